@@ -1,0 +1,58 @@
+// Package event is each agent's hook payloads and replies, as one pair of types.
+package event
+
+import (
+	"encoding/json"
+
+	"telltale/sessions"
+)
+
+// Name is a hook event's name, as both agents spell it.
+type Name string
+
+// The events that Telltale registers, and Codex's notify program.
+const (
+	SessionStart       Name = "SessionStart"
+	UserPromptSubmit   Name = "UserPromptSubmit"
+	PreToolUse         Name = "PreToolUse"
+	PermissionRequest  Name = "PermissionRequest"
+	PostToolUse        Name = "PostToolUse"
+	PostToolUseFailure Name = "PostToolUseFailure"
+	Notification       Name = "Notification"
+	Stop               Name = "Stop"
+	StopFailure        Name = "StopFailure"
+	Interrupt          Name = "Interrupt"
+	SubagentStart      Name = "SubagentStart"
+	SubagentStop       Name = "SubagentStop"
+	SessionEnd         Name = "SessionEnd"
+	Notify             Name = "agent-turn-complete"
+)
+
+// Event is one hook call from either agent.
+type Event struct {
+	Agent sessions.Agent
+	Name  Name
+	// Session is the agent's own id, unchecked. A subagent's events carry its parent's.
+	Session string
+	// Turn is Codex's turn id or Claude's prompt id.
+	Turn     string
+	Subagent string
+	Cwd      string
+	// Transcript is the path that the payload names, unchecked.
+	Transcript     string
+	PermissionMode string
+
+	// Source is why a session started: startup, resume, clear, compact or fork.
+	Source string
+	Prompt string
+
+	Tool      string
+	ToolInput json.RawMessage
+	ToolUseID string
+
+	LastMessage    string
+	StopHookActive bool
+}
+
+// ID is the session's id on the board.
+func (e Event) ID() sessions.ID { return sessions.NewID(e.Agent, e.Session) }

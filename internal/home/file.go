@@ -1,0 +1,121 @@
+package home
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const lockPatience = 3 * time.Second
+
+// ReadText reads a file that a person may have saved, as UTF-8 with no byte order mark.
+func ReadText(path string) ([]byte, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return text, err
+}
+
+// WriteFile replaces a file atomically, creating its folder if need be. It writes
+// through a link and keeps the file's mode; a new file is private to the user.
+func WriteFile(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// locked runs change while no other process is changing path.
+func locked(path string, change func() error) error {
+	folder, name := filepath.Split(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	lock := flock.New(filepath.Join(folder, "."+name+".lock"))
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	return errors.Join(change(), lock.Close())
+}
+
+// File is a versioned JSON file that holds one T.
+type File[T any] struct {
+	Path    string
+	Version int
+}
+
+type envelope[T any] struct {
+	Version int `json:"version"`
+	Data    T   `json:"data"`
+}
+
+// Load returns the stored value, or the zero T if there is no file yet.
+func (f File[T]) Load() (T, error) {
+	var none T
+	text, err := ReadText(f.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return none, nil
+	}
+	if err != nil {
+		return none, err
+	}
+	var stored envelope[T]
+	err = json.Unmarshal(text, &stored)
+	switch {
+	case stored.Version > f.Version:
+		return none, newerError(f.Path, stored.Version)
+	case err != nil:
+		return none, damagedError(f.Path, text, err)
+	case stored.Version < 1:
+		return none, damagedError(f.Path, text, errors.New("it has no version"))
+	}
+	return stored.Data, nil
+}
+
+// Update loads, changes and saves the value under a lock, so concurrent updates lose nothing.
+// A file that does not load is left as it is.
+func (f File[T]) Update(change func(*T) error) error {
+	return locked(f.Path, func() error {
+		value, err := f.Load()
+		if err != nil {
+			return err
+		}
+		if err := change(&value); err != nil {
+			return err
+		}
+		text, err := json.MarshalIndent(envelope[T]{f.Version, value}, "", "  ")
+		if err != nil {
+			return err
+		}
+		return WriteFile(f.Path, append(text, '\n'))
+	})
+}
+
+func newerError(path string, version int) error {
+	return fmt.Errorf("%s has format version %d, from a newer Telltale; upgrade this one", path, version)
+}
+
+func damagedError(path string, text []byte, cause error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](cause); ok {
+		cause = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), cause)
+	}
+	return fmt.Errorf("%s is damaged (%w); mend it or move it away", path, cause)
+}

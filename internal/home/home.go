@@ -1,0 +1,79 @@
+// Package home is Telltale's own folder: its paths, settings and stored files.
+package home
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Dir is the absolute path of a Telltale home.
+type Dir string
+
+// Find returns the home that holds this program if it is the hooks' copy,
+// else $TELLTALE_HOME, else ~/.telltale. It creates nothing.
+func Find() (Dir, error) {
+	if dir, ok := aroundProgram(); ok {
+		return dir, nil
+	}
+	if dir := os.Getenv("TELLTALE_HOME"); dir != "" {
+		abs, err := filepath.Abs(Expand(dir))
+		return Dir(abs), err
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; set HOME or TELLTALE_HOME", err)
+	}
+	return Dir(filepath.Join(user, ".telltale")), nil
+}
+
+// aroundProgram tells the hooks' copy from /usr/bin/telltale by the token beside its bin folder.
+// An agent's environment cannot be relied on to name the home.
+func aroundProgram() (Dir, bool) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", false
+	}
+	dir := Dir(filepath.Dir(filepath.Dir(program)))
+	if dir.Program() != program {
+		return "", false
+	}
+	_, err = os.Lstat(dir.Path(tokenFile))
+	return dir, err == nil
+}
+
+// Create makes the folder, private to the user, if it is missing.
+func (d Dir) Create() error {
+	if err := os.MkdirAll(string(d), 0o700); err != nil {
+		return fmt.Errorf("cannot create Telltale's home: %w; set TELLTALE_HOME to a folder that you can write", err)
+	}
+	return nil
+}
+
+// Path joins names to the home.
+func (d Dir) Path(names ...string) string {
+	return filepath.Join(append([]string{string(d)}, names...)...)
+}
+
+// Program is the copy of the command-line program that hook entries run.
+func (d Dir) Program() string { return d.Path("bin", "telltale") }
+
+// Socket is where the monitor listens.
+func (d Dir) Socket() string { return d.Path("telltale.sock") }
+
+// Expand replaces a leading ~ with the user's home folder.
+func Expand(path string) string {
+	if user, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return filepath.Join(user, path[1:])
+	}
+	return path
+}
+
+// Abbreviate is the reverse of Expand, for display.
+func Abbreviate(path string) string {
+	if user, err := os.UserHomeDir(); err == nil && (path == user || strings.HasPrefix(path, user+"/")) {
+		return "~" + path[len(user):]
+	}
+	return path
+}

@@ -1,0 +1,37 @@
+package home
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+)
+
+// maxLogSize caps the log. One older file of this size is kept beside it.
+const maxLogSize = 512 << 10
+
+// LogPath is the log's file.
+func (d Dir) LogPath() string { return d.Path("telltale.log") }
+
+// Logger returns a logger that touches the disk only when it is written to.
+// Never give it text from a conversation.
+func (d Dir) Logger() *slog.Logger {
+	return slog.New(slog.NewTextHandler(cappedLog(d.LogPath()), nil))
+}
+
+// cappedLog opens its file for each line, since hooks and the monitor share it.
+type cappedLog string
+
+func (l cappedLog) Write(line []byte) (int, error) {
+	path := string(l)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
+		if err := os.Rename(path, path+".1"); err != nil {
+			return 0, err
+		}
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	n, err := file.Write(line)
+	return n, errors.Join(err, file.Close())
+}

@@ -1,0 +1,119 @@
+// Package sessions is the model: facts go in, and snapshots of what to show come out.
+// It touches no files, and the clock is an argument.
+package sessions
+
+import (
+	"slices"
+	"strings"
+)
+
+// Agent is the program that runs a session.
+type Agent string
+
+// The supported agents.
+const (
+	Claude Agent = "claude"
+	Codex  Agent = "codex"
+)
+
+// Agents lists the supported agents.
+func Agents() []Agent { return []Agent{Claude, Codex} }
+
+// Title is the agent's name as its maker writes it.
+func (a Agent) Title() string {
+	if a == Claude {
+		return "Claude Code"
+	}
+	return "Codex"
+}
+
+// ID names a session across agents, as "claude:<session id>".
+type ID string
+
+// NewID joins an agent and its own id for a session.
+func NewID(agent Agent, native string) ID { return ID(string(agent) + ":" + native) }
+
+// Agent is the agent that runs the session.
+func (id ID) Agent() Agent {
+	agent, _, _ := strings.Cut(string(id), ":")
+	return Agent(agent)
+}
+
+// Native is the id that the agent itself uses.
+func (id ID) Native() string {
+	_, native, _ := strings.Cut(string(id), ":")
+	return native
+}
+
+// Surface is where the user meets a session. Each has one row in the panel.
+type Surface string
+
+// The four surfaces.
+const (
+	ClaudeCode      Surface = "claude-code"
+	CodexCLI        Surface = "codex-cli"
+	ChatGPTApp      Surface = "chatgpt-app"
+	EditorExtension Surface = "editor-extension"
+)
+
+// Surfaces lists the surfaces in the order of their rows.
+func Surfaces() []Surface { return []Surface{ClaudeCode, CodexCLI, ChatGPTApp, EditorExtension} }
+
+// Title is the heading of the surface's row.
+func (s Surface) Title() string {
+	switch s {
+	case ClaudeCode:
+		return "Claude Code"
+	case CodexCLI:
+		return "Codex CLI"
+	case ChatGPTApp:
+		return "ChatGPT app"
+	default:
+		return "Editor extension"
+	}
+}
+
+// State is what a lamp shows. The zero State is an unlit lamp: no sessions.
+type State string
+
+// The eight states.
+const (
+	Asking     State = "asking"
+	Failed     State = "failed"
+	Stopped    State = "stopped"
+	Done       State = "done"
+	Working    State = "working"
+	Background State = "background"
+	Idle       State = "idle"
+	Present    State = "present"
+)
+
+var byUrgency = []State{Asking, Failed, Stopped, Done, Working, Background, Idle, Present, ""}
+
+// States lists the states, most urgent first.
+func States() []State { return slices.Clone(byUrgency[:len(byUrgency)-1]) }
+
+// Outranks reports whether s is more urgent than other.
+func (s State) Outranks(other State) bool {
+	return slices.Index(byUrgency, s) < slices.Index(byUrgency, other)
+}
+
+// NeedsUser reports whether the session cannot go on without a person.
+func (s State) NeedsUser() bool { return s == Asking || s == Failed || s == Stopped }
+
+// Unseen reports whether the state is the ending of a turn, which looking at the session clears.
+func (s State) Unseen() bool { return s == Done || s == Failed || s == Stopped }
+
+// Meaning is the state's line in a legend.
+func (s State) Meaning() string {
+	return map[State]string{
+		Asking:     "needs you; blinks",
+		Failed:     "Claude Code only",
+		Stopped:    "Codex recorded an error",
+		Done:       "an answer you have not seen",
+		Working:    "a turn is running",
+		Background: "its work runs on",
+		Idle:       "nothing new",
+		Present:    "loaded, nothing proven",
+	}[s]
+}

@@ -1,0 +1,30 @@
+// Package ui declares what Telltale's displays need from the monitor.
+package ui
+
+import (
+	"context"
+	"errors"
+
+	"telltale/internal/home"
+	"telltale/sessions"
+)
+
+// ErrNoSession is returned for an id that is not on the board.
+var ErrNoSession = errors.New("no such session")
+
+// View is all that a display draws from.
+type View struct {
+	Board    sessions.Snapshot `json:"board"`
+	Settings home.Settings     `json:"settings"`
+}
+
+// Monitor is the running monitor, in this process or in another. Its methods
+// may wait on a socket, so keep them off the UI thread.
+type Monitor interface {
+	// Watch sends the current view and then each change, until ctx ends. A slow reader gets only the latest.
+	Watch(ctx context.Context) <-chan View
+	// Act changes the board.
+	Act(ctx context.Context, action sessions.Action) error
+	// Locate says where a session lives, in private mode too. Its result is for acting on, not for display.
+	Locate(ctx context.Context, id sessions.ID) (sessions.Place, error)
+}
