@@ -1,0 +1,7 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func reportCommand() *cobra.Command { return &cobra.Command{Use: "report"} }
+
+func snippetCommand() *cobra.Command { return &cobra.Command{Use: "snippet"} }

@@ -1,0 +1,6 @@
+package report
+
+import "telltale/hooks/event"
+
+// Check is the package's part in a hook call.
+func Check(event.Call) event.Answer { return event.Answer{} }
