@@ -4,6 +4,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"time"
 
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -18,6 +19,16 @@ type View struct {
 	Settings home.Settings     `json:"settings"`
 }
 
+// Health is what the monitor knows of its own workings.
+type Health struct {
+	// Running is false when no monitor answered, and the rest comes from a scan and stored state.
+	Running bool `json:"running"`
+	PID     int  `json:"pid,omitempty"`
+	// Signalled is when a hook last reached the monitor.
+	Signalled map[sessions.Surface]map[sessions.Agent]time.Time `json:"signalled,omitempty"`
+	Troubles  []sessions.Trouble                                `json:"troubles,omitempty"`
+}
+
 // Monitor is the running monitor, in this process or in another. Its methods
 // may wait on a socket, so keep them off the UI thread.
 type Monitor interface {
@@ -27,4 +38,6 @@ type Monitor interface {
 	Act(ctx context.Context, action sessions.Action) error
 	// Locate says where a session lives, in private mode too. Its result is for acting on, not for display.
 	Locate(ctx context.Context, id sessions.ID) (sessions.Place, error)
+	// Health reports what works. It may name folders, in private mode too.
+	Health(ctx context.Context) (Health, error)
 }
