@@ -1,5 +1,7 @@
 package event
 
+import "cmp"
+
 // Answer is what a check has to say. The zero Answer is silence; there is no way to approve.
 type Answer struct {
 	Decision Decision
@@ -22,3 +24,23 @@ const (
 	Ask
 	Deny
 )
+
+// Merge joins two answers. The firmer decision wins, and equal ones give both reasons.
+func (a Answer) Merge(later Answer) Answer {
+	switch {
+	case later.Decision > a.Decision:
+		a.Decision, a.Reason, a.Rule = later.Decision, later.Reason, later.Rule
+	case later.Decision == a.Decision:
+		a.Reason, a.Rule = join(a.Reason, "\n\n", later.Reason), cmp.Or(a.Rule, later.Rule)
+	}
+	a.Context = join(a.Context, "\n\n", later.Context)
+	a.Notice = join(a.Notice, "\n", later.Notice)
+	return a
+}
+
+func join(first, separator, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + separator + second
+}

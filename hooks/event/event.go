@@ -45,6 +45,8 @@ type Event struct {
 	// Source is why a session started: startup, resume, clear, compact or fork.
 	Source string
 	Prompt string
+	// Automatic is set when the agent's harness caused the event: a task notice sent as a prompt, or a compaction.
+	Automatic bool
 
 	Tool      string
 	ToolInput json.RawMessage
@@ -52,7 +54,27 @@ type Event struct {
 
 	LastMessage    string
 	StopHookActive bool
+
+	// These matter only to the board.
+	notification string
+	failure      string
+	tasks        []task
+	denied       bool
+	rule         string
+}
+
+// task is background work that Claude's Stop lists.
+type task struct {
+	ID     string `json:"id"`
+	Type   string `json:"type"`
+	Status string `json:"status"`
 }
 
 // ID is the session's id on the board.
 func (e Event) ID() sessions.ID { return sessions.NewID(e.Agent, e.Session) }
+
+// CanAsk reports whether the agent can put a question from a hook to a person.
+// Codex cannot: it takes "ask" for a broken hook and runs the command.
+func (e Event) CanAsk() bool {
+	return e.Agent == sessions.Claude && e.PermissionMode != "bypassPermissions" && e.PermissionMode != "dontAsk"
+}
