@@ -1,0 +1,149 @@
+package transcript
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"telltale/sessions"
+)
+
+// codexRow is one record of a rollout.
+type codexRow struct {
+	at      time.Time
+	payload gjson.Result
+	sink    func(Event)
+}
+
+func decodeCodex(record string, emit func(Event)) {
+	var decode func(codexRow)
+	switch gjson.Get(record, "type").Str {
+	case "event_msg":
+		decode = codexRow.event
+	case "response_item":
+		decode = codexRow.response
+	case "session_meta":
+		decode = func(r codexRow) { r.emit(codexOpened(r.payload)) }
+	case "turn_context":
+		decode = func(r codexRow) { r.configure(r.payload) }
+	case "compacted":
+		decode = func(r codexRow) { r.emit(Event{Kind: Compacted}) }
+	default:
+		return
+	}
+	decode(codexRow{timeOf(gjson.Get(record, "timestamp")), gjson.Get(record, "payload"), emit})
+}
+
+func (r codexRow) get(path string) gjson.Result { return r.payload.Get(path) }
+
+func (r codexRow) emit(e Event) {
+	e.At = r.at
+	r.sink(e)
+}
+
+func codexOpened(payload gjson.Result) Event {
+	id, source := payload.Get("id").Str, payload.Get("source")
+	meta := &Meta{
+		ID:         id,
+		Root:       cmp.Or(payload.Get("session_id").Str, id),
+		Parent:     cmp.Or(payload.Get("parent_thread_id").Str, source.Get("subagent.thread_spawn.parent_thread_id").Str),
+		Originator: payload.Get("originator").Str,
+		Source:     source.Str,
+		Version:    payload.Get("cli_version").Str,
+		Created:    timeOf(payload.Get("timestamp")),
+	}
+	meta.Subagent = meta.Root != id || source.Get("subagent").Exists()
+	return Event{Kind: Opened, Meta: meta, Cwd: payload.Get("cwd").Str, Branch: payload.Get("git.branch").Str}
+}
+
+func (r codexRow) configure(settings gjson.Result) {
+	r.emit(Event{
+		Kind:     Configured,
+		Model:    settings.Get("model").Str,
+		Cwd:      settings.Get("cwd").Str,
+		Reviewer: cmp.Or(settings.Get("approvals_reviewer").Str, "user"),
+	})
+}
+
+func (r codexRow) event() {
+	switch r.get("type").Str {
+	case "task_started", "turn_started":
+		r.emit(Event{Kind: Began, Turn: r.get("turn_id").Str})
+	case "task_complete", "turn_complete":
+		r.complete()
+	case "turn_aborted":
+		r.emit(Event{Kind: Ended, Turn: r.get("turn_id").Str, Ending: sessions.Interrupted})
+	case "item_completed":
+		r.item(r.get("item"))
+	case "token_count":
+		r.meter()
+	case "thread_settings_applied":
+		r.configure(r.get("thread_settings"))
+	// The rest are the legacy history's spellings of items.
+	case "user_message":
+		r.emit(Event{Kind: Prompted, Text: r.get("message").Str})
+	case "agent_message":
+		r.emit(Event{Kind: Said, Text: r.get("message").Str})
+	case "patch_apply_end":
+		r.patch(r.get("call_id").Str, r.payload)
+	}
+}
+
+func (r codexRow) complete() {
+	end := Event{Kind: Ended, Turn: r.get("turn_id").Str, Ending: sessions.Unanswered}
+	if problem := r.get("error"); problem.Type != gjson.Null {
+		end.Ending, end.Fault = sessions.Errored, codexFault(problem.Get("codex_error_info"))
+	} else if r.get("last_agent_message").Str != "" {
+		end.Ending = sessions.Answered
+	}
+	r.emit(end)
+}
+
+// codexFault classes an error, which is a name, or an object with one key that may hold an HTTP status.
+func codexFault(info gjson.Result) sessions.Fault {
+	switch info.Str {
+	case "usage_limit_exceeded":
+		return sessions.UsageLimited
+	case "rate_limit_exceeded":
+		return sessions.RateLimited
+	case "context_window_exceeded":
+		return sessions.ContextFull
+	case "internal_server_error", "server_overloaded":
+		return sessions.ServerFault
+	case "unauthorized":
+		return sessions.SignedOut
+	}
+	switch status := info.Get("*.http_status_code").Int(); {
+	case status == http.StatusUnauthorized:
+		return sessions.SignedOut
+	case status == http.StatusTooManyRequests:
+		return sessions.RateLimited
+	case status >= http.StatusInternalServerError:
+		return sessions.ServerFault
+	case status == 0 && info.Get("*.http_status_code").Exists():
+		return sessions.NetworkFault
+	default:
+		return sessions.OtherFault
+	}
+}
+
+func (r codexRow) meter() {
+	meter := Event{Kind: Metered, Context: sessions.Context{
+		Tokens: int(r.get("info.last_token_usage.total_tokens").Int()),
+		Window: int(r.get("info.model_context_window").Int()),
+	}}
+	for _, path := range []string{"rate_limits.primary", "rate_limits.secondary"} {
+		window := r.get(path)
+		if !window.IsObject() {
+			continue
+		}
+		limit := sessions.Limit{UsedPercent: window.Get("used_percent").Num, WindowMinutes: int(window.Get("window_minutes").Int())}
+		if resets := window.Get("resets_at").Int(); resets > 0 {
+			limit.ResetsAt = time.Unix(resets, 0).UTC()
+		}
+		meter.Limits = append(meter.Limits, limit)
+	}
+	r.emit(meter)
+}
