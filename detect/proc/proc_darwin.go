@@ -1,0 +1,81 @@
+package proc
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+)
+
+const (
+	zombie   = 5  // SZOMB
+	noDevice = -1 // NODEV
+)
+
+var chosen struct {
+	sync.Once
+	inspector
+}
+
+func system() inspector {
+	chosen.Do(func() { chosen.inspector = choose(os.Getenv("TELLTALE_NATIVE"), loadLibproc) })
+	return chosen.inspector
+}
+
+func loadLibproc() (inspector, error) {
+	library, err := purego.Dlopen("/usr/lib/libSystem.B.dylib", purego.RTLD_LAZY)
+	if err != nil {
+		return nil, err
+	}
+	var l libproc
+	for name, function := range map[string]any{"proc_pidinfo": &l.pidinfo, "proc_pidfdinfo": &l.pidfdinfo, "proc_pidpath": &l.pidpath} {
+		address, err := purego.Dlsym(library, name)
+		if err != nil {
+			return nil, err
+		}
+		purego.RegisterFunc(function, address)
+	}
+	return l, nil
+}
+
+func lookup(pid int) (Process, error) {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return Process{}, fmt.Errorf("cannot look at process %d: %w", pid, err)
+	}
+	if info.Proc.P_stat == zombie {
+		return Process{}, ErrGone
+	}
+	started := time.Unix(info.Proc.P_starttime.Unix())
+	p := Process{
+		PID:     pid,
+		Parent:  int(info.Eproc.Ppid),
+		Name:    unix.ByteSliceToString(info.Proc.P_comm[:]),
+		Started: started,
+		Ticks:   uint64(started.UnixMicro()),
+	}
+	if info.Eproc.Tdev != noDevice {
+		p.terminal = uint64(info.Eproc.Tdev)
+	}
+	return p, nil
+}
+
+func args(pid int) ([]string, error) {
+	block, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil {
+		return nil, err
+	}
+	return decodeArgs(block)
+}
+
+// programName uses the process table, so that a scan without libproc starts no program per process.
+func programName(pid int) string {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil || int(info.Eproc.Ucred.Uid) != os.Getuid() {
+		return ""
+	}
+	return unix.ByteSliceToString(info.Proc.P_comm[:])
+}
