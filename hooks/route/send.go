@@ -1,0 +1,53 @@
+package route
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"time"
+
+	"telltale/hooks/event"
+	"telltale/internal/home"
+)
+
+// sendPatience is how long a stopped or wedged monitor can hold up an agent, for each signal.
+const sendPatience = 60 * time.Millisecond
+
+// ErrNoMonitor is returned by Send when nothing listens on the socket.
+var ErrNoMonitor = errors.New("no monitor is running")
+
+// Send strips an event and posts it to the monitor. It waits for the answer, which keeps
+// a session's signals in order. The request is written by hand: an http.Client's
+// set-up would cost more than the rest of the hook call.
+func Send(dir home.Dir, e event.Event) error {
+	// Connecting to a Unix socket succeeds or fails at once.
+	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: dir.Socket()})
+	if err != nil {
+		return ErrNoMonitor
+	}
+	defer conn.Close()
+
+	body := e.Strip()
+	request := fmt.Appendf(nil, "POST /v1/signal?agent=%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n", e.Agent)
+	if token, _ := dir.Token(); token != "" { // Without one the signal still changes the colour.
+		request = fmt.Appendf(request, "Authorization: Bearer %s\r\n", token)
+	}
+	request = fmt.Appendf(request, "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
+
+	if err := conn.SetDeadline(time.Now().Add(sendPatience)); err != nil {
+		return err
+	}
+	if _, err := conn.Write(request); err != nil {
+		return err
+	}
+	const accepted = "HTTP/1.1 204"
+	status := make([]byte, len(accepted))
+	if _, err := io.ReadFull(conn, status); err != nil {
+		return err
+	}
+	if string(status) != accepted {
+		return fmt.Errorf("the monitor answered %q", status)
+	}
+	return nil
+}
