@@ -1,6 +1,9 @@
 package sessions
 
-import "time"
+import (
+	"reflect"
+	"time"
+)
 
 // Log is a digest of a transcript or rollout. It holds no text from the conversation but filtered Details.
 type Log struct {
@@ -24,6 +27,8 @@ type Log struct {
 	Limits  []Limit
 }
 
+func (l Log) equal(other Log) bool { return reflect.DeepEqual(l, other) }
+
 // Turn runs from a prompt to its ending.
 type Turn struct {
 	// ID is Codex's turn id or Claude's prompt id, as hooks send it.
@@ -36,6 +41,9 @@ type Turn struct {
 }
 
 func (t Turn) open() bool { return !t.Began.IsZero() && t.Ending == NotEnded }
+
+// leftSomething reports whether the turn ended with something for the user to see.
+func (t Turn) leftSomething() bool { return t.Ending == Answered || t.Ending == Errored }
 
 // Ending is how a turn ended.
 type Ending int

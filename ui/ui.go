@@ -3,7 +3,6 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"telltale/internal/home"
@@ -11,7 +10,7 @@ import (
 )
 
 // ErrNoSession is returned for an id that is not on the board.
-var ErrNoSession = errors.New("no such session")
+var ErrNoSession = sessions.ErrNoSession
 
 // View is all that a display draws from.
 type View struct {

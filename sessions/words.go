@@ -1,0 +1,66 @@
+package sessions
+
+import "fmt"
+
+// words names a fault in Telltale's own words, to follow "Failed:" or "Stopped:".
+func (f Fault) words() string {
+	switch f {
+	case ServerFault:
+		return "server error"
+	case RateLimited:
+		return "rate limited"
+	case UsageLimited:
+		return "usage limit reached"
+	case SignedOut:
+		return "sign-in needed"
+	case BillingFault:
+		return "billing problem"
+	case ContextFull:
+		return "context window full"
+	case NetworkFault:
+		return "connection lost"
+	default:
+		return "API error"
+	}
+}
+
+// doing labels a call that is running.
+func (k CallKind) doing() string {
+	switch k {
+	case CommandCall:
+		return "Running a command"
+	case EditCall:
+		return "Editing files"
+	case ReadCall:
+		return "Reading files"
+	case WebCall:
+		return "Reading the web"
+	case SubagentCall:
+		return "Running a subagent"
+	default:
+		return "Using a tool"
+	}
+}
+
+// wanting labels a call that waits for the user.
+func (k CallKind) wanting() string {
+	switch k {
+	case QuestionCall:
+		return "Has a question"
+	case PlanCall:
+		return "Plan to approve"
+	case CommandCall:
+		return "Wants to run a command"
+	case EditCall:
+		return "Wants to edit files"
+	default:
+		return "Needs permission"
+	}
+}
+
+func stillRunning(count int, noun string) string {
+	if count > 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s still running", count, noun)
+}
