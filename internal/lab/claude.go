@@ -1,0 +1,102 @@
+package lab
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+)
+
+const (
+	claudeState    = Home + "/.claude.json"
+	claudeSettings = Home + "/.claude/settings.json"
+	// dummyKey is what both agents send to their scripted model.
+	dummyKey = "key-for-the-lab-only"
+)
+
+// claude is Claude Code and the Messages API.
+type claude struct{}
+
+func (claude) program() string { return "@anthropic-ai/claude-code-linux-*/claude" }
+
+func (c claude) setUp(l *Lab, modelURL string) {
+	l.Setenv("ANTHROPIC_BASE_URL", modelURL)
+	l.Setenv("ANTHROPIC_API_KEY", dummyKey)
+	l.Setenv("CLAUDE_CODE_MAX_RETRIES", "0")
+	l.Setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+	l.WriteFile(claudeState, encode(object{
+		"hasCompletedOnboarding":  true,
+		"theme":                   "dark",
+		"hasSeenAutoDefaultNudge": true,
+		"customApiKeyResponses":   object{"approved": []string{dummyKey}},
+	}))
+	c.configure(l, `{"permissions": {"defaultMode": "default"}, "skipDangerousModePermissionPrompt": true}`)
+}
+
+func (claude) configure(l *Lab, settings string) {
+	l.mergeInto(claudeSettings, settings, json.Unmarshal, json.Marshal)
+}
+
+func (claude) trustFolder(l *Lab, dir string) {
+	state, err := sjson.Set(l.ReadFile(claudeState), "projects."+gjson.Escape(dir)+".hasTrustDialogAccepted", true)
+	l.Check(err)
+	l.WriteFile(claudeState, state)
+}
+
+func (claude) headlessArgs(prompt string, flags []string) []string {
+	return append([]string{"-p", prompt}, flags...)
+}
+
+func (claude) screens() screens {
+	return screens{ready: "❯", dialog: "Do you want to", approveKey: "Enter"}
+}
+
+func (claude) classify(r *http.Request, body gjson.Result) conversation {
+	switch {
+	case r.URL.Path != "/v1/messages" || body.Get("tools.#").Int() == 0:
+		return housekeeping
+	case contains(body.Get("messages.0"), subagentTask):
+		return subagentConversation
+	default:
+		return mainConversation
+	}
+}
+
+func (c claude) reply(out stream, step Step, hold func()) {
+	out.send("message_start", object{"message": object{
+		"id": out.id("msg"), "type": "message", "role": "assistant", "model": "claude-scripted", "content": []object{},
+		"usage": object{"input_tokens": 100, "cache_creation_input_tokens": 900, "cache_read_input_tokens": 15000, "output_tokens": 1},
+	}})
+	start := func(block object) { out.send("content_block_start", object{"index": 0, "content_block": block}) }
+	add := func(delta object) { out.send("content_block_delta", object{"index": 0, "delta": delta}) }
+	reason := "end_turn"
+	if step.kind == saying {
+		start(object{"type": "text", "text": ""})
+		step.eachWord(func(word string) { add(object{"type": "text_delta", "text": word}) })
+	} else {
+		reason = "tool_use"
+		name, input := c.tool(step)
+		start(object{"type": "tool_use", "id": out.id("toolu"), "name": name, "input": object{}})
+		add(object{"type": "input_json_delta", "partial_json": input})
+	}
+	hold()
+	out.send("content_block_stop", object{"index": 0})
+	out.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": 20}})
+	out.send("message_stop", object{})
+}
+
+func (claude) tool(step Step) (name, input string) {
+	switch step.kind {
+	case running:
+		return "Bash", encode(object{"command": step.text})
+	case writing:
+		return "Write", encode(object{"file_path": step.path, "content": step.text})
+	case delegating:
+		return "Agent", encode(object{
+			"description": "Look around", "prompt": subagentTask, "subagent_type": "general-purpose", "run_in_background": true,
+		})
+	default:
+		return step.text, step.input
+	}
+}

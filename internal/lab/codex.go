@@ -1,0 +1,130 @@
+package lab
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tidwall/gjson"
+)
+
+// CodexHome is Codex's folder in every lab.
+const CodexHome = Home + "/.codex"
+
+const codexConfig = `
+model_provider = "lab"
+sandbox_mode = "workspace-write"
+check_for_update_on_startup = false
+tui.show_tooltips = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+
+[model_providers.lab]
+name = "lab"
+base_url = "%s/v1"
+env_key = "LAB_API_KEY"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+`
+
+// codex is Codex and the Responses API.
+type codex struct{}
+
+func (codex) program() string { return "@openai/codex-linux-*/vendor/*/bin/codex" }
+
+func (c codex) setUp(l *Lab, modelURL string) {
+	l.Setenv("LAB_API_KEY", dummyKey)
+	l.WriteFile(CodexHome+"/app-server-daemon/settings.json", `{"updater": {"autoUpdateEnabled": false}}`)
+	c.configure(l, fmt.Sprintf(codexConfig, modelURL))
+}
+
+func (codex) configure(l *Lab, settings string) {
+	l.mergeInto(CodexHome+"/config.toml", settings, toml.Unmarshal, toml.Marshal)
+}
+
+func (c codex) trustFolder(l *Lab, dir string) {
+	c.configure(l, fmt.Sprintf(`projects.%q.trust_level = "trusted"`, dir))
+}
+
+func (codex) headlessArgs(prompt string, flags []string) []string {
+	return append(append([]string{"exec"}, flags...), prompt)
+}
+
+func (codex) screens() screens {
+	return screens{ready: "default ·", dialog: "Would you like to", approveKey: "y"}
+}
+
+func (codex) classify(r *http.Request, body gjson.Result) conversation {
+	switch {
+	case r.Header.Get("X-Openai-Subagent") != "":
+		return subagentConversation
+	case body.Get("text.format").IsObject():
+		return housekeeping
+	default:
+		return mainConversation
+	}
+}
+
+func (c codex) reply(out stream, step Step, hold func()) {
+	out.send("response.created", object{"response": object{"id": out.id("resp")}})
+	var item object
+	if step.kind == saying {
+		item = object{"type": "message", "id": out.id("msg"), "role": "assistant", "phase": "final_answer", "content": []object{}}
+		out.send("response.output_item.added", object{"item": item})
+		step.eachWord(func(word string) {
+			out.send("response.output_text.delta", object{"item_id": item["id"], "delta": word})
+		})
+		item["content"] = []object{{"type": "output_text", "text": step.text}}
+	} else {
+		item = c.tool(step)
+		item["id"], item["call_id"] = out.id("item"), out.id("call")
+	}
+	hold()
+	out.send("response.output_item.done", object{"item": item})
+	out.send("response.completed", object{"response": object{
+		"id": out.id("resp"), "usage": object{"input_tokens": 16000, "output_tokens": 20, "total_tokens": 16020},
+	}})
+}
+
+func (codex) tool(step Step) object {
+	switch step.kind {
+	case running:
+		input := object{"cmd": step.text, "yield_time_ms": patience.Milliseconds()}
+		if step.needsApproval {
+			input["sandbox_permissions"], input["justification"] = "require_escalated", "May I run this?"
+		}
+		return cell("exec_command", input)
+	case writing:
+		lines := strings.ReplaceAll(strings.TrimSuffix(step.text, "\n"), "\n", "\n+")
+		return cell("apply_patch", "*** Begin Patch\n*** Add File: "+step.path+"\n+"+lines+"\n*** End Patch")
+	case patching:
+		return cell("apply_patch", step.text)
+	case delegating:
+		return function("collaboration.spawn_agent", encode(object{"task_name": "child", "message": subagentTask, "fork_turns": "none"}))
+	default:
+		return function(step.text, step.input)
+	}
+}
+
+// cell calls a tool from JavaScript, as Codex's default models do.
+func cell(tool string, input any) object {
+	source := fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\ntext(await tools.%s(%s));", patience.Milliseconds(), tool, encode(input))
+	return object{"type": "custom_tool_call", "name": "exec", "input": source}
+}
+
+func function(name, arguments string) object {
+	item := object{"type": "function_call", "name": name, "arguments": arguments}
+	if namespace, name, ok := strings.Cut(name, "."); ok {
+		item["namespace"], item["name"] = namespace, name
+	}
+	return item
+}
+
+// CodexDaemon returns the process id of Codex's shared daemon.
+func (l *Lab) CodexDaemon() int {
+	l.t.Helper()
+	return int(gjson.Get(l.ReadFile(CodexHome+"/app-server-daemon/daemon.pid"), "pid").Int())
+}

@@ -1,0 +1,122 @@
+package lab
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+)
+
+const (
+	// programsVariable is set only inside the namespaces, and names the folder of Telltale's programs.
+	programsVariable = "TELLTALE_LAB_PROGRAMS"
+	agentsVariable   = "TELLTALE_LAB_AGENTS"
+)
+
+//go:embed enter.sh
+var enterScript string
+
+var (
+	moduleRoot = sync.OnceValues(func() (string, error) {
+		return goTool(nil, "list", "-m", "-f", "{{.Dir}}")
+	})
+	goRoot     = sync.OnceValues(func() (string, error) { return goTool(nil, "env", "GOROOT") })
+	buildCLI   = sync.OnceValues(func() (string, error) { return build("telltale", "CGO_ENABLED=0") })
+	buildPanel = sync.OnceValues(func() (string, error) { return build("telltale-panel") })
+)
+
+// Run runs body in a lab of its own. The test binary starts again inside private namespaces and
+// runs only this test, so call Run once in a test or subtest, and do all the work in body.
+func Run(t *testing.T, body func(*Lab)) {
+	t.Helper()
+	if inside() {
+		body(open(t))
+		return
+	}
+	reenter(t)
+}
+
+// RunWithPanel is Run for tests that start telltale-panel, which is slow to build.
+func RunWithPanel(t *testing.T, body func(*Lab)) {
+	t.Helper()
+	if !inside() {
+		need(t, buildPanel)
+	}
+	Run(t, body)
+}
+
+func inside() bool { return os.Getenv(programsVariable) != "" }
+
+func reenter(t *testing.T) {
+	t.Helper()
+	agents := os.Getenv(agentsVariable)
+	if !filepath.IsAbs(agents) {
+		t.Fatalf("%s must be the absolute path of the agents' folder; `make e2e` installs them and sets it", agentsVariable)
+	}
+	programs := need(t, buildCLI)
+	self := need(t, os.Executable)
+	visible := []string{need(t, moduleRoot), need(t, goRoot), agents, filepath.Dir(self)}
+
+	cmd := exec.CommandContext(t.Context(), "unshare",
+		"--user", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc",
+		"sh", "-c", enterScript, "enter", t.TempDir(), strings.Join(visible, "\n"),
+		self, "-test.v", "-test.timeout=8m", "-test.run="+onlyTest(t.Name()))
+	cmd.Env = []string{
+		"HOME=" + Home, "USER=dev", "SHELL=/bin/bash", "LANG=C.UTF-8",
+		"PATH=" + programs + ":" + os.Getenv("PATH") + ":/usr/sbin:/sbin",
+		programsVariable + "=" + programs, agentsVariable + "=" + agents,
+	}
+	output, err := cmd.CombinedOutput()
+	report := testChatter.ReplaceAllString(string(output), "")
+	switch {
+	case err != nil:
+		t.Fatalf("in the lab (%v):\n%s", err, report)
+	case !strings.Contains(string(output), "--- PASS: "+t.Name()+" "):
+		t.Fatalf("the test did not run in the lab:\n%s", output)
+	case report != "":
+		t.Log("\n" + report)
+	}
+}
+
+var testChatter = regexp.MustCompile(`(?m)^(=== [A-Z]+ .*| *--- (PASS|FAIL): .*|PASS|FAIL)\n`)
+
+// onlyTest is the -run pattern that selects the named test and no other.
+func onlyTest(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
+
+// build compiles one of Telltale's programs and returns the folder that holds it.
+func build(program string, env ...string) (string, error) {
+	root, err := moduleRoot()
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(root, "bin", "lab")
+	_, err = goTool(env, "build", "-o", filepath.Join(folder, program), "telltale/cmd/"+program)
+	return folder, err
+}
+
+func goTool(env []string, args ...string) (string, error) {
+	var stderr strings.Builder
+	cmd := exec.Command("go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), env...), &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+	}
+	return strings.TrimSpace(string(output)), nil
+}
+
+func need(t *testing.T, get func() (string, error)) string {
+	t.Helper()
+	value, err := get()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
