@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// gap stands in for text that is not scanned, so that the words on either side do not meet.
+const gap = "…"
+
+// pattern compiles on first use, since most hook calls need none.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+var (
+	verdictBlock = pattern(`(?s)<<<VERDICT>>>.*?<<<END>>>`)
+	codeSpan     = pattern("``[^`\n].*?``|`[^`\n]+`")
+	quotation    = pattern(`"[^"\n]*"|“[^”\n]*”`)
+)
+
+// ownWords drops what a message only quotes or mentions, except inline code.
+func ownWords(message string) string {
+	var kept strings.Builder
+	var fence string
+	machine := false
+	for line := range strings.Lines(verdictBlock().ReplaceAllString(message, gap)) {
+		text := strings.TrimSpace(line)
+		fenced := fence != ""
+		fence = fenceAfter(fence, text)
+		if !fenced && (strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "## ")) {
+			machine = strings.EqualFold(strings.TrimRight(text, " :#"), "## Machine Result")
+		}
+		if fenced || fence != "" || machine || strings.HasPrefix(text, ">") {
+			text = gap
+		}
+		kept.WriteString(text + "\n")
+	}
+	return quotation().ReplaceAllStringFunc(kept.String(), func(quoted string) string {
+		const longestMention = 3
+		if len(strings.Fields(strings.Trim(quoted, `"“”`))) > longestMention {
+			return quoted
+		}
+		return gap
+	})
+}
+
+// fenceAfter returns the code fence that is open after a line, given the one open before it.
+func fenceAfter(open, line string) string {
+	if open != "" {
+		if strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
+			return ""
+		}
+		return open
+	}
+	for _, mark := range []string{"`", "~"} {
+		rest := strings.TrimLeft(line, mark)
+		if length := len(line) - len(rest); length >= 3 && !strings.Contains(rest, "`") {
+			return line[:length]
+		}
+	}
+	return ""
+}

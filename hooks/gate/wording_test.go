@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+type claimCase struct{ Message, Want, Kind string }
+
+// claimCases are model-labelled.
+func claimCases(t testing.TB) []claimCase {
+	text, err := os.ReadFile("testdata/claims.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var cases []claimCase
+	for line := range strings.Lines(string(text)) {
+		var c claimCase
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+func TestWording(t *testing.T) {
+	for _, c := range claimCases(t) {
+		if claims := unsupported(c.Message); (len(claims) > 0) != (c.Want == "block") {
+			t.Errorf("%s: %q should %s, and gave %q", c.Kind, c.Message, c.Want, claims)
+		}
+	}
+}
+
+func TestEachClaimIsNamedOnce(t *testing.T) {
+	got := unsupported("Tests pass. Shipped and PUSHED. Yes, shipped: the tests pass.")
+	if want := []string{"Tests pass", "Shipped", "PUSHED"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func FuzzWording(f *testing.F) {
+	for _, c := range claimCases(f) {
+		f.Add(c.Message)
+	}
+	f.Fuzz(func(t *testing.T, message string) {
+		if claims := unsupported(message + "\nUNTESTED"); claims != nil {
+			t.Errorf("a caveat left %q", claims)
+		}
+		if unsupported(message) != nil && unsupported("Shipped.\n\n"+message) == nil {
+			t.Error("one more claim cleared the others")
+		}
+	})
+}
+
+func FuzzMarker(f *testing.F) {
+	f.Add(`{"skillName":"a","sessionStartedAt":"2026-01-02T15:04:05.000Z","expiresAt":"2026-01-02T23:04:05+01:00","specPath":null}`)
+	f.Add(`{"expiresAt":"tomorrow"}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if marker, err := parseMarker([]byte(text)); err == nil && marker.Expires.IsZero() {
+			t.Error("accepted a marker with no expiry")
+		}
+	})
+}
+
+func BenchmarkWording(b *testing.B) {
+	message := strings.Repeat("The change simplifies the retry logic, and the tests pass.\n", 70)
+	b.SetBytes(int64(len(message)))
+	for b.Loop() {
+		unsupported(message)
+	}
+}
