@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -104,13 +105,19 @@ func (r *claudeRow) userText(text string) {
 		r.begin()
 	case r.origin == "" && starts("<bash-input>"):
 		r.emit(Event{Kind: Ran, Commands: []string{tagged(text, "bash-input")}, Cwd: r.cwd, Started: r.at})
-	case r.origin == "" && (r.harness || starts("<command-name>") || starts("<local-command-") || starts("<bash-std")):
-	case r.origin == "" || r.origin == "human" || r.origin == "sdk":
+	case r.origin != "" || !r.harness && !isLocal(text):
 		r.begin()
-		r.emit(Event{Kind: Prompted, Text: text})
-	default:
-		r.begin()
+		if slices.Contains([]string{"", "human", "sdk"}, r.origin) && !isLocal(text) {
+			r.emit(Event{Kind: Prompted, Text: text})
+		}
 	}
+}
+
+// isLocal reports whether text is the echo or output of a command that Claude Code runs without the model.
+func isLocal(text string) bool {
+	return slices.ContainsFunc([]string{"<command-name>", "<local-command-", "<bash-std"}, func(tag string) bool {
+		return strings.HasPrefix(text, tag)
+	})
 }
 
 func (r *claudeRow) begin() {

@@ -64,10 +64,20 @@ func (r *claudeRow) outcome(block gjson.Result) Outcome {
 	if r.result.Get("backgroundTaskId").Exists() || r.result.Get("interrupted").Bool() || r.result.Get("returnCodeInterpretation").Exists() {
 		out.Status = Unknown
 	}
-	for _, file := range r.result.Get("bashEditDiff.changedFiles").Array() {
-		out.Changed = append(out.Changed, file.Str)
-	}
+	out.Changed = r.changedByShell()
 	return out
+}
+
+// changedByShell prefers the full list, which some permission modes leave out, to the hint about files already read.
+func (r *claudeRow) changedByShell() (files []string) {
+	for _, file := range r.result.Get("bashEditDiff.changedFiles").Array() {
+		files = append(files, file.Str)
+	}
+	if _, hint, found := strings.Cut(r.result.Get("staleReadFileStateHint").Str, "previously read: "); found && files == nil {
+		names, _, _ := strings.Cut(hint, ". Call Read")
+		return strings.Split(names, ", ")
+	}
+	return files
 }
 
 func (r *claudeRow) failure(text string) Outcome {

@@ -52,6 +52,7 @@ func codexOpened(payload gjson.Result) Event {
 		Originator: payload.Get("originator").Str,
 		Source:     source.Str,
 		Version:    payload.Get("cli_version").Str,
+		Legacy:     payload.Get("history_mode").Str != "paginated",
 		Created:    timeOf(payload.Get("timestamp")),
 	}
 	meta.Subagent = meta.Root != id || source.Get("subagent").Exists()

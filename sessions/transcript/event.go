@@ -139,4 +139,6 @@ type Meta struct {
 	Source  string
 	Version string
 	Created time.Time
+	// Legacy is set for the older kinds of history, which may have no record of how commands ended.
+	Legacy bool
 }

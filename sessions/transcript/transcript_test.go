@@ -1,0 +1,197 @@
+package transcript
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"telltale/sessions"
+)
+
+var update = flag.Bool("update", false, "rewrite the .events files")
+
+// describe prints every field of an event that is set, but for times.
+func describe(e Event) string {
+	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Compacted Damaged")
+	line := kinds[e.Kind]
+	for _, field := range []any{e.Turn, e.Ending, e.Fault, e.Text, e.ID, e.Tool, e.Commands, e.Path, e.Cwd, e.Task, e.Subagent, e.Meta, e.Model, e.Branch, e.Reviewer, e.Context, e.Limits} {
+		if text, _ := json.Marshal(field); !strings.Contains(`"" 0 null false {"tokens":0}`, string(text)) {
+			line += " " + string(text)
+		}
+	}
+	if e.outcome != nil {
+		line += fmt.Sprintf(" %+v", strings.ReplaceAll(fmt.Sprint(e.Outcome()), "\n", `\n`))
+	}
+	return line + "\n"
+}
+
+func events(t testing.TB, agent sessions.Agent, r io.Reader) (all []Event) {
+	t.Helper()
+	if err := Read(r, agent, func(e Event) { all = append(all, e) }); err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func described(t testing.TB, agent sessions.Agent, r io.Reader) string {
+	var all strings.Builder
+	for _, e := range events(t, agent, r) {
+		all.WriteString(describe(e))
+	}
+	return all.String()
+}
+
+func eachRecording(t testing.TB, visit func(name string, agent sessions.Agent, log []byte)) {
+	names, _ := filepath.Glob("testdata/*/*.jsonl")
+	if len(names) == 0 {
+		t.Fatal("no recordings")
+	}
+	for _, name := range names {
+		log, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		visit(name, sessions.Agent(filepath.Base(filepath.Dir(name))), log)
+	}
+}
+
+func TestRecordings(t *testing.T) {
+	eachRecording(t, func(name string, agent sessions.Agent, log []byte) {
+		golden := strings.TrimSuffix(name, ".jsonl") + ".events"
+		if *update {
+			_ = os.WriteFile(golden, []byte(described(t, agent, bytes.NewReader(log))), 0o644)
+		}
+		want, _ := os.ReadFile(golden)
+		resaved := "\ufeff" + strings.TrimSpace(strings.ReplaceAll(string(log), "\n", "\r\n\r\n"))
+		for how, r := range map[string]io.Reader{
+			"whole":              bytes.NewReader(log),
+			"a byte at a time":   iotest.OneByteReader(bytes.NewReader(log)),
+			"BOM, CRLF, no end":  strings.NewReader(resaved),
+			"escaped slashes":    strings.NewReader(strings.ReplaceAll(string(log), "/", `\/`)),
+			"an unknown record":  strings.NewReader(`{"x":{"type":"user"},"type":"novel"}` + "\n" + string(log)),
+			"a line still to go": strings.NewReader(string(log) + `{"type":"user","mess`),
+		} {
+			if diff := cmp.Diff(string(want), described(t, agent, r)); diff != "" {
+				t.Errorf("%s, %s:\n%s", name, how, diff)
+			}
+		}
+		header, ok := ReadHeader(strings.NewReader(resaved))
+		if !ok || header.ID.Agent() != agent || header.ID.Native() == "" || header.Cwd != "/home/dev/project" {
+			t.Errorf("%s: header %+v, %v", name, header, ok)
+		}
+	})
+}
+
+func TestRows(t *testing.T) {
+	notice := func(summary string) string {
+		return `{"type":"attachment","attachment":{"type":"queued_command","prompt":"<task-notification><task-id>b1</task-id><status>failed</status><summary>` + summary + `</summary></task-notification>"}}`
+	}
+	ended := func(info string) string {
+		return `{"type":"event_msg","payload":{"type":"task_complete","error":{"codex_error_info":` + info + `}}}`
+	}
+	for _, c := range []struct {
+		name      string
+		agent     sessions.Agent
+		row, want string
+	}{
+		{"cut off", sessions.Claude, `{"type":"user","message":{"content":"hi`, `Damaged "a line is cut off or is not JSON"`},
+		{"notice in mid-turn", sessions.Claude, notice("failed with exit code 2"), `Reported "b1" {2 2  true []}`},
+		{"exit code in the description", sessions.Claude, notice(`\"want exit code 0\" was stopped`), `Reported "b1" {0 0  true []}`},
+		{"a person quotes the interrupt", sessions.Claude, `{"type":"user","turnOrigin":"human","message":{"content":"[Request interrupted by user]"}}`, "Began\nConfigured\nPrompted \"[Request interrupted by user]\""},
+		{"no connection", sessions.Codex, ended(`{"http_connection_failed":{"http_status_code":null}}`), fmt.Sprint("Ended 4 ", sessions.NetworkFault)},
+		{"null session id", sessions.Codex, `{"type":"session_meta","payload":{"id":"a","session_id":null}}`, `Opened {"ID":"a","Root":"a","Parent":"","Subagent":false,"Originator":"","Source":"","Version":"","Created":"0001-01-01T00:00:00Z","Legacy":true}`},
+	} {
+		if got := described(t, c.agent, strings.NewReader(c.row+"\n")); got != c.want+"\n" {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestCell(t *testing.T) {
+	var call Event
+	readCell("const [a] = await Promise.all([tools.exec_command({workdir: '/x', cmd: 'echo \\'a\\''}),\n tools.exec_command({ cmd: `go test` }), tools.exec_command({cmd})])", &call)
+	if diff := cmp.Diff([]string{"echo 'a'", "go test"}, call.Commands); diff != "" || call.Tool != "exec_command" || call.Detail().Command != "echo 'a'" {
+		t.Errorf("%+v\n%s", call, diff)
+	}
+}
+
+func TestSkipLine(t *testing.T) {
+	var got []Kind
+	decoder := NewDecoder(sessions.Codex, func(e Event) { got = append(got, e.Kind) })
+	decoder.SkipLine()
+	fmt.Fprint(decoder, `the end of `)
+	fmt.Fprintln(decoder, "a line\"}\n"+`{"type":"compacted"}`)
+	if diff := cmp.Diff([]Kind{Compacted}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestHugeStringsKeepTheirEndsAndWhatFollows(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "25")
+	rapid.Check(t, func(t *rapid.T) {
+		unit := rapid.StringOfN(rapid.SampledFrom([]rune("a\\\"\n\x01é🙂")), 1, 7, -1).Draw(t, "unit")
+		output, _ := json.Marshal("first" + strings.Repeat(unit, (1<<20)/len(unit)) + "last")
+		var got []Outcome
+		decoder := NewDecoder(sessions.Codex, func(e Event) { got = append(got, e.Outcome()) })
+		fmt.Fprintf(decoder, `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","aggregated_output":%s,"exit_code":3}}}`+"\n", output)
+		if len(got) != 1 || got[0].Exit != 3 || !got[0].Cut {
+			t.Fatalf("got %d events", len(got))
+		}
+		text := got[0].Output
+		if !strings.HasPrefix(text, "first") || !strings.HasSuffix(text, "last") || !utf8.ValidString(text) || len(text) > 4*keptEnd {
+			t.Fatalf("%d bytes, from %q to %q", len(text), text[:9], text[len(text)-9:])
+		}
+	})
+}
+
+func TestARecordOfManySmallValuesIsDroppedAlone(t *testing.T) {
+	log := `{"a":[` + strings.Repeat(`"x",`, maxRecord/3) + "1]}\n" + `{"type":"compacted"}`
+	if got, want := described(t, sessions.Codex, strings.NewReader(log)), "Damaged \"a record is too large to read\"\nCompacted\n"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	eachRecording(f, func(_ string, _ sessions.Agent, log []byte) {
+		for line := range bytes.Lines(log) {
+			f.Add(line)
+		}
+	})
+	f.Fuzz(func(t *testing.T, log []byte) {
+		for _, agent := range sessions.Agents() {
+			if whole, pieces := described(t, agent, bytes.NewReader(log)), described(t, agent, iotest.OneByteReader(bytes.NewReader(log))); whole != pieces {
+				t.Errorf("read whole:\n%s\nin pieces:\n%s", whole, pieces)
+			}
+		}
+		ReadHeader(bytes.NewReader(log))
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	logs := map[sessions.Agent][]byte{}
+	eachRecording(b, func(_ string, agent sessions.Agent, log []byte) { logs[agent] = append(logs[agent], log...) })
+	run := func(name string, agent sessions.Agent, log []byte) {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(log)))
+			b.ReportAllocs()
+			for b.Loop() {
+				_ = Read(bytes.NewReader(log), agent, func(Event) {})
+			}
+		})
+	}
+	run("claude", sessions.Claude, logs[sessions.Claude])
+	run("codex", sessions.Codex, logs[sessions.Codex])
+	run("50 MB line", sessions.Codex, []byte(`{"type":"compacted","payload":"`+strings.Repeat(`a \"line\" of text\n`, 2_500_000)+"\"}\n"))
+}
