@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Args are a command's arguments. Its methods follow the usual conventions:
+// short options cluster, long ones take "=value", and "--" ends the options.
+type Args []string
+
+// Has reports whether any of the options is given.
+func (a Args) Has(options ...string) bool {
+	for _, arg := range a {
+		if arg == "--" {
+			break
+		}
+		name, _, _ := strings.Cut(arg, "=")
+		for _, option := range options {
+			if arg == option || name == option || inCluster(arg, option) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func inCluster(arg, option string) bool {
+	if len(option) != 2 || !isShort(arg) {
+		return false
+	}
+	letters := arg[1:]
+	if end := strings.IndexFunc(letters, func(r rune) bool { return !isLetter(r) }); end >= 0 {
+		letters = letters[:end]
+	}
+	return strings.Contains(letters, option[1:])
+}
+
+// Value returns the value of the first of the options to be given, or "".
+func (a Args) Value(options ...string) string {
+	if values := a.Values(options...); len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+// Values returns every value given to any of the options.
+func (a Args) Values(options ...string) []string {
+	var values []string
+	for i, arg := range a {
+		if takesNext(arg, options) && i+1 < len(a) {
+			values = append(values, a[i+1])
+		} else if name, value, ok := strings.Cut(arg, "="); ok && slices.Contains(options, name) {
+			values = append(values, value)
+		} else if len(arg) > 2 && isShort(arg) && slices.Contains(options, arg[:2]) {
+			values = append(values, arg[2:])
+		}
+	}
+	return values
+}
+
+// Operands returns what is neither an option nor the value of one of the valued options.
+func (a Args) Operands(valued ...string) []string {
+	var operands []string
+	for i := 0; i < len(a); i++ {
+		switch {
+		case a[i] == "--":
+			return append(operands, a[i+1:]...)
+		case takesNext(a[i], valued):
+			i++
+		case !isOption(a[i]):
+			operands = append(operands, a[i])
+		}
+	}
+	return operands
+}
+
+// split cuts the arguments where the leading options end.
+func (a Args) split(valued ...string) (options, rest Args) {
+	for i := 0; i < len(a); i++ {
+		switch {
+		case a[i] == "--":
+			return a[:i], a[i+1:]
+		case takesNext(a[i], valued):
+			i++
+		case !isOption(a[i]):
+			return a[:i], a[i:]
+		}
+	}
+	return a, nil
+}
+
+// takesNext reports whether arg is a valued option, or a cluster whose first valued option is its last letter.
+func takesNext(arg string, valued []string) bool {
+	if slices.Contains(valued, arg) {
+		return true
+	}
+	if !isShort(arg) {
+		return false
+	}
+	first := strings.IndexFunc(arg[1:], func(r rune) bool {
+		return !isLetter(r) && r != '0' || slices.Contains(valued, "-"+string(r))
+	})
+	return first == len(arg)-2 && isLetter(rune(arg[len(arg)-1]))
+}
+
+func isOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+func isShort(arg string) bool  { return isOption(arg) && arg[1] != '-' }
+func isLetter(r rune) bool     { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }

@@ -1,0 +1,106 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	// findNames are the tests whose pattern says what is selected.
+	findNames = "-name -iname -path -ipath -wholename"
+	// findFilters are the other tests that leave most files out.
+	findFilters = "-regex -iregex -lname -empty -size -mtime -mmin -atime -amin -ctime -cmin -newer -newermt " +
+		"-inum -samefile -links -perm -user -group -nouser -xtype"
+	findRunners = "-exec -execdir -ok -okdir"
+)
+
+// selection is what the tests of a find expression have let through so far.
+type selection struct {
+	roots, names []string
+	// narrowed is set when the current alternative has a test; open when an earlier one had none.
+	narrowed, open bool
+}
+
+// find records find, then the commands that its actions amount to. It prints patterns for what it selects.
+func (w *walker) find(argv []string, f frame) string {
+	w.record(argv, f)
+	roots, expression := findRoots(argv[1:])
+	chosen := selection{roots: roots}
+	f = w.subshell(f).through("find").atMost(Hidden)
+	f.redirects = nil
+	for i := 0; i < len(expression) && w.spend(len(roots)*(1+len(chosen.names))/8, 0); i++ {
+		switch arg := expression[i]; {
+		case arg == "-delete":
+			w.record(append([]string{"rm", "--"}, chosen.patterns()...), f)
+		case Listed(findRunners, arg):
+			inner := expression[i+1:]
+			if end := slices.IndexFunc(inner, func(arg string) bool { return arg == ";" || arg == "+" }); end >= 0 {
+				inner = inner[:end]
+			}
+			w.runEach(inner, "{}", chosen.patterns(), f)
+			i += len(inner)
+			// A command such as grep -q is also a test.
+			if len(inner) > 0 && Listed("grep test [", inner[0]) {
+				chosen.narrow(Unknown)
+			}
+		default:
+			chosen.test(expression, i)
+		}
+	}
+	return strings.Join(chosen.patterns(), "\n") + "\n"
+}
+
+func findRoots(args []string) (roots, expression []string) {
+	for len(args) > 0 && Listed("-H -L -P -E -X -d -s -x", args[0]) {
+		args = args[1:]
+	}
+	end := slices.IndexFunc(args, func(arg string) bool { return isOption(arg) || arg == "(" || arg == "!" })
+	if end < 0 {
+		end = len(args)
+	}
+	if end == 0 {
+		return []string{"."}, args
+	}
+	return args[:end], args[end:]
+}
+
+func (s *selection) test(expression []string, i int) {
+	arg, value := expression[i], ""
+	if i+1 < len(expression) {
+		value = expression[i+1]
+	}
+	switch {
+	case i > 0 && Listed("! -not", expression[i-1]):
+		// Leaving a few files out still selects nearly all.
+	case arg == "-prune" && Listed("-o -or", value):
+		s.names, s.narrowed = nil, true
+	case Listed("-o -or", arg):
+		s.open, s.narrowed = s.open || !s.narrowed, false
+	case Listed(findNames, arg) && strings.Trim(value, "*./") != "":
+		s.narrow(value[strings.LastIndexByte(strings.TrimRight(value, "/*"), '/')+1:])
+	case Listed(findFilters, arg), arg == "-type" && value != "f" && value != "d":
+		s.narrow(Unknown)
+	}
+}
+
+func (s *selection) narrow(name string) {
+	if name != Unknown || !s.narrowed {
+		s.names = append(s.names, name)
+	}
+	s.narrowed = true
+}
+
+func (s *selection) patterns() []string {
+	var patterns []string
+	for _, root := range s.roots {
+		everything := strings.TrimSuffix(root, "/") + "/**"
+		if s.open || !s.narrowed {
+			patterns = append(patterns, everything)
+			continue
+		}
+		for _, name := range s.names[:min(len(s.names), maxUnrolled)] {
+			patterns = append(patterns, everything+"/"+name)
+		}
+	}
+	return patterns
+}

@@ -1,0 +1,110 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The limits of Parse.
+const (
+	// MaxSize is the longest line, in bytes.
+	MaxSize = 2 << 20
+	// MaxDepth is how far blocks, substitutions and wrappers may nest.
+	MaxDepth = 64
+	// MaxSteps bounds the statements and words visited, with loops unrolled and functions called.
+	MaxSteps = 50_000
+
+	maxExpanded = 8 * MaxSize
+	maxFrames   = 2000
+)
+
+// ErrLimit is wrapped by the error for a line that is too long, too deep or too intricate.
+var ErrLimit = errors.New("past the parser's limit")
+
+var (
+	errSize  = fmt.Errorf("%w of %d MiB", ErrLimit, MaxSize>>20)
+	errDepth = fmt.Errorf("%w of %d levels of nesting", ErrLimit, MaxDepth)
+	errSteps = fmt.Errorf("%w of %d statements and words", ErrLimit, MaxSteps)
+)
+
+// Env is where a line starts. Any field may be empty.
+type Env struct {
+	Dir  string
+	Home string
+	// Root is the top of the repository, by default Dir.
+	Root string
+}
+
+// Parse lists the commands that a Bash or Zsh line would run, in order. Every branch is taken
+// and every cd succeeds. With an error it still returns the commands that it could read,
+// since a shell runs the lines that come before a syntax error.
+func Parse(line string, env Env) ([]Command, error) {
+	home := cmp.Or(env.Home, "~")
+	w := walker{root: cmp.Or(env.Root, env.Dir, ".")}
+	w.script(line, frame{status: Owned, scope: &scope{
+		dir:  env.Dir,
+		vars: map[string][]string{"HOME": {home}, "USER": {path.Base(home)}, "TMPDIR": {"/tmp/"}},
+	}})
+	return w.commands, w.err
+}
+
+// Join quotes an argument vector as a line that Parse reads back.
+func Join(argv []string) string {
+	quoted := make([]string, len(argv))
+	for i, arg := range argv {
+		quoted[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\r\n'\"\\$`|&;<>(){}#~") {
+			quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// statements parses source as Bash, or failing that as Zsh, which is what agents run on a Mac.
+func statements(source string) ([]*syntax.Stmt, error) {
+	if len(source) > MaxSize {
+		return nil, errSize
+	}
+	stmts, err := statementsIn(syntax.LangBash, source)
+	if err != nil && !errors.Is(err, ErrLimit) {
+		if zsh, zshErr := statementsIn(syntax.LangZsh, source); zshErr == nil {
+			return zsh, nil
+		}
+	}
+	return stmts, err
+}
+
+// statementsIn returns the statements that are complete before any error.
+func statementsIn(language syntax.LangVariant, source string) (stmts []*syntax.Stmt, err error) {
+	reader := &shallowReader{source: strings.NewReader(source)}
+	for stmt, stmtErr := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(reader) {
+		if err = cmp.Or(err, stmtErr); err == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
+	if reader.tooDeep {
+		return nil, errDepth
+	}
+	return stmts, err
+}
+
+// shallowReader stops a parser that has recursed too far. The parser has no limit of its own,
+// and a stack overflow cannot be recovered from.
+type shallowReader struct {
+	source  *strings.Reader
+	tooDeep bool
+}
+
+func (r *shallowReader) Read(buffer []byte) (int, error) {
+	var caller [1]uintptr
+	if r.tooDeep = r.tooDeep || runtime.Callers(maxFrames, caller[:]) > 0; r.tooDeep {
+		return 0, errDepth
+	}
+	return r.source.Read(buffer)
+}

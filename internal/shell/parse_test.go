@@ -1,0 +1,245 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var testEnv = Env{Dir: "/p", Home: "/home/dev"}
+
+// describe parses a line and joins what show says about each command. "?" stands for Unknown.
+func describe(t *testing.T, line string, show func(Command) string) string {
+	t.Helper()
+	commands, err := Parse(line, testEnv)
+	if err != nil {
+		t.Fatalf("Parse(%q): %v", line, err)
+	}
+	var parts []string
+	for _, c := range commands {
+		if part := show(c); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return strings.ReplaceAll(strings.Join(parts, "; "), Unknown, "?")
+}
+
+func expect(t *testing.T, cases [][2]string, show func(Command) string) {
+	t.Helper()
+	for _, c := range cases {
+		if got := describe(t, c[0], show); got != c[1] {
+			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
+		}
+	}
+}
+
+func argv(c Command) string { return Join(append([]string{c.Name}, c.Args...)) }
+
+var unwrapCases = [][2]string{
+	{`/bin/ls -l "a b" c\ d $'e\tf' ""`, "ls -l 'a b' 'c d' 'e\tf' ''"},
+	{`sudo -u root env A=1 timeout -s KILL 5 nice -n 3 make`, "make"},
+	{`bash -lc 'a && b'`, "a; b"},
+	{`bash -euo pipefail -c 'a "$1"' name one`, "a one"},
+	{`bash script.sh`, "bash script.sh"},
+	{`bash -n -c a`, "bash -n -c a"},
+	{`command -v a`, "command -v a"},
+	{`eval "a $HOME"`, "a /home/dev"},
+	{"sh <<'EOF'\na $USER\nEOF", "a dev"},
+	{`echo 'a; b' | sudo sh`, "echo 'a; b'; a; b"},
+	{`curl x | sh`, "curl x; sh"},
+	{"cat <<'EOF'\n$(a)\nEOF", "cat"},
+	{"cat <<EOF\n$(a)\nEOF", "a; cat"},
+	{"a `b` <(c) $((1+$(d))) ${x:-$(e)}", "b; c; d; e; a ? ? ? ?"},
+	{`x=1; y=($x 2); a $x "${y[@]}" $z ${z:-3} ${z:?}`, "a 1 1 2 ?∅ 3 ?"},
+	{`a ~ ~/b '~' {c,d}{1,2} e{1..9}`, "a /home/dev /home/dev/b '~' c1 c2 d1 d2 e?"},
+	{`a "$(dirname "$(pwd)")" ${HOME%/*}`, "pwd; dirname /p; a / /home"},
+	{`for x in 1 2; do a $x; done`, "a 1; a 2"},
+	{`if a; then b; else c; fi; case x in y) d;; esac; while e; do f; done`, "a; b; c; d; e; f"},
+	{`f() { a "$@"; }; g() { b; }; f 1 2`, "a 1 2"},
+	{`trap 'a' EXIT`, "a"},
+	{`git --no-pager -c a=b -C x push -f`, "git push -f"},
+	{`git submodule foreach --recursive 'a; b'`, "git submodule foreach --recursive 'a; b'; a; b"},
+	{`npx -y prisma@5 generate; pnpm --filter web exec vitest; uv run --with x pytest`, "prisma generate; vitest; pytest"},
+	{`docker compose -f c.yml exec -T db psql app`, "psql app"},
+	{`kubectl -n x exec -it pod -c main -- a -b`, "a -b"},
+	{`ssh -p 22 host 'a | b'`, "a; b"},
+	{`printf '%s\n' 1 2 | xargs -n1 a`, `printf '%s\n' 1 2; a 1 2`},
+	{`b | xargs -I% sh -c 'a %'`, "b; a ?"},
+	{`find . -delete -name x`, "find . -delete -name x; rm -- ./**"},
+	{`find a -name x -o -name y | xargs b`, "find a -name x -o -name y; b a/**/x a/**/y"},
+	{`find / ! -name x -exec a {} +`, "find / ! -name x -exec a '{}' +; a /**"},
+	{`find . -path ./v -prune -o -empty -delete`, "find . -path ./v -prune -o -empty -delete; rm -- ./**/?"},
+	{`ls | while read -r f; do a "$f"; done`, "ls; read -r f; a *"},
+	{`a ${(U)x}`, "a ?∅"},
+}
+
+func TestUnwrapping(t *testing.T) { expect(t, unwrapCases, argv) }
+
+func TestWorkingDirectory(t *testing.T) {
+	expect(t, [][2]string{
+		{`a; cd x && a; cd ..; a; cd; a; cd -; a`, "/p; /p/x; /p; /home/dev; /p"},
+		{`(cd x; a); a; cd y | a; bash -c 'cd z'; a`, "/p/x; /p; /p; /p"},
+		{`pushd /x; a; popd; a`, "/x; /p"},
+		{`env -C x a; a`, "/p/x; /p"},
+		{`cd x || cd /; a`, "/p/x"},
+		{`cd "$(b)/.."; a`, "?"},
+		{`ssh host a`, "?"},
+	}, func(c Command) string {
+		if c.Name != "a" {
+			return ""
+		}
+		return c.Dir
+	})
+}
+
+func TestStatus(t *testing.T) {
+	expect(t, [][2]string{
+		{`a`, "a owned"},
+		{`time sudo bash -c '(a)' 2>&1`, "a owned"},
+		{`a && b`, "a shared; b shared"},
+		{`a; b`, "a hidden; b owned"},
+		{`a | b`, "a hidden; b owned"},
+		{`a || b`, "a hidden; b hidden"},
+		{`a && b || c`, "a hidden; b hidden; c hidden"},
+		{`a || b && c`, "a hidden; b hidden; c shared"},
+		{`a &`, "a hidden"},
+		{`! a`, "a hidden"},
+		{`b $(a)`, "a hidden; b owned"},
+		{`if a; then b; fi`, "a hidden; b hidden"},
+		{`set -o pipefail; a | b`, "a shared; b shared"},
+		{`set -e; a; b && c; d`, "a shared; b hidden; c hidden; d shared"},
+		{`set -e; set +e; a; b`, "a hidden; b shared"},
+		{`(set -e; a; b) && c`, "a hidden; b shared; c shared"},
+		{`a || exit 1; b`, "a shared; b shared"},
+		{`a || exit 0; b`, "a hidden; b hidden"},
+		{`docker run -d image a`, "a hidden"},
+	}, func(c Command) string {
+		if len(c.Name) > 1 {
+			return ""
+		}
+		return c.Name + " " + [...]string{"hidden", "shared", "owned"}[c.Status]
+	})
+}
+
+func TestWrites(t *testing.T) {
+	expect(t, [][2]string{
+		{`echo a > f 2>&1; echo b >> g 2> /dev/null`, `replace /p/f "a\n"; append /p/g "b\n"`},
+		{`> f`, `replace /p/f ""`},
+		{"cat <<EOF | tee -a f\n$HOME \\$x\nEOF", `append /p/f "/home/dev $x\n"`},
+		{`printf 'k=%s\n' 1 2 > f`, `replace /p/f "k=1\nk=2\n"`},
+		{`sed -i '' s/a/b/ f; sed -n p g; perl -pi -e x h`, `edit /p/f ""; edit /p/h ""`},
+		{`mv a d/; cp a b`, `remove /p/a ""; replace /p/d/a ""; replace /p/b ""`},
+		{`dd if=a of=b`, `replace /p/b ""`},
+		{"cd x && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: f\n+a\n*** End Patch\nEOF", `replace /p/x/f "a\n"`},
+	}, func(c Command) string {
+		var parts []string
+		for _, w := range c.Writes() {
+			parts = append(parts, fmt.Sprintf("%s %s %q", [...]string{"replace", "append", "edit", "remove"}[w.Kind], w.Path, w.Text))
+		}
+		return strings.Join(parts, "; ")
+	})
+}
+
+const testPatch = `*** Begin Patch
+*** Update File: a.go
+*** Move to: b.go
+@@ func main() {
+ one
+-two
++three
+ four
++five
+*** Delete File: c.go
+*** End Patch`
+
+func TestPatch(t *testing.T) {
+	want := []Write{
+		{Path: "a.go", Kind: Remove},
+		{Path: "b.go", Kind: Edit, Text: "three\n", After: "one"},
+		{Path: "b.go", Kind: Edit, Text: "five\n", After: "four"},
+		{Path: "c.go", Kind: Remove},
+	}
+	if diff := cmp.Diff(want, Patch(testPatch)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestLinesBeforeASyntaxErrorAreListed(t *testing.T) {
+	commands, err := Parse("a\nb 'c", testEnv)
+	if err == nil || errors.Is(err, ErrLimit) || len(commands) != 1 || commands[0].Name != "a" || commands[0].Status != Hidden {
+		t.Errorf("got %+v, %v", commands, err)
+	}
+}
+
+var pastLimits = map[string]string{
+	"size":          strings.Repeat("a", MaxSize+1),
+	"subshells":     strings.Repeat("( ", 500_000),
+	"substitutions": strings.Repeat("a $(", MaxDepth) + strings.Repeat(")", MaxDepth),
+	"wrappers":      strings.Repeat("sudo ", MaxDepth) + "a",
+	"evals":         strings.Repeat("eval ", 10_000) + "a",
+	"chain":         strings.Repeat("a && ", MaxSteps) + "a",
+	"doubling":      "a=xx" + strings.Repeat("; a=$a$a", 60),
+	"loops":         strings.Repeat("for a in 1 2 3 4 5 6 7 8; do ", 12) + "b" + strings.Repeat("; done", 12),
+}
+
+func TestLimits(t *testing.T) {
+	for name, line := range pastLimits {
+		if _, err := Parse(line, testEnv); !errors.Is(err, ErrLimit) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, c := range unwrapCases {
+		f.Add(c[0])
+	}
+	f.Add(testPatch)
+	f.Fuzz(func(t *testing.T, line string) {
+		commands, _ := Parse(line, testEnv)
+		for _, c := range commands {
+			c.Writes()
+		}
+		Patch(line)
+		Outline(line)
+	})
+}
+
+// FuzzWrapping checks that no stack of wrappers changes the command inside.
+func FuzzWrapping(f *testing.F) {
+	f.Add("a 'b' $c", []byte{0, 1, 2, 3, 4, 5})
+	f.Fuzz(func(t *testing.T, arg string, layers []byte) {
+		if len(layers) > 6 || len(arg) > 100 || arg != strings.ToValidUTF8(arg, "") || strings.ContainsAny(arg, "\x00\r") {
+			t.Skip()
+		}
+		line := Join([]string{"tool", arg})
+		for _, layer := range layers {
+			prefix := [][]string{{"sh", "-c"}, {"eval"}, {"sudo", "bash", "-lc"}, {"ssh", "host"}, {"env", "A=1", "zsh", "-c"}, {"su", "-c"}}[layer%6]
+			line = Join(append(prefix, line))
+		}
+		commands, err := Parse(line, testEnv)
+		if err != nil || len(commands) != 1 || commands[0].Name != "tool" || !slices.Equal(commands[0].Args, Args{arg}) {
+			t.Errorf("Parse(%q) = %+v, %v", line, commands, err)
+		}
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for b.Loop() {
+		Parse(`cd api && FOO=1 go test ./... 2>&1 | tail -40`, testEnv)
+	}
+}
+
+func BenchmarkPastLimits(b *testing.B) {
+	for name, line := range pastLimits {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Parse(line, testEnv)
+			}
+		})
+	}
+}

@@ -1,0 +1,170 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (s *scope) lookup(name string) (values []string, set bool) {
+	if position, err := strconv.Atoi(name); err == nil && position > 0 {
+		if position > len(s.params) {
+			return nil, false
+		}
+		return s.params[position-1 : position], true
+	}
+	switch name {
+	case "PWD":
+		return []string{resolve(s.dir, ".")}, true
+	case "@", "*":
+		return s.params, true
+	case "0", "$", "?", "!", "#", "RANDOM":
+		return []string{Unknown}, true
+	}
+	values, set = s.vars[name]
+	return values, set
+}
+
+func (s *scope) value(name string) string {
+	values, _ := s.lookup(name)
+	return strings.Join(values, " ")
+}
+
+func (w *walker) parameter(node *syntax.ParamExp, f frame) []string {
+	if !w.descend(&f) {
+		return []string{Unknown}
+	}
+	if !isSimple(node) {
+		w.within(node, f.atMost(Hidden))
+		return []string{Unknown}
+	}
+	values, set := f.lookup(node.Param.Value)
+	switch {
+	case node.Exp != nil:
+		return operate(node.Exp.Op, values, set, w.text(node.Exp.Word, f))
+	case !set:
+		return []string{Unset}
+	}
+	return values
+}
+
+// isSimple accepts $name and ${name[@]}, with or without an operator such as :- or %.
+func isSimple(node *syntax.ParamExp) bool {
+	if index, ok := node.Index.(*syntax.Word); node.Index != nil && (!ok || index.Lit() != "@" && index.Lit() != "*") {
+		return false
+	}
+	return node.Param != nil && !node.Excl && !node.Length && node.Slice == nil && node.Repl == nil && node.Modifiers == nil
+}
+
+func operate(operator syntax.ParExpOperator, values []string, set bool, operand string) []string {
+	value := strings.Join(values, " ")
+	switch operator {
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if value == "" || value == Unset {
+			return []string{operand}
+		}
+		return values
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		if value != "" {
+			return []string{strings.ReplaceAll(value, Unset, Unknown)}
+		}
+	case syntax.RemSmallSuffix:
+		if slash := strings.LastIndexByte(value, '/'); operand == "/*" && slash >= 0 {
+			return []string{value[:slash]}
+		}
+		if set && !strings.ContainsAny(operand, "*?[") {
+			return []string{strings.TrimSuffix(value, operand)}
+		}
+	}
+	return []string{Unknown}
+}
+
+func (w *walker) assign(node *syntax.Assign, f frame) {
+	if node.Name == nil || node.Naked {
+		w.text(node.Value, f)
+		return
+	}
+	name := node.Name.Value
+	if node.Array == nil {
+		value := w.text(node.Value, f)
+		if node.Append {
+			value = w.concat(f.value(name), value)
+		}
+		f.vars[name] = []string{value}
+		return
+	}
+	var words []*syntax.Word
+	for _, element := range node.Array.Elems {
+		if element.Value != nil {
+			words = append(words, element.Value)
+		}
+	}
+	values := w.fields(words, f)
+	if node.Append && w.spend(len(f.vars[name]), 0) {
+		values = slices.Concat(f.vars[name], values)
+	}
+	f.vars[name] = values
+}
+
+// track applies a builtin's effect on the shell that runs it.
+func (s *scope) track(c Command) {
+	switch c.Name {
+	case "cd", "pushd":
+		s.changeDir(c)
+	case "popd":
+		if last := len(s.pushed) - 1; last >= 0 {
+			s.dir, s.pushed = s.pushed[last], s.pushed[:last:last]
+		}
+	case "set":
+		s.setOptions(c.Args)
+	case "unset":
+		for _, name := range c.Args.Operands() {
+			s.vars[name] = []string{""}
+		}
+	case "read":
+		first, _, _ := strings.Cut(c.Input, "\n")
+		names := c.Args.Operands("-d", "-n", "-p", "-t", "-u")
+		if len(names) != 1 || first == "" {
+			first = Unknown
+		}
+		for _, name := range names {
+			s.vars[name] = []string{first}
+		}
+	}
+}
+
+func (s *scope) changeDir(c Command) {
+	target := s.value("HOME")
+	if operands := c.Args.Operands(); len(operands) > 0 {
+		target = operands[0]
+	}
+	if target == "-" {
+		if target = s.value("OLDPWD"); target == "" {
+			target = Unknown
+		}
+	}
+	if c.Name == "pushd" {
+		s.pushed = append(s.pushed, s.dir)
+	}
+	s.vars["OLDPWD"] = []string{s.value("PWD")}
+	s.dir = resolve(s.dir, target)
+}
+
+// setOptions reads the arguments of set, or a shell's own options.
+func (s *scope) setOptions(args Args) {
+	for i, arg := range args {
+		switch {
+		case arg == "--":
+			s.params = args[i+1:]
+			return
+		case arg == "pipefail" && i > 0:
+			s.pipefail = isShort(args[i-1])
+		case arg == "errexit" && i > 0:
+			s.errexit = isShort(args[i-1])
+		case (isShort(arg) || strings.HasPrefix(arg, "+")) && strings.Contains(arg, "e"):
+			s.errexit = isShort(arg)
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// wrapper is a program that runs the command in its arguments. Lists are separated by spaces.
+type wrapper struct {
+	names string
+	// verb is the subcommand that makes it a wrapper, and globals the valued options before it.
+	verb, globals string
+	// valued are its options that take a value; of those, chdir name a directory and script a shell script.
+	valued, chdir, script string
+	// inert are the options with which it runs nothing.
+	inert string
+	// skip counts the operands before the command, such as a duration or a host.
+	skip int
+	// joins is set when a shell reads the joined arguments.
+	joins bool
+	// detaches is set when the command's exit status is lost.
+	detaches bool
+	// builtin is set when the command runs in the same shell, so that a cd lasts.
+	builtin bool
+	remote  bool
+}
+
+const (
+	dockerGlobals = "-H --host -c --context -f --file -p --project-name --profile --env-file --project-directory"
+	dockerValued  = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net " +
+		"--platform --entrypoint -l --label -m --memory --cpus --add-host --cap-add --device -h --hostname --pull --index --gpus --tmpfs"
+	kubeValued = "-n --namespace --context --kubeconfig -c --container"
+	uvValued   = "--with --from -p --python --project --directory --package --extra --group --env-file"
+)
+
+var wrappers = []wrapper{
+	{names: "command", inert: "-v -V", builtin: true},
+	{names: "builtin noglob nocorrect", builtin: true},
+	{names: "exec", valued: "-a"},
+	{names: "sudo doas pkexec", valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U", chdir: "-D --chdir", inert: "-l -e -v"},
+	{names: "env genv", valued: "-u --unset -C --chdir -P -S --split-string", chdir: "-C --chdir", script: "-S --split-string"},
+	{names: "timeout gtimeout", valued: "-s --signal -k --kill-after", skip: 1},
+	{names: "nice ionice", valued: "-n -c --adjustment --class"},
+	{names: "time gtime", valued: "-f --format -o --output"},
+	{names: "stdbuf", valued: "-i -o -e"},
+	{names: "caffeinate", valued: "-t -w"},
+	{names: "xcrun", valued: "--sdk -sdk --toolchain", inert: "--find"},
+	{names: "xvfb-run", valued: "-s --server-args -n -e -f"},
+	{names: "strace ltrace", valued: "-o -e -p -s"},
+	{names: "nohup chronic unbuffer busybox arch cross-env"},
+	{names: "setsid", detaches: true},
+	{names: "taskset", skip: 1},
+	{names: "flock", valued: "-w --timeout -E -c", script: "-c", skip: 1},
+	{names: "watch", valued: "-n --interval", joins: true, detaches: true},
+
+	{names: "npx bunx pnpx", valued: "-p --package -c --call -w --workspace", script: "-c --call"},
+	{names: "npm", verb: "exec", globals: "--prefix -w --workspace", valued: "-p --package -c --call -w --workspace", script: "-c --call"},
+	{names: "pnpm yarn", verb: "exec", globals: "-C --dir --cwd -F --filter", chdir: "-C --dir --cwd"},
+	{names: "pnpm yarn", verb: "dlx", valued: "-p --package"},
+	{names: "bun", verb: "x"},
+	{names: "uv", verb: "run", globals: uvValued, valued: uvValued, chdir: "--directory"},
+	{names: "uvx", valued: uvValued},
+	{names: "poetry pipenv pdm hatch rye pipx pixi", verb: "run"},
+	{names: "conda mamba micromamba", verb: "run", valued: "-n --name -p --prefix"},
+	{names: "bundle rbenv pyenv asdf composer", verb: "exec"},
+	{names: "direnv aws-vault mise", verb: "exec", skip: 1},
+	{names: "op doppler dotenvx infisical railway", verb: "run", valued: "--env-file -f -p --project -c --config --env"},
+	{names: "dotenv", valued: "-e -f -v"},
+
+	{names: "ssh", valued: "-i -p -l -o -F -J -L -R -D -b -c -E -S -W", skip: 1, joins: true, remote: true},
+	{names: "docker podman nerdctl docker-compose", verb: "exec", globals: dockerGlobals, valued: dockerValued, skip: 1, remote: true},
+	{names: "docker podman nerdctl docker-compose", verb: "run", globals: dockerGlobals, valued: dockerValued, skip: 1, remote: true},
+	{names: "kubectl oc", verb: "exec", globals: kubeValued, valued: kubeValued, skip: 1, remote: true},
+	{names: "heroku", verb: "run", valued: "-a --app -r --remote", joins: true, remote: true},
+}
+
+// findWrapper returns the wrapper that a command is, named for that command, and its arguments without the verb.
+func findWrapper(name string, args Args) (wrapper, Args, bool) {
+	for _, candidate := range wrappers {
+		if !Listed(candidate.names, name) {
+			continue
+		}
+		if candidate.names = name; candidate.verb == "" {
+			return candidate, args, true
+		}
+		globals := strings.Fields(candidate.globals)
+		options, rest := args.split(globals...)
+		if len(rest) > 0 && (rest[0] == "compose" || rest[0] == "container") {
+			_, rest = rest[1:].split(globals...)
+		}
+		if len(rest) > 0 && rest[0] == candidate.verb {
+			candidate.names += " " + candidate.verb
+			candidate.valued += " " + candidate.globals
+			return candidate, slices.Concat(options, rest[1:]), true
+		}
+	}
+	return wrapper{}, nil, false
+}
+
+// Listed reports whether word is in a list separated by spaces.
+// Tables keep their lists so because strings, unlike maps, cost nothing at start-up.
+func Listed(list, word string) bool {
+	if !strings.Contains(list, word) {
+		return false
+	}
+	for item := range strings.SplitSeq(list, " ") {
+		if item == word {
+			return word != ""
+		}
+	}
+	return false
+}
+
+// cut separates the wrapper's options from the command that it runs.
+func (wr wrapper) cut(args Args) (options, inner Args) {
+	valued := strings.Fields(wr.valued)
+	options, inner = args.split(valued...)
+	if wr.skip > 0 {
+		more, rest := inner[min(wr.skip, len(inner)):].split(valued...)
+		options, inner = slices.Concat(options, more), rest
+	}
+	return options, inner
+}
+
+func (w *walker) unwrap(wr wrapper, argv []string, args Args, outer frame) string {
+	options, inner := wr.cut(args)
+	if script := options.Value(strings.Fields(wr.script)...); script != "" {
+		inner, wr.joins = slices.Concat(Args{script}, inner), true
+	}
+	if len(inner) == 0 && wr.names == "ssh" && outer.input != "" {
+		inner = Args{"sh"}
+	}
+	if len(inner) == 0 || options.Has(strings.Fields(wr.inert)...) {
+		return w.record(argv, outer)
+	}
+	f := w.enter(wr, options, outer)
+	if wr.joins {
+		return w.script(strings.Join(inner, " "), f)
+	}
+	for len(inner) > 1 && isAssignment(inner[0]) && w.spend(len(f.env), 0) {
+		f.env, inner = append(slices.Clip(f.env), inner[0]), inner[1:]
+	}
+	// A package runner takes "tool@version".
+	if at := strings.LastIndexByte(inner[0], '@'); at > 0 && !strings.Contains(inner[0][at:], "/") {
+		inner = slices.Concat(Args{inner[0][:at]}, inner[1:])
+	}
+	return w.run(inner, f)
+}
+
+// enter makes the frame that a wrapper's command runs in.
+func (w *walker) enter(wr wrapper, options Args, f frame) frame {
+	if f = f.through(wr.names); !wr.builtin {
+		f = w.subshell(f)
+	}
+	if wr.detaches || wr.remote && options.Has("-d", "--detach") {
+		f.status = Hidden
+	}
+	if dir := options.Value(strings.Fields(wr.chdir)...); dir != "" {
+		f.dir = resolve(f.dir, dir)
+	}
+	if wr.remote {
+		f.remote, f.dir = true, Unknown
+		// The redirections so far are the local shell's.
+		if len(f.redirects) > 0 {
+			local := f.atMost(Hidden)
+			local.remote = false
+			w.record(nil, local)
+			f.redirects, f.piped = nil, true
+		}
+	}
+	return f
+}
+
+func isAssignment(arg string) bool {
+	name, _, ok := strings.Cut(arg, "=")
+	return ok && syntax.ValidName(name)
+}
