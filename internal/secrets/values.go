@@ -1,0 +1,110 @@
+package secrets
+
+import "strings"
+
+// isHardCoded reports whether the value looks like a real secret.
+func (a assignment) isHardCoded(text string) bool {
+	value := text[a.start:a.end]
+	least := 16
+	if a.name == password {
+		least = 8
+	}
+	if a.name < token || len(value) < least || len(value) > maxValue || isReference(value) || isPlaceholder(value) {
+		return false
+	}
+	if a.name == password {
+		// People make passwords of words, but add digits or signs.
+		return strings.ContainsAny(value, "0123456789!#%&*+?@^") && !isConstantName(value) && strings.Trim(value, "0123456789.") != ""
+	}
+	return !isWords(value)
+}
+
+// isReference recognises what points at a secret or stands for one: a variable, a template, a path, a hash, a sentence.
+func isReference(value string) bool {
+	for i := range len(value) {
+		if value[i] <= ' ' || value[i] > '~' {
+			return true
+		}
+	}
+	for _, prefix := range [...]string{
+		"$", "%", "<", "{", "[", "(", "/", "./", "../", "~", "@", "!", "*", "&", "^", `\`, "0x", "arn:", "ENC[", "env.", "var.", "process.env",
+		"sha1", "sha256", "sha384", "sha512", "md5", "pbkdf2", "argon2", "scrypt:", "pk_", "sk_test_", "projects/",
+	} {
+		if strings.HasPrefix(value, prefix) {
+			return true
+		}
+	}
+	return containsAny(value, "${", "$(", "{{", "#{", "://", "%s", "%d", "%v", `\x`, "()") || strings.HasSuffix(value, ")") && strings.Contains(value, "(")
+}
+
+func isPlaceholder(value string) bool {
+	const fewestDistinct = 5
+	var seen [256]bool
+	distinct := 0
+	for i := range len(value) {
+		if !seen[value[i]] {
+			seen[value[i]] = true
+			distinct++
+		}
+	}
+	if distinct < fewestDistinct {
+		return true
+	}
+	lower := strings.ToLower(value)
+	// Short words turn up by chance in long random keys, so they count only as people write them.
+	for _, word := range [...]string{"your", "test", "fake", "mock", "todo", "here", "xxxx"} {
+		if hasWord(value, word) || hasWord(value, strings.ToUpper(word)) {
+			return true
+		}
+	}
+	return containsAny(lower, "example", "placeholder", "changeme", "change_me", "change-me", "changeit", "replace", "redacted", "dummy",
+		"sample", "insert", "notreal", "not-a-real", "not_a_real", "invalid", "xxxxxx", "00000000", "...", "***", "deadbeef", "foobar") ||
+		isStockPassword(lower)
+}
+
+// hasWord finds a word at the start of a value or beside a separator.
+func hasWord(value, word string) bool {
+	at := strings.Index(value, word)
+	end := at + len(word)
+	return at == 0 || at > 0 && (!isAlnum(value[at-1]) || end == len(value) || !isAlnum(value[end]))
+}
+
+func isStockPassword(lower string) bool {
+	switch strings.TrimPrefix(strings.TrimRight(lower, "0123456789!"), "my") {
+	case "password", "passw0rd", "p@ssw0rd", "p@ssword", "secret", "pass", "admin", "postgres", "qwerty", "abc", "abcd", "hunter", "newpassword", "wrongpassword":
+		return true
+	}
+	return false
+}
+
+// isConstantName recognises DB_PASSWORD_2 and auth.password.v2: one case, with separators.
+func isConstantName(value string) bool {
+	return strings.ContainsAny(value, "_.-/") && !strings.ContainsAny(value, "!#%&*+?@^") &&
+		(value == strings.ToUpper(value) || value == strings.ToLower(value)) && isWords(value)
+}
+
+// isWords tells an identifier from random text by how seldom it switches between
+// lower case, capitals and digits. A capital that starts a word is no switch.
+func isWords(value string) bool {
+	switches, digits := 0, 0
+	for i := 1; i < len(value); i++ {
+		before, c := value[i-1], value[i]
+		if isDigit(c) {
+			digits++
+		}
+		startsWord := isUpper(c) && i+2 < len(value) && isLower(value[i+1]) && isLower(value[i+2])
+		if isAlnum(before) && isAlnum(c) && (isDigit(before) != isDigit(c) || isLower(before) && isUpper(c)) && !startsWord {
+			switches++
+		}
+	}
+	return switches*8 < len(value) && digits*4 < len(value)
+}
+
+func containsAny(text string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
