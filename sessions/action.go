@@ -1,5 +1,19 @@
 package sessions
 
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+const snoozeFor = time.Hour
+
+// The errors of an Action.
+var (
+	ErrNoSession = errors.New("no such session")
+	ErrNoAction  = errors.New("no such action")
+)
+
 // Action is something that the user does to the board.
 type Action struct {
 	Verb Verb `json:"verb"`
@@ -24,3 +38,56 @@ const (
 	Snooze      Verb = "snooze"
 	Unsnooze    Verb = "unsnooze"
 )
+
+// Act does what the user asked. Call Apply afterwards, as after any passing of time.
+func (b *Board) Act(action Action, now time.Time) error {
+	switch action.Verb {
+	case MarkAllSeen:
+		for _, t := range b.ordered {
+			if !t.hidden {
+				t.look()
+			}
+		}
+	case Snooze:
+		b.memory.SnoozedUntil, b.changed, b.unsaved = stamp(now.Add(snoozeFor)), true, true
+	case Unsnooze:
+		b.memory.SnoozedUntil, b.changed, b.unsaved = time.Time{}, true, true
+	default:
+		t, ok := b.byID[action.ID]
+		if !ok {
+			return ErrNoSession
+		}
+		return t.act(action)
+	}
+	return nil
+}
+
+func (t *tracked) act(action Action) error {
+	t.touched = true
+	switch action.Verb {
+	case MarkSeen:
+		t.look()
+	case MarkUnseen:
+		t.mark.SeenTurn = time.Time{}
+	case Rename:
+		t.mark.Name = OneLine(action.Name)
+	case Mute, Unmute:
+		t.mark.Muted = action.Verb == Mute
+	case Hide:
+		t.mark.Hidden = t.signature()
+	default:
+		return fmt.Errorf("%w: %q", ErrNoAction, action.Verb)
+	}
+	return nil
+}
+
+// look clears the ending that the board shows, and never one that it has yet to show.
+func (t *tracked) look() {
+	t.touched = true
+	if t.rumour.state.Unseen() {
+		t.rumour = lead{}
+	}
+	if t.reading.state.Unseen() {
+		t.markSeen()
+	}
+}

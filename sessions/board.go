@@ -52,11 +52,11 @@ func (b *Board) Apply(now time.Time, facts ...Fact) (due time.Time) {
 func (b *Board) Changed() bool { return b.changed }
 
 // Place says where a session lives.
-func (b *Board) Place(id ID) (Place, bool) {
+func (b *Board) Place(id ID) (Place, error) {
 	if t, ok := b.byID[id]; ok {
-		return t.Place, true
+		return t.Place, nil
 	}
-	return Place{}, false
+	return Place{}, ErrNoSession
 }
 
 // Troubles lists what the sources cannot do at present.

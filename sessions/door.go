@@ -83,6 +83,9 @@ func (b *Board) deliver(s Signal, at time.Time) {
 	if !t.adopted {
 		b.adopt(t, at)
 	}
+	if t.byLock && t.Transcript == "" {
+		t.Transcript = s.Transcript
+	}
 	b.touch(s.ID)
 	t.hear(s, at)
 }

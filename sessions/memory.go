@@ -2,7 +2,6 @@ package sessions
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,11 +14,7 @@ const (
 	maxOldMarks = 1000
 	// freshEnding is how old an ending may be, at first sight, to count as one that detection only just missed.
 	freshEnding = 15 * time.Second
-	snoozeFor   = time.Hour
 )
-
-// ErrNoSession is returned for an id that is not on the board.
-var ErrNoSession = errors.New("no such session")
 
 // Memory is what a board keeps from one run to the next. It holds no text from a conversation.
 type Memory struct {
@@ -134,57 +129,4 @@ func (t *tracked) markSeen() {
 func (t *tracked) signature() string {
 	turn := t.turn()
 	return fmt.Sprintf("%s %d", t.reading.state, cmp.Or(turn.Ended, turn.Began).UnixMilli())
-}
-
-// Act does what the user asked. Call Apply afterwards, as after any passing of time.
-func (b *Board) Act(action Action, now time.Time) error {
-	switch action.Verb {
-	case MarkAllSeen:
-		for _, t := range b.ordered {
-			if !t.hidden {
-				t.look()
-			}
-		}
-	case Snooze:
-		b.memory.SnoozedUntil, b.changed, b.unsaved = stamp(now.Add(snoozeFor)), true, true
-	case Unsnooze:
-		b.memory.SnoozedUntil, b.changed, b.unsaved = time.Time{}, true, true
-	default:
-		t, ok := b.byID[action.ID]
-		if !ok {
-			return ErrNoSession
-		}
-		return t.act(action)
-	}
-	return nil
-}
-
-func (t *tracked) act(action Action) error {
-	t.touched = true
-	switch action.Verb {
-	case MarkSeen:
-		t.look()
-	case MarkUnseen:
-		t.mark.SeenTurn = time.Time{}
-	case Rename:
-		t.mark.Name = OneLine(action.Name)
-	case Mute, Unmute:
-		t.mark.Muted = action.Verb == Mute
-	case Hide:
-		t.mark.Hidden = t.signature()
-	default:
-		return fmt.Errorf("there is no action %q", action.Verb)
-	}
-	return nil
-}
-
-// look clears the ending that the board shows, and never one that it has yet to show.
-func (t *tracked) look() {
-	t.touched = true
-	if t.rumour.state.Unseen() {
-		t.rumour = lead{}
-	}
-	if t.reading.state.Unseen() {
-		t.markSeen()
-	}
 }

@@ -1,0 +1,147 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+
+	"github.com/gofrs/flock"
+
+	"telltale/detect"
+	"telltale/internal/home"
+	"telltale/sessions"
+)
+
+var errLocked = errors.New("another process runs the monitor")
+
+// host is the monitor in the process that holds the lock: the loop, and the slow work around it.
+type host struct {
+	dir     home.Dir
+	options Options
+	log     *slog.Logger
+	loop    *loop
+	// lock is nil if the home cannot be locked. Such a host shows the board, and serves and stores nothing.
+	lock  *flock.Flock
+	token string
+	homes chan detect.Homes
+
+	socket *server
+
+	// mu guards the rest, and keeps changes of settings in order.
+	mu       sync.Mutex
+	settings home.Settings
+	loopback *server
+
+	troublesMu sync.Mutex
+	troubles   map[string]string
+}
+
+// lockHome takes the lock that makes a process the monitor.
+func lockHome(dir home.Dir) (*flock.Flock, error) {
+	lock := flock.New(dir.Path("monitor.lock"))
+	switch held, err := lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("cannot lock Telltale's home: %w", err)
+	case !held:
+		return nil, errLocked
+	}
+	return lock, nil
+}
+
+func newHost(dir home.Dir, options Options, feed *feed) (*host, error) {
+	lock, homeErr := lockHome(dir)
+	if errors.Is(homeErr, errLocked) {
+		return nil, homeErr
+	}
+	settings, settingsErr := dir.Settings()
+	memory, stateErr := stateFile(dir).Load()
+	h := &host{
+		dir: dir, options: options, log: dir.Logger(), lock: lock, settings: settings,
+		homes: make(chan detect.Homes, 1), troubles: map[string]string{},
+	}
+	h.loop = newLoop(memory, settings, feed, h.log)
+	h.homes <- homesIn(settings)
+
+	if homeErr == nil {
+		homeErr = h.openSocket()
+	}
+	h.mu.Lock()
+	portErr := h.openLoopback()
+	h.mu.Unlock()
+	if options.MustServe && (homeErr != nil || portErr != nil) {
+		h.close()
+		return nil, errors.Join(homeErr, portErr)
+	}
+	h.report(homeTopic, homeErr)
+	h.report(portTopic, portErr)
+	h.report(settingsTopic, settingsErr)
+	h.report(stateTopic, stateErr)
+	return h, nil
+}
+
+func homesIn(settings home.Settings) detect.Homes {
+	return detect.Homes{Claude: settings.ClaudeDirs(), Codex: settings.CodexDirs()}
+}
+
+// run returns when ctx ends, or when the home has been replaced and the host must start afresh.
+func (h *host) run(ctx context.Context) {
+	defer h.close()
+	ctx, stop := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	workers.Go(func() { h.loop.run(ctx) })
+	workers.Go(h.store)
+	if h.options.Source != nil {
+		go h.options.Source(ctx, h.loop.facts)
+	} else {
+		workers.Go(func() { detect.Watch(ctx, h.homes, h.loop.facts, h.log) })
+		workers.Go(func() { h.loop.judge.run(ctx, h.loop.tell) })
+	}
+	h.followHome(ctx)
+	stop()
+	workers.Wait()
+}
+
+func (h *host) close() {
+	h.socket.close()
+	h.mu.Lock()
+	h.loopback.close()
+	h.mu.Unlock()
+	if h.lock != nil {
+		_ = h.lock.Close() // The kernel frees it with the descriptor in any case.
+	}
+}
+
+// topic is a part of the host that can be in trouble.
+type topic struct{ name, cure string }
+
+var (
+	homeTopic     = topic{"socket", "set TELLTALE_HOME to a short path that you can write; until then hooks cannot reach the panel"}
+	portTopic     = topic{"listen", "free the port, or choose another with: telltale config set listen 127.0.0.1:PORT"}
+	settingsTopic = topic{"settings", "mend the file; until then the last good settings stand"}
+	stateTopic    = topic{"stored state", "mend or move the file, or free some space; until then seen marks last only for this run"}
+	watchTopic    = topic{"settings watch", "raise the system's limit on file watches; until then settings apply within seconds"}
+)
+
+func (t topic) trouble(err error) sessions.Trouble {
+	if err == nil {
+		return sessions.Trouble{Topic: t.name}
+	}
+	return sessions.Trouble{Topic: t.name, Cause: err.Error(), Cure: t.cure}
+}
+
+// report logs a trouble once and keeps it for doctor. A nil error ends it.
+func (h *host) report(about topic, err error) {
+	trouble := about.trouble(err)
+	h.troublesMu.Lock()
+	defer h.troublesMu.Unlock()
+	if h.troubles[about.name] == trouble.Cause {
+		return
+	}
+	h.troubles[about.name] = trouble.Cause
+	if err != nil {
+		h.log.Warn(about.name, "cause", err, "cure", about.cure)
+	}
+	h.loop.tell(trouble)
+}

@@ -1,0 +1,57 @@
+package monitor
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"telltale/sessions"
+)
+
+// judge gives finished turns their verdicts, one at a time, behind the loop.
+type judge struct {
+	wake chan struct{}
+
+	mu    sync.Mutex
+	queue []sessions.Ended
+}
+
+func newJudge() *judge { return &judge{wake: make(chan struct{}, 1)} }
+
+// add queues turns, each in place of any earlier one of its session.
+func (j *judge) add(turns []sessions.Ended) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, turn := range turns {
+		j.queue = slices.DeleteFunc(j.queue, func(queued sessions.Ended) bool { return queued.ID == turn.ID })
+		j.queue = append(j.queue, turn)
+		replace(j.wake, struct{}{})
+	}
+}
+
+func (j *judge) next() (turn sessions.Ended, ok bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if len(j.queue) == 0 {
+		return turn, false
+	}
+	turn, j.queue = j.queue[0], j.queue[1:]
+	return turn, true
+}
+
+func (j *judge) run(ctx context.Context, tell func(sessions.Fact)) {
+	for ctx.Err() == nil {
+		if turn, ok := j.next(); ok {
+			tell(verdictOn(ctx, turn))
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-j.wake:
+		}
+	}
+}
+
+func verdictOn(_ context.Context, ended sessions.Ended) sessions.Judged {
+	return sessions.Judged{ID: ended.ID, Turn: ended.Turn.Ended}
+}

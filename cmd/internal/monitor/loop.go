@@ -1,0 +1,188 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"time"
+
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/ui"
+)
+
+// pausePerSession spaces out snapshots. Each costs time in proportion to the
+// board, so this keeps their total cost flat however many sessions are busy.
+const pausePerSession = 100 * time.Microsecond
+
+var errStopped = errors.New("the monitor is stopping; try again")
+
+// loop is the one goroutine that owns the board. Nothing slow runs on it.
+type loop struct {
+	facts   chan []sessions.Fact
+	calls   chan func(now time.Time)
+	stopped chan struct{}
+
+	feed     *feed
+	memories chan sessions.Memory
+	judge    *judge
+	drops    dropLog
+
+	board    *sessions.Board
+	settings home.Settings
+	// stale is set when the last view is out of date for a reason that the board does not know.
+	stale     bool
+	quietTill time.Time
+}
+
+func newLoop(memory sessions.Memory, settings home.Settings, feed *feed, log *slog.Logger) *loop {
+	return &loop{
+		facts:    make(chan []sessions.Fact, 16),
+		calls:    make(chan func(time.Time), 256),
+		stopped:  make(chan struct{}),
+		feed:     feed,
+		memories: make(chan sessions.Memory, 1),
+		judge:    newJudge(),
+		drops:    dropLog{log: log},
+		board:    sessions.NewBoard(memory, time.Now()),
+		settings: settings,
+		stale:    true,
+	}
+}
+
+// run returns when ctx ends, leaving the last memory in its channel.
+func (l *loop) run(ctx context.Context) {
+	defer close(l.stopped)
+	defer close(l.memories)
+	// Until detection has looked once, the board would be wrongly empty.
+	select {
+	case <-ctx.Done():
+		return
+	case facts := <-l.facts:
+		l.board.Apply(time.Now(), facts...)
+	}
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		var facts []sessions.Fact
+		select {
+		case <-ctx.Done():
+			replace(l.memories, l.board.Memory(time.Now()))
+			return
+		case facts = <-l.facts:
+		case call := <-l.calls:
+			call(time.Now())
+		case <-timer.C:
+		}
+		if due := l.step(time.Now(), facts); due.IsZero() {
+			timer.Stop()
+		} else {
+			timer.Reset(time.Until(due))
+		}
+	}
+}
+
+// step applies facts and tells everyone who should know. It returns when it is next due.
+func (l *loop) step(now time.Time, facts []sessions.Fact) time.Time {
+	due := l.board.Apply(now, facts...)
+	l.drops.note(l.board.Dropped(), now)
+	if !l.stale && !l.board.Changed() && !l.board.Unsaved() {
+		return due
+	}
+	if !now.Before(l.quietTill) {
+		l.publish(now)
+	} else if due.IsZero() || l.quietTill.Before(due) {
+		due = l.quietTill
+	}
+	return due
+}
+
+func (l *loop) publish(now time.Time) ui.View {
+	view := viewOf(l.board, l.settings)
+	l.feed.publish(view)
+	l.stale = false
+	l.quietTill = now.Add(time.Duration(len(view.Board.Sessions)) * pausePerSession)
+	l.judge.add(l.board.Unjudged())
+	if l.board.Unsaved() {
+		replace(l.memories, l.board.Memory(now))
+	}
+	return view
+}
+
+func viewOf(board *sessions.Board, settings home.Settings) ui.View {
+	display := sessions.Display{Private: settings.Private, ShowHeadless: settings.ShowHeadless}
+	return ui.View{Board: board.Snapshot(display), Settings: settings}
+}
+
+// post runs call on the loop, after all that was posted before it.
+func (l *loop) post(call func(now time.Time)) {
+	select {
+	case l.calls <- call:
+	case <-l.stopped:
+	}
+}
+
+func (l *loop) tell(fact sessions.Fact) {
+	l.post(func(now time.Time) { l.board.Apply(now, fact) })
+}
+
+// ask runs question on the loop and waits for its answer.
+func ask[T any](ctx context.Context, l *loop, question func(now time.Time) (T, error)) (T, error) {
+	var answer, none T
+	failure := make(chan error, 1)
+	l.post(func(now time.Time) {
+		var err error
+		answer, err = question(now)
+		failure <- err
+	})
+	select {
+	case err := <-failure:
+		return answer, err
+	case <-l.stopped:
+		return none, errStopped
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func (l *loop) view(ctx context.Context) (ui.View, error) {
+	return ask(ctx, l, func(now time.Time) (ui.View, error) {
+		l.board.Apply(now)
+		return l.publish(now), nil
+	})
+}
+
+func (l *loop) Act(ctx context.Context, action sessions.Action) error {
+	_, err := ask(ctx, l, func(now time.Time) (struct{}, error) { return struct{}{}, l.board.Act(action, now) })
+	return err
+}
+
+func (l *loop) Locate(ctx context.Context, id sessions.ID) (sessions.Place, error) {
+	return ask(ctx, l, func(time.Time) (sessions.Place, error) { return l.board.Place(id) })
+}
+
+func (l *loop) Health(ctx context.Context) (ui.Health, error) {
+	return ask(ctx, l, func(time.Time) (ui.Health, error) {
+		return ui.Health{Running: true, PID: os.Getpid(), Signalled: l.board.Signalled(), Troubles: l.board.Troubles()}, nil
+	})
+}
+
+// dropLog logs each reason for dropping signals at most once a minute, so that a flood cannot slow the loop.
+type dropLog struct {
+	log    *slog.Logger
+	logged map[string]time.Time
+}
+
+func (d *dropLog) note(dropped map[string]int, now time.Time) {
+	for reason, count := range dropped {
+		if now.Sub(d.logged[reason]) < time.Minute {
+			continue
+		}
+		if d.logged == nil {
+			d.logged = map[string]time.Time{}
+		}
+		d.logged[reason] = now
+		go d.log.Info("dropped a signal", "reason", reason, "count", count)
+	}
+}

@@ -1,0 +1,70 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"telltale/detect"
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/ui"
+)
+
+// Reader is one look at the board. It also has Act, Locate and Health, as in ui.Monitor.
+type Reader struct {
+	backend
+	view ui.View
+}
+
+// Open asks the running monitor. If none answers it scans for itself, and stores nothing.
+func Open(ctx context.Context, dir home.Dir) (*Reader, error) {
+	remote := newClient(dir)
+	if view, err := fetch[ui.View](ctx, remote, http.MethodGet, "/v1/views", nil); err == nil {
+		return &Reader{remote, view}, nil
+	}
+	settings, settingsErr := dir.Settings()
+	memory, stateErr := stateFile(dir).Load()
+	board := sessions.NewBoard(memory, time.Now())
+	facts := detect.Scan(ctx, homesIn(settings), slog.New(slog.DiscardHandler))
+	board.Apply(time.Now(), append(facts, settingsTopic.trouble(settingsErr), stateTopic.trouble(stateErr))...)
+	for _, ended := range board.Unjudged() {
+		board.Apply(time.Now(), verdictOn(ctx, ended))
+	}
+	return &Reader{scan{dir, board}, viewOf(board, settings)}, ctx.Err()
+}
+
+// View is the board as it was when the reader was opened.
+func (r *Reader) View() ui.View { return r.view }
+
+// scan answers from a board that no monitor keeps.
+type scan struct {
+	dir   home.Dir
+	board *sessions.Board
+}
+
+// Act is the monitor for as long as it takes to store the action.
+func (s scan) Act(_ context.Context, action sessions.Action) error {
+	if err := s.board.Act(action, time.Now()); err != nil {
+		return err
+	}
+	s.board.Apply(time.Now())
+	if err := s.dir.Create(); err != nil {
+		return err
+	}
+	lock, err := lockHome(s.dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(saveState(s.dir, s.board.Memory(time.Now())), lock.Close())
+}
+
+func (s scan) Locate(_ context.Context, id sessions.ID) (sessions.Place, error) {
+	return s.board.Place(id)
+}
+
+func (s scan) Health(context.Context) (ui.Health, error) {
+	return ui.Health{Signalled: s.board.Signalled(), Troubles: s.board.Troubles()}, nil
+}
