@@ -23,6 +23,8 @@ type Health struct {
 	// Running is false when no monitor answered, and the rest comes from a scan and stored state.
 	Running bool `json:"running"`
 	PID     int  `json:"pid,omitempty"`
+	// Listening is the loopback address that the route is served on, if any.
+	Listening string `json:"listening,omitempty"`
 	// Signalled is when a hook last reached the monitor.
 	Signalled map[sessions.Surface]map[sessions.Agent]time.Time `json:"signalled,omitempty"`
 	Troubles  []sessions.Trouble                                `json:"troubles,omitempty"`

@@ -58,7 +58,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		focusCommand(),
+		statusCommand(), watchCommand(), serveCommand(), focusCommand(), configCommand(),
 		installCommand(), uninstallCommand(), hookCommand(), doctorCommand(),
 		guardCommand(), reportCommand(), snippetCommand(), claimsCommand(), rulesCommand(),
 	)

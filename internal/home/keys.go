@@ -83,7 +83,7 @@ func (k Key) Set(s *Settings, value string) (err error) {
 	case *Notice:
 		*field, err = parseNotice(value)
 	case *string:
-		*field, err = parseListen(value)
+		*field, err = ParseListen(value)
 	}
 	if err != nil {
 		return fmt.Errorf("%s cannot be %q: %w", k.Name, value, err)
@@ -131,7 +131,8 @@ func parseNotice(value string) (Notice, error) {
 	return notice, nil
 }
 
-func parseListen(value string) (string, error) {
+// ParseListen accepts a loopback address with a port. Off is the empty string.
+func ParseListen(value string) (string, error) {
 	if on, err := parseSwitch(value); value == "" || err == nil && !on {
 		return "", nil
 	}

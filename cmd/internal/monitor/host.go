@@ -113,13 +113,16 @@ func (h *host) close() {
 	}
 }
 
+// SettingsTopic is the topic of the trouble that a faulty settings file causes.
+const SettingsTopic = "settings"
+
 // topic is a part of the host that can be in trouble.
 type topic struct{ name, cure string }
 
 var (
 	homeTopic     = topic{"socket", "set TELLTALE_HOME to a short path that you can write; until then hooks cannot reach the panel"}
 	portTopic     = topic{"listen", "free the port, or choose another with: telltale config set listen 127.0.0.1:PORT"}
-	settingsTopic = topic{"settings", "mend the file; until then the last good settings stand"}
+	settingsTopic = topic{SettingsTopic, "mend the file; until then the last good settings stand"}
 	stateTopic    = topic{"stored state", "mend or move the file, or free some space; until then seen marks last only for this run"}
 	watchTopic    = topic{"settings watch", "raise the system's limit on file watches; until then settings apply within seconds"}
 )

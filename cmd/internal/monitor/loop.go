@@ -29,8 +29,9 @@ type loop struct {
 	judge    *judge
 	drops    dropLog
 
-	board    *sessions.Board
-	settings home.Settings
+	board     *sessions.Board
+	settings  home.Settings
+	listening string
 	// stale is set when the last view is out of date for a reason that the board does not know.
 	stale     bool
 	quietTill time.Time
@@ -164,7 +165,10 @@ func (l *loop) Locate(ctx context.Context, id sessions.ID) (sessions.Place, erro
 
 func (l *loop) Health(ctx context.Context) (ui.Health, error) {
 	return ask(ctx, l, func(time.Time) (ui.Health, error) {
-		return ui.Health{Running: true, PID: os.Getpid(), Signalled: l.board.Signalled(), Troubles: l.board.Troubles()}, nil
+		return ui.Health{
+			Running: true, PID: os.Getpid(), Listening: l.listening,
+			Signalled: l.board.Signalled(), Troubles: l.board.Troubles(),
+		}, nil
 	})
 }
 

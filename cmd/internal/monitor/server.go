@@ -72,15 +72,22 @@ func (h *host) openSocket() (err error) {
 // openLoopback makes the port match the settings.
 func (h *host) openLoopback() (err error) {
 	address := cmp.Or(h.options.Listen, h.settings.Listen)
-	if h.loopback != nil && h.loopback.address == address {
+	if h.loopback == nil && address == "" || h.loopback != nil && h.loopback.address == address {
 		return nil
 	}
 	h.loopback.close()
 	h.loopback = nil
-	if address != "" && h.token != "" {
-		h.loopback, err = h.serve("tcp", address, h.route().OnLoopback())
+	bound := ""
+	if address != "" {
+		if h.loopback, err = h.serve("tcp", address, h.route().OnLoopback()); err == nil {
+			bound = h.loopback.listener.Addr().String()
+		}
 	}
-	return err
+	h.loop.post(func(time.Time) { h.loop.listening = bound })
+	if err != nil {
+		return fmt.Errorf("cannot listen: %w", err)
+	}
+	return nil
 }
 
 func (h *host) route() route.Route {

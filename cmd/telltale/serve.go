@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"telltale/cmd/internal/monitor"
+	"telltale/internal/home"
+)
+
+func serveCommand() *cobra.Command {
+	var listen string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the monitor with no display",
+		Long:  "Run the monitor with no display, until interrupted. If another process runs it, stand by to take over.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			address, err := home.ParseListen(listen)
+			if err != nil {
+				return exitf(exitUsage, "--listen cannot be %q: %w", listen, err)
+			}
+			dir, err := homeForDisplay()
+			if err != nil {
+				return err
+			}
+			member, err := monitor.Join(cmd.Context(), dir, monitor.Options{Listen: address, MustServe: true})
+			if err != nil {
+				return err
+			}
+			switch health, _ := member.Health(cmd.Context()); { // Only the greeting depends on it.
+			case cmd.Context().Err() != nil:
+			case health.PID != os.Getpid():
+				fmt.Fprintln(os.Stderr, "Another process runs the monitor. This one will serve when that one ends.")
+			case health.Listening != "":
+				fmt.Fprintf(os.Stderr, "Serving on %s and http://%s\n", dir.Socket(), health.Listening)
+			default:
+				fmt.Fprintln(os.Stderr, "Serving on", dir.Socket())
+			}
+			member.Wait()
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&listen, "listen", "", "also serve the route on this loopback `address`, such as 127.0.0.1:7411")
+	return cmd
+}

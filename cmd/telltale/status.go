@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"telltale/cmd/internal/monitor"
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/ui/term"
+)
+
+func statusCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show the board once",
+		Long:  "Show the board once: from the running monitor, or else from a scan that stores nothing.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := homeForDisplay()
+			if err != nil {
+				return err
+			}
+			reader, err := monitor.Open(cmd.Context(), dir)
+			if err != nil {
+				return err
+			}
+			warnOfTroubles(cmd.Context(), reader)
+			if asJSON {
+				return printJSON(os.Stdout, reader.View().Board.Status())
+			}
+			return term.Print(os.Stdout, reader.View().Board)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status document")
+	return cmd
+}
+
+func watchCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "watch",
+		Short: "Show the board, live",
+		Long:  "Show the board, live, until interrupted. It runs the monitor if no other process does.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := homeForDisplay()
+			if err != nil {
+				return err
+			}
+			ctx, stop := context.WithCancel(cmd.Context())
+			defer stop()
+			member, err := monitor.Join(ctx, dir, monitor.Options{})
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = monitor.WriteStatuses(os.Stdout, member.Watch(ctx))
+			} else {
+				err = term.Watch(os.Stdout, member.Watch(ctx))
+			}
+			stop()
+			member.Wait()
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a status document a line, at the start and on each change")
+	return cmd
+}
+
+// homeForDisplay finds the home, and warns of faulty settings: the board is shown regardless.
+func homeForDisplay() (home.Dir, error) {
+	dir, err := home.Find()
+	if err != nil {
+		return "", err
+	}
+	if _, err := dir.Settings(); err != nil {
+		fmt.Fprintln(os.Stderr, "telltale: warning:", err)
+	}
+	return dir, nil
+}
+
+// warnOfTroubles keeps "could not look" from passing for "found nothing".
+func warnOfTroubles(ctx context.Context, reader *monitor.Reader) {
+	health, _ := reader.Health(ctx) // The board is worth showing without it.
+	for _, trouble := range health.Troubles {
+		switch {
+		case trouble.Topic == monitor.SettingsTopic:
+		case reader.View().Board.Private:
+			fmt.Fprintln(os.Stderr, "telltale: warning: something is not working; run 'telltale doctor'")
+			return
+		default:
+			fmt.Fprintf(os.Stderr, "telltale: warning: %s; %s\n", sessions.OneLine(trouble.Cause), sessions.OneLine(trouble.Cure))
+		}
+	}
+}
