@@ -104,15 +104,23 @@ func (w *Watcher) States() []sessions.State {
 // Expect waits until the only session has passed through exactly these states, and checks that it stays in the last.
 func (w *Watcher) Expect(want ...sessions.State) {
 	w.lab.t.Helper()
+	w.ExpectOneOf(want)
+}
+
+// ExpectOneOf is Expect where more than one sequence is right.
+func (w *Watcher) ExpectOneOf(wanted ...[]sessions.State) {
+	w.lab.t.Helper()
 	reached := func() bool {
-		w.lab.t.Helper()
 		got := w.States()
-		if len(got) > len(want) || !slices.Equal(got, want[:len(got)]) {
-			w.lab.t.Fatalf("states are %v, want %v", got, want)
+		for _, want := range wanted {
+			if len(got) <= len(want) && slices.Equal(got, want[:len(got)]) {
+				return len(got) == len(want)
+			}
 		}
-		return len(got) == len(want)
+		w.lab.t.Fatalf("the states are %v, want %v", got, wanted)
+		return false
 	}
-	w.lab.Eventually(fmt.Sprint("the states ", want), reached)
+	w.lab.Eventually(fmt.Sprint("the states ", wanted), reached)
 	w.lab.Consistently("the last state", settling, reached)
 	w.cursor = len(w.boards) - 1
 }
