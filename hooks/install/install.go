@@ -1,0 +1,64 @@
+// Package install puts Telltale's hooks into the agents' files, takes them out again, and says whether they will run.
+package install
+
+import (
+	"path/filepath"
+	"slices"
+
+	"telltale/internal/git"
+	"telltale/internal/home"
+	"telltale/sessions"
+)
+
+// Installer manages the hooks that belong to one Telltale home.
+type Installer struct {
+	Home home.Dir
+	// Program is the command-line program, which is copied into the home for the hooks to run.
+	Program string
+}
+
+// Target is a file that can hold hooks.
+type Target struct {
+	Agent sessions.Agent `json:"agent"`
+	File  string         `json:"file"`
+	// Local is set for one project's file, which only Claude Code has.
+	Local bool `json:"local,omitempty"`
+}
+
+// UserTargets lists the file in each of an agent's homes. The first is the one that the environment selects.
+func (i Installer) UserTargets(agent sessions.Agent) []Target {
+	settings, _ := i.Home.Settings() // What is damaged has its default.
+	dirs, name := settings.ClaudeDirs(), "settings.json"
+	if agent == sessions.Codex {
+		dirs, name = settings.CodexDirs(), "hooks.json"
+	}
+	var targets []Target
+	for _, dir := range dirs {
+		targets = append(targets, Target{Agent: agent, File: filepath.Join(dir, name)})
+	}
+	return targets
+}
+
+// LocalTarget is Claude Code's personal file for the project that holds a folder.
+func LocalTarget(folder string) Target {
+	if repo, ok := git.Find(folder); ok {
+		folder = repo.WorkTree
+	}
+	return Target{Agent: sessions.Claude, File: filepath.Join(folder, ".claude", "settings.local.json"), Local: true}
+}
+
+// targets lists every file that may hold an agent's hooks: those of its homes, then any other on record.
+func (i Installer) targets(agent sessions.Agent, installs records) []Target {
+	targets := i.UserTargets(agent)
+	for _, r := range installs {
+		if r.Agent == agent && r.Installed && !slices.Contains(targets, r.Target) {
+			targets = append(targets, r.Target)
+		}
+	}
+	return targets
+}
+
+func (t Target) folder() string { return filepath.Dir(t.File) }
+
+// String names the file for a person.
+func (t Target) String() string { return home.Abbreviate(t.File) }

@@ -1,0 +1,147 @@
+package install
+
+import (
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/tailscale/hujson"
+
+	"telltale/hooks/event"
+	"telltale/sessions"
+)
+
+// validate finds what would make the agent ignore the whole file, our entries with it.
+func (d *document) validate(agent sessions.Agent) error {
+	if agent == sessions.Codex {
+		if err := d.validateForCodex(); err != nil {
+			return err
+		}
+	}
+	if err := d.expect(&d.root, "hooks", '{'); err != nil {
+		return err
+	}
+	for _, name := range events(agent) {
+		if err := d.expect(d.hooks(), string(name), '['); err != nil {
+			return err
+		}
+	}
+	for _, name := range vitalEvents(agent) {
+		if err := d.validateEvent(agent, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// vitalEvents lists those in which one bad handler costs the whole file. Claude Code skips a bad one in any other.
+func vitalEvents(agent sessions.Agent) []event.Name {
+	if agent == sessions.Claude {
+		return []event.Name{event.PreToolUse, event.PermissionRequest}
+	}
+	return append(events(agent), "PreCompact", "PostCompact", "PreModelRequest", "PostModelRequest")
+}
+
+func (d *document) validateForCodex() error {
+	for at := 0; at < len(d.text); {
+		r, size := utf8.DecodeRune(d.text[at:])
+		if r == utf8.RuneError && size == 1 {
+			return errorAt(d.text, at, "the text is not UTF-8")
+		}
+		at += size
+	}
+	for _, m := range members(&d.root) {
+		if key := textOf(&m.Name); key != "hooks" && key != "description" {
+			return d.fault(&m.Name, `%.40q is not allowed here, only "hooks" and "description"`, key)
+		}
+	}
+	for _, object := range []*hujson.Value{&d.root, d.hooks()} {
+		seen := map[string]bool{}
+		for _, m := range members(object) {
+			if seen[textOf(&m.Name)] {
+				return d.fault(&m.Name, "%.40q appears twice", textOf(&m.Name))
+			}
+			seen[textOf(&m.Name)] = true
+		}
+	}
+	return d.expect(&d.root, "description", '"', 'n')
+}
+
+func (d *document) validateEvent(agent sessions.Agent, name event.Name) error {
+	if err := d.expect(d.hooks(), string(name), '['); err != nil {
+		return err
+	}
+	for _, group := range elements(member(d.hooks(), string(name))) {
+		if group.Value.Kind() != '{' || agent == sessions.Claude && member(&group, "hooks") == nil {
+			return d.fault(&group, `each item of %s must be an object with a "hooks" list`, name)
+		}
+		if err := d.expect(&group, "hooks", '['); err != nil {
+			return err
+		}
+		if err := d.expect(&group, "matcher", '"', 'n'); err != nil {
+			return err
+		}
+		for _, h := range elements(member(&group, "hooks")) {
+			if err := d.validateHandler(agent, &h); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *document) validateHandler(agent sessions.Agent, h *hujson.Value) error {
+	kind := textOf(member(h, "type"))
+	required, known := requiredKeys(agent, kind)
+	if !known {
+		return d.fault(h, "%s has no hooks of type %.40q", agent.Title(), kind)
+	}
+	for _, key := range required {
+		if value := member(h, key); value == nil || value.Value.Kind() != '"' {
+			return d.fault(h, "a hook of type %q needs a %q string", kind, key)
+		}
+	}
+	if timeout := member(h, "timeout"); timeout != nil && !validTimeout(agent, timeout) {
+		return d.fault(timeout, `"timeout" must be a positive whole number of seconds`)
+	}
+	if err := d.expect(h, "async", 't', 'f'); err != nil {
+		return err
+	}
+	return d.expect(h, "statusMessage", '"', 'n')
+}
+
+func requiredKeys(agent sessions.Agent, kind string) (keys []string, known bool) {
+	switch kind {
+	case "command":
+		return []string{"command"}, true
+	case "mcp_tool":
+		return []string{"server", "tool"}, true
+	case "http":
+		return []string{"url"}, agent == sessions.Claude
+	case "prompt", "agent":
+		if agent == sessions.Claude {
+			return []string{"prompt"}, true
+		}
+		return nil, true
+	}
+	return nil, false
+}
+
+func validTimeout(agent sessions.Agent, timeout *hujson.Value) bool {
+	literal, _ := timeout.Value.(hujson.Literal)
+	if agent == sessions.Claude {
+		return literal.Kind() == '0' && literal.Float() > 0
+	}
+	_, err := strconv.ParseUint(string(literal), 10, 64)
+	return err == nil || literal.Kind() == 'n'
+}
+
+// expect checks the kind of a key's value, if the key is there. The first kind names the cure.
+func (d *document) expect(object *hujson.Value, key string, kinds ...hujson.Kind) error {
+	value := member(object, key)
+	if value == nil || slices.Contains(kinds, value.Value.Kind()) {
+		return nil
+	}
+	names := map[hujson.Kind]string{'{': "an object", '[': "a list", '"': "a string", 't': "true or false"}
+	return d.fault(value, "%q must be %s", key, names[kinds[0]])
+}
