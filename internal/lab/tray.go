@@ -48,9 +48,23 @@ func newTray(l *Lab, bus *dbus.Conn) *Tray {
 		return nil
 	}
 	l.Check(bus.ExportMethodTable(map[string]any{"RegisterStatusNotifierItem": register}, trayWatchPath, trayWatcher))
+	// The only property that is ever asked for is the list of items.
+	get := func(_, _ string) (dbus.Variant, *dbus.Error) { return dbus.MakeVariant(t.items.all()), nil }
+	l.Check(bus.ExportMethodTable(map[string]any{"Get": get}, trayWatchPath, "org.freedesktop.DBus.Properties"))
 	_, err := bus.RequestName(trayWatcher, dbus.NameFlagDoNotQueue)
 	l.Check(err)
 	return t
+}
+
+// Restart leaves the bus and comes back, as a restarted tray does, and waits for an item to register again.
+func (t *Tray) Restart() {
+	t.lab.t.Helper()
+	before := len(t.items.all())
+	_, err := t.bus.ReleaseName(trayWatcher)
+	t.lab.Check(err)
+	_, err = t.bus.RequestName(trayWatcher, dbus.NameFlagDoNotQueue)
+	t.lab.Check(err)
+	t.lab.Eventually("the item to register again", func() bool { return len(t.items.all()) > before })
 }
 
 // Title is the text beside the icon.

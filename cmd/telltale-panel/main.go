@@ -1,0 +1,126 @@
+// Telltale-panel is the menu-bar app.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"telltale/cmd/internal/monitor"
+	"telltale/cmd/internal/release"
+	"telltale/internal/home"
+	"telltale/ui/panel"
+)
+
+const usage = `Telltale's menu-bar item and floating panel. If it is running, this shows it.
+
+Usage:
+  telltale-panel [flag]
+
+Flags:
+  --demo        play invented sessions, in a temporary home
+  --self-test   start the app, check what the system made of it, and exit
+  --version     print the version
+`
+
+const (
+	exitUsage   = 1
+	exitFailure = 2
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	flags := flag.NewFlagSet("telltale-panel", flag.ContinueOnError)
+	flags.Usage = func() {}
+	demo, test, version := flags.Bool("demo", false, ""), flags.Bool("self-test", false, ""), flags.Bool("version", false, "")
+	err := flags.Parse(args)
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(usage)
+		return 0
+	case err != nil || flags.NArg() > 0:
+		fmt.Fprint(os.Stderr, usage)
+		return exitUsage
+	case *version:
+		fmt.Println("telltale-panel version", release.Version)
+	case *test:
+		err = selfTest(ctx)
+	case *demo:
+		err = runDemo(ctx, func(*panel.Panel, panel.Options) {})
+	default:
+		err = runLive(ctx)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "telltale-panel:", err)
+		return exitFailure
+	}
+	return 0
+}
+
+func runLive(ctx context.Context) error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	if err := dir.Create(); err != nil {
+		return err
+	}
+	seat, err := takeSeat(dir)
+	if errors.Is(err, errShown) {
+		fmt.Println("Telltale is already running; showing its panel.")
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer seat.leave()
+	slog.SetDefault(dir.Logger())
+	err = show(ctx, dir, monitor.Options{}, func(app *panel.Panel, _ panel.Options) { seat.answer(app.Reveal) })
+	if err != nil {
+		// An app that was opened from the desktop has no terminal to say this in.
+		slog.Error("the panel cannot start", "cause", err)
+	}
+	return err
+}
+
+// runDemo logs to the terminal, since its home does not outlive it.
+func runDemo(ctx context.Context, alongside func(*panel.Panel, panel.Options)) error {
+	script, err := demoScript()
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "telltale-demo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	return show(ctx, home.Dir(dir), monitor.Options{Source: script.play}, alongside)
+}
+
+// show runs the monitor and the app until the user quits. It starts alongside on a goroutine of its own.
+func show(ctx context.Context, dir home.Dir, source monitor.Options, alongside func(*panel.Panel, panel.Options)) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	member, err := monitor.Join(ctx, dir, source)
+	if err != nil {
+		return err
+	}
+	options := panel.Options{Home: dir, Monitor: member, Demo: source.Source != nil}
+	app, err := panel.Open(ctx, options)
+	if err == nil {
+		go alongside(app, options)
+		app.Run()
+	}
+	stop()
+	member.Wait()
+	return err
+}

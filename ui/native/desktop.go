@@ -1,0 +1,117 @@
+// Package native supplies what Fyne lacks: windows that float above the others
+// without taking the keyboard, and an event loop that sleeps. Whatever the
+// system refuses is logged, and leaves an ordinary window.
+package native
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"log/slog"
+	"os"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// Desktop is the window system. The zero Desktop makes ordinary windows and
+// no native call. Only Do may be called off the main thread.
+type Desktop struct {
+	system  system
+	windows []*Window
+	loop    loop
+}
+
+// system is the part that X11 and macOS each do their own way.
+type system interface {
+	// float runs once, before the window first appears.
+	float(w *glfw.Window, role Role) error
+	// prepare runs before each appearance and each change of size.
+	prepare(w *glfw.Window, size image.Point, radius float32, appearing bool) error
+	conceal(w *glfw.Window, concealed bool)
+	inspect(w *glfw.Window) []Check
+	inspectTray() error
+}
+
+// Requests are what the system may ask of the app. They run on the main thread.
+type Requests struct {
+	Reopen func()
+	Quit   func()
+}
+
+// Check is one setting, read back from the system. Err is nil if it holds.
+type Check struct {
+	Name string
+	Err  error
+}
+
+var errOrdinary = errors.New("native calls are off or have failed; unset TELLTALE_NATIVE, and see the log")
+
+// Open joins the window system, until ctx ends. Call it on the main thread, before Fyne makes a window.
+func Open(ctx context.Context, requests Requests) (*Desktop, error) {
+	native := os.Getenv("TELLTALE_NATIVE") != "off"
+	err := Attempt(func() error {
+		if native {
+			// With a menu bar of its own, GLFW would put the app in the Dock.
+			glfw.InitHint(glfw.CocoaMenubar, glfw.False)
+		}
+		if err := glfw.Init(); err != nil {
+			return err
+		}
+		// This finishes launching on macOS, and panics where Init only logged its failure.
+		glfw.PollEvents()
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the display (%w); without one, use 'telltale watch'", err)
+	}
+	glfw.WindowHint(glfw.FocusOnShow, glfw.False)
+	glfw.WindowHintString(glfw.X11ClassName, "Telltale")
+	glfw.WindowHintString(glfw.X11InstanceName, "telltale-panel")
+
+	d := &Desktop{}
+	d.loop.done = ctx.Done()
+	if !native {
+		return d, nil
+	}
+	d.loop.parks = cmp.Or(os.Getenv("TELLTALE_PARK"), parkByDefault) == "on"
+	logFailure("join the window system", func() (err error) {
+		d.system, err = connect(requests)
+		return err
+	})
+	return d, nil
+}
+
+// InspectTray reads back whether the menu-bar item is there.
+func (d *Desktop) InspectTray() error {
+	if d.system == nil {
+		return errOrdinary
+	}
+	return Attempt(d.system.inspectTray)
+}
+
+// Attempt turns a panic into an error. GLFW, purego and systray all panic when the system refuses them.
+func Attempt(call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return call()
+}
+
+func logFailure(task string, call func() error) (succeeded bool) {
+	err := Attempt(call)
+	if err != nil {
+		slog.Warn("a native call failed; carrying on without it", "task", task, "cause", err)
+	}
+	return err == nil
+}
+
+func expect(name string, holds bool, found any) Check {
+	if holds {
+		return Check{Name: name}
+	}
+	return Check{name, fmt.Errorf("the system reports %v", found)}
+}

@@ -1,0 +1,62 @@
+package native
+
+import "image"
+
+// gap is the space kept from a screen's corner or a neighbouring window.
+const gap = 8
+
+// A Placement picks the top left corner for a window of the given size, in screen
+// coordinates. Screens are work areas, the primary first; there is at least one.
+type Placement func(size image.Point, screens []image.Rectangle) image.Point
+
+// UnderMenuBar is the top right corner of the primary screen.
+func UnderMenuBar(size image.Point, screens []image.Rectangle) image.Point {
+	return image.Pt(screens[0].Max.X-size.X-gap, screens[0].Min.Y+gap)
+}
+
+// At is the nearest place to corner that leaves the whole window on one screen.
+func At(corner image.Point) Placement {
+	return func(size image.Point, screens []image.Rectangle) image.Point {
+		return clamp(corner, size, nearest(corner.Add(image.Pt(size.X/2, 0)), screens))
+	}
+}
+
+// Beside is level with the top of a neighbour: on its left, or on its right if there is no room.
+func Beside(neighbour image.Rectangle) Placement {
+	return func(size image.Point, screens []image.Rectangle) image.Point {
+		screen := nearest(neighbour.Min, screens)
+		corner := neighbour.Min.Sub(image.Pt(size.X+gap, 0))
+		if corner.X < screen.Min.X {
+			corner.X = neighbour.Max.X + gap
+		}
+		return clamp(corner, size, screen)
+	}
+}
+
+// Under hangs a menu from the pointer, on the pointer's screen.
+func Under(pointer image.Point) Placement {
+	return func(size image.Point, screens []image.Rectangle) image.Point {
+		return clamp(pointer, size, nearest(pointer, screens))
+	}
+}
+
+func clamp(corner, size image.Point, screen image.Rectangle) image.Point {
+	return image.Pt(
+		max(screen.Min.X, min(corner.X, screen.Max.X-size.X)),
+		max(screen.Min.Y, min(corner.Y, screen.Max.Y-size.Y)),
+	)
+}
+
+func nearest(point image.Point, screens []image.Rectangle) image.Rectangle {
+	best := screens[0]
+	for _, screen := range screens[1:] {
+		if distance(point, screen) < distance(point, best) {
+			best = screen
+		}
+	}
+	return best
+}
+
+func distance(point image.Point, screen image.Rectangle) int {
+	return max(screen.Min.X-point.X, point.X-screen.Max.X+1, 0) + max(screen.Min.Y-point.Y, point.Y-screen.Max.Y+1, 0)
+}

@@ -1,0 +1,83 @@
+package panel
+
+import (
+	"image"
+	"log/slog"
+	"maps"
+
+	"fyne.io/fyne/v2"
+
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/ui/native"
+)
+
+// memory is how the user left the panel.
+type memory struct {
+	// Corner is nil until the panel has been dragged.
+	Corner   *image.Point              `json:"corner,omitempty"`
+	Unfolded map[sessions.Surface]bool `json:"unfolded,omitempty"`
+	Hidden   bool                      `json:"hidden,omitempty"`
+}
+
+func memoryFile(dir home.Dir) home.File[memory] {
+	return home.File[memory]{Path: dir.Path("panel.json"), Version: 1}
+}
+
+func recall(dir home.Dir) memory {
+	m, err := memoryFile(dir).Load()
+	if err != nil {
+		slog.Warn("the panel starts in its first place", "cause", err)
+	}
+	if m.Unfolded == nil {
+		m.Unfolded = map[sessions.Surface]bool{}
+	}
+	return m
+}
+
+func (m memory) placement() native.Placement {
+	if m.Corner == nil {
+		return native.UnderMenuBar
+	}
+	return native.At(*m.Corner)
+}
+
+// remember changes the memory, shows the change and saves it.
+func (p *Panel) remember(change func(*memory)) {
+	change(&p.memory)
+	p.refresh()
+	saved := p.memory
+	saved.Unfolded = maps.Clone(saved.Unfolded)
+	p.inOrder(func() {
+		if err := memoryFile(p.home).Update(func(m *memory) error { *m = saved; return nil }); err != nil {
+			slog.Warn("cannot save the panel's place", "cause", err)
+		}
+	})
+}
+
+// drag moves the panel with the pointer.
+type drag struct {
+	panel *Panel
+	// grip is the point of the panel that was pressed.
+	grip   image.Point
+	moving bool
+}
+
+func (d *drag) grab(at fyne.Position) {
+	window := d.panel.window
+	d.grip = window.Bounds(fyne.Position{}, fyne.NewSize(at.X, at.Y)).Size()
+}
+
+func (d *drag) follow() {
+	d.moving = true
+	d.panel.closePopup()
+	d.panel.window.MoveTo(d.corner())
+}
+
+func (d *drag) drop() {
+	d.moving = false
+	d.panel.size = fyne.Size{} // Placing it again brings it back onto a screen.
+	d.panel.remember(func(m *memory) { m.Corner = new(d.corner()) })
+}
+
+func (d *drag) corner() image.Point { return d.panel.window.Pointer().Sub(d.grip) }

@@ -1,0 +1,234 @@
+// Package panel is the menu-bar item and the floating panel. It draws only
+// from the monitor's views, and changes things only through the monitor and the settings.
+package panel
+
+import (
+	"context"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/ui"
+	"telltale/ui/native"
+)
+
+// An asking lamp is dim for the last part of each blink.
+const (
+	blinkPeriod = 2 * time.Second
+	blinkLit    = 1400 * time.Millisecond
+)
+
+// Options are what the app works with.
+type Options struct {
+	Home    home.Dir
+	Monitor ui.Monitor
+	// Demo is set when the sessions are invented. Then nothing outside Home may be changed.
+	Demo bool
+}
+
+// Panel is the app. Its fields and private methods belong to the main thread.
+type Panel struct {
+	ctx     context.Context
+	quit    context.CancelFunc
+	home    home.Dir
+	monitor ui.Monitor
+	demo    bool
+	desktop *native.Desktop
+	// do hands work to the main thread, from any goroutine.
+	do  func(func())
+	now func() time.Time
+
+	view   ui.View
+	memory memory
+	notice *notice
+	dim    bool
+
+	window      *native.Window
+	size        fyne.Size
+	frame, list *layer
+	scroll      *container.Scroll
+	drag        drag
+	popup       popup
+	tray        tray
+	renaming    fyne.Window
+
+	nextRefresh               time.Duration
+	refreshTimer, noticeTimer timer
+	lastFocus                 time.Time
+	// lastWrite is closed once all work given to inOrder is done.
+	lastWrite chan struct{}
+}
+
+// Open joins the window system. Call it, and then Run, on the main goroutine.
+func Open(ctx context.Context, options Options) (*Panel, error) {
+	app.SetMetadata(fyne.AppMetadata{Name: "Telltale", Migrations: map[string]bool{"fyneDo": true}})
+	app.NewWithID("") // With an id, Fyne would keep a folder of its own.
+	p := newPanel(ctx, options)
+	desktop, err := native.Open(p.ctx, native.Requests{Reopen: p.Reveal, Quit: p.quit})
+	if err != nil {
+		return nil, err
+	}
+	p.build(desktop, desktop.Do)
+	return p, nil
+}
+
+func newPanel(ctx context.Context, options Options) *Panel {
+	p := &Panel{
+		home: options.Home, monitor: options.Monitor, demo: options.Demo,
+		now: time.Now, memory: recall(options.Home), lastWrite: make(chan struct{}),
+	}
+	p.ctx, p.quit = context.WithCancel(ctx)
+	close(p.lastWrite)
+	return p
+}
+
+func (p *Panel) build(desktop *native.Desktop, do func(func())) {
+	fyne.CurrentApp().Settings().SetTheme(look{theme.DefaultTheme()})
+	p.desktop, p.do = desktop, do
+	p.refreshTimer.do, p.noticeTimer.do, p.popup.timer.do = do, do, do
+	p.drag.panel = p
+	p.frame, p.list, p.popup.layer = newLayer(&p.drag), newLayer(&p.drag), newLayer(nil)
+	p.scroll = container.NewVScroll(p.list.Container)
+	p.scroll.OnScrolled = func(fyne.Position) { p.closePopup() }
+	content := container.NewWithoutLayout(p.frame.Container, p.scroll)
+	p.window = desktop.NewWindow("Telltale", native.Panel, content, func() { p.setHidden(true) })
+	p.popup.window = desktop.NewWindow("Telltale card", native.Popup, p.popup.layer.Container, p.closePopup)
+}
+
+// Run shows the app until the user quits or the context ends.
+func (p *Panel) Run() {
+	application := fyne.CurrentApp()
+	application.Lifecycle().SetOnStarted(func() {
+		p.tray.start(p.do)
+		p.desktop.Rest()
+		go p.follow()
+		context.AfterFunc(p.ctx, func() { fyne.Do(application.Quit) })
+	})
+	application.Run()
+	p.quit()
+	<-p.lastWrite
+}
+
+// Reveal shows the panel if it is hidden. Any goroutine may call it.
+func (p *Panel) Reveal() { p.do(func() { p.setHidden(false) }) }
+
+// Inspect reads back from the system what the app has set. Call it off the main thread.
+func (p *Panel) Inspect() []native.Check {
+	found := make(chan []native.Check, 1)
+	p.do(func() {
+		found <- append(p.window.Inspect(), native.Check{Name: "menu-bar item", Err: p.desktop.InspectTray()})
+	})
+	select {
+	case checks := <-found:
+		return checks
+	case <-p.ctx.Done():
+		return []native.Check{{Name: "the app", Err: p.ctx.Err()}}
+	}
+}
+
+func (p *Panel) setHidden(hidden bool) {
+	p.notice, p.size = nil, fyne.Size{}
+	p.remember(func(m *memory) { m.Hidden = hidden })
+}
+
+// follow shows each view in turn, and skips those that come while the main thread is busy.
+func (p *Panel) follow() {
+	for view := range p.monitor.Watch(p.ctx) {
+		shown := make(chan struct{})
+		p.do(func() {
+			p.show(view)
+			close(shown)
+		})
+		select {
+		case <-shown:
+		case <-p.ctx.Done():
+		}
+	}
+}
+
+func (p *Panel) show(view ui.View) {
+	if private := view.Board.Private; private != p.view.Board.Private {
+		p.window.Conceal(private)
+		p.popup.window.Conceal(private)
+		p.closePopup()
+		p.closeRename()
+	}
+	p.view = view
+	p.refresh()
+}
+
+// refresh brings every display up to date. What has not changed is not drawn again,
+// and the next refresh is booked only if something on show changes with time.
+func (p *Panel) refresh() {
+	if p.view.Board.Rows == nil {
+		return // The first view has yet to come.
+	}
+	p.nextRefresh = 0
+	p.blink()
+	p.tray.show(p.trayFace(), p.trayMenu())
+	if p.memory.Hidden && p.notice == nil {
+		p.closePopup()
+		p.window.Hide()
+	} else {
+		p.layOut()
+		p.refreshCard()
+	}
+	p.refreshTimer.stop()
+	if p.nextRefresh > 0 {
+		p.refreshTimer.after(p.nextRefresh, p.refresh)
+	}
+}
+
+func (p *Panel) refreshWithin(wait time.Duration) {
+	if p.nextRefresh == 0 || wait < p.nextRefresh {
+		p.nextRefresh = wait
+	}
+}
+
+func (p *Panel) blink() {
+	p.dim = false
+	if p.view.Board.Lamp() != sessions.Asking {
+		return
+	}
+	// The blink starts with the question, so that a new one always shows lit.
+	urgent, _ := sessions.MostUrgent(p.view.Board.Sessions)
+	phase := max(p.now().Sub(urgent.Since), 0) % blinkPeriod
+	p.dim = phase >= blinkLit
+	if p.dim {
+		p.refreshWithin(blinkPeriod - phase)
+	} else {
+		p.refreshWithin(blinkLit - phase)
+	}
+}
+
+// listTop is the space above the first row.
+const listTop = 3
+
+func (p *Panel) layOut() {
+	before := p.list.extent
+	p.list.set(p.rows())
+	_, footerHeight := p.footer(0)
+	listHeight := min(p.list.extent.Height+2, tallestList, p.window.Room()-listTop-footerHeight)
+	footer, height := p.footer(listTop + listHeight)
+	p.frame.set(append([]piece{backdrop(panelWidth, height)}, footer...))
+	area{0, listTop, panelWidth, listHeight}.fill(p.scroll)
+	if p.list.extent != before {
+		p.scroll.Refresh()
+	}
+
+	size := fyne.NewSize(panelWidth, height)
+	if (size != p.size || !p.window.Visible()) && !p.drag.moving {
+		first := !p.window.Visible()
+		p.size = size
+		p.frame.Resize(size)
+		p.window.Show(size, p.memory.placement())
+		if first && height > p.window.Room() {
+			p.layOut() // Only a window that exists knows its screen.
+		}
+	}
+}

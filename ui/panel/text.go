@@ -1,0 +1,103 @@
+package panel
+
+import (
+	"sort"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"github.com/rivo/uniseg"
+
+	"telltale/assets"
+)
+
+var (
+	regular  = fyne.NewStaticResource("regular", assets.Regular)
+	medium   = fyne.NewStaticResource("medium", assets.Medium)
+	semiBold = fyne.NewStaticResource("semibold", assets.SemiBold)
+	mono     = fyne.NewStaticResource("mono", assets.Mono)
+)
+
+// A font is a face at a size.
+type font struct {
+	face *fyne.StaticResource
+	size float32
+}
+
+var (
+	headingFont = font{semiBold, 13}
+	nameFont    = font{medium, 12.5}
+	menuFont    = font{regular, 12.5}
+	smallFont   = font{regular, 11}
+	buttonFont  = font{medium, 11}
+	codeFont    = font{mono, 11}
+)
+
+// lineHeight is the distance between lines of small text.
+const lineHeight = 16
+
+func (f font) object(text string) *canvas.Text {
+	object := &canvas.Text{Text: text, TextSize: f.size}
+	// The theme's fonts fall back on emoji and the system's, but take megabytes to load, so only text that needs them does.
+	if strings.ContainsFunc(text, isForeign) {
+		object.TextStyle = fyne.TextStyle{Bold: f.face == semiBold, Monospace: f.face == mono}
+	} else {
+		object.FontSource = f.face
+	}
+	return object
+}
+
+func isForeign(r rune) bool { return r > 'ſ' && (r < '–' || r > '…') }
+
+func (f font) width(text string) float32 { return f.object(text).MinSize().Width }
+
+// cutEnd shortens text to a width, keeping its start.
+func (f font) cutEnd(text string, width float32) string {
+	return f.cut(text, width, func(letters []string, keep int) string {
+		return strings.TrimRight(strings.Join(letters[:keep], ""), " ") + "…"
+	})
+}
+
+// cutMiddle keeps both ends, since names and paths often differ only at the last.
+func (f font) cutMiddle(text string, width float32) string {
+	return f.cut(text, width, func(letters []string, keep int) string {
+		return strings.Join(letters[:keep-keep/2], "") + "…" + strings.Join(letters[len(letters)-keep/2:], "")
+	})
+}
+
+func (f font) cut(text string, width float32, shorten func(letters []string, keep int) string) string {
+	if f.width(text) <= width {
+		return text
+	}
+	letters := graphemes(text)
+	return shorten(letters, sort.Search(len(letters), func(keep int) bool {
+		return f.width(shorten(letters, keep+1)) > width
+	}))
+}
+
+// wrap breaks text into lines no wider than width, at spaces where it can.
+func (f font) wrap(text string, width float32) []string {
+	var lines []string
+	for text != "" {
+		line := text
+		if f.width(line) > width {
+			letters := graphemes(text)
+			fitting := sort.Search(len(letters), func(n int) bool { return f.width(strings.Join(letters[:n+1], "")) > width })
+			line = strings.Join(letters[:max(fitting, 1)], "")
+			if space := strings.LastIndexByte(text[:min(len(line)+1, len(text))], ' '); space > 0 {
+				line = text[:space]
+			}
+		}
+		lines = append(lines, line)
+		text = strings.TrimLeft(text[len(line):], " ")
+	}
+	return lines
+}
+
+func graphemes(text string) []string {
+	var letters []string
+	for each := uniseg.NewGraphemes(text); each.Next(); {
+		letters = append(letters, each.Str())
+	}
+	return letters
+}
