@@ -1,5 +1,87 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"text/tabwriter"
 
-func rulesCommand() *cobra.Command { return &cobra.Command{Use: "rules"} }
+	"github.com/spf13/cobra"
+
+	"telltale/hooks/brief"
+	"telltale/internal/home"
+	"telltale/sessions"
+)
+
+func rulesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "rules",
+		Short: "List, accept and forget the rules that agents are given",
+		Long: "With the brief on ('telltale config set brief true'), a prompt that starts \"remember:\" stores a rule,\n" +
+			"and what you tell agents in two sessions is proposed as one.",
+		Args: cobra.NoArgs,
+		RunE: listRules,
+	}
+	cmd.AddCommand(
+		&cobra.Command{Use: "list", Short: "List rules and proposals", Args: cobra.NoArgs, RunE: listRules},
+		changeRuleCommand("accept ID", "Make a proposal a rule", "Accepted", brief.Accept),
+		changeRuleCommand("forget ID", "Drop a rule or a proposal, and never propose it again", "Forgot", brief.Forget),
+		&cobra.Command{Use: "reflect", Hidden: true, Args: cobra.NoArgs, RunE: reflectOnSignals},
+	)
+	return cmd
+}
+
+func listRules(cmd *cobra.Command, _ []string) error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	rules, err := brief.Rules(dir)
+	if err != nil {
+		return err
+	}
+	if len(rules) == 0 {
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), `No rules yet. With the brief on, start a prompt with "remember:" to store one.`)
+		return err
+	}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "ID\tSTATUS\tFOR\tRULE")
+	for _, rule := range rules {
+		scope := cmp.Or(sessions.OneLine(home.Abbreviate(rule.Project)), "all projects")
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", rule.ID, rule.Status, scope, rule.Text)
+	}
+	return table.Flush()
+}
+
+func changeRuleCommand(use, short, done string, change func(home.Dir, string) error) *cobra.Command {
+	return &cobra.Command{
+		Use:   use,
+		Short: short,
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := home.Find()
+			if err != nil {
+				return err
+			}
+			if err = change(dir, args[0]); errors.Is(err, brief.ErrNoRule) {
+				return exitError{exitNotFound, err}
+			} else if err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s. Sessions that start from now on will know.\n", done, args[0])
+			return err
+		},
+	}
+}
+
+// reflectOnSignals is started by the hook, with no terminal, so its failure goes to the log too.
+func reflectOnSignals(*cobra.Command, []string) error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	if err = brief.Reflect(dir); err != nil {
+		dir.Logger().Error("reflection failed", "cause", err)
+	}
+	return err
+}

@@ -1,0 +1,71 @@
+package gate
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+
+	"telltale/hooks/event"
+	"telltale/hooks/internal/session"
+	"telltale/internal/shell"
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+const (
+	tailSize = 4 << 20
+	// flushPatience is how long Claude gets to write the words that came with a tool call.
+	flushPatience = 600 * time.Millisecond
+)
+
+// publishes reports whether a tool call would push, tag or release, anywhere in its line.
+func publishes(call event.Call) bool {
+	mentioned := func(word string) bool { return bytes.Contains(call.ToolInput, []byte(word)) }
+	return slices.ContainsFunc([]string{"push", "tag", "release", "publish"}, mentioned) &&
+		slices.ContainsFunc(session.Commands(call), isPublishing)
+}
+
+func isPublishing(command shell.Command) bool {
+	words := strings.Join(command.Args.Operands("-R", "--repo", "-w", "--workspace", "--prefix", "--registry", "--tag", "--access"), " ") + " "
+	switch command.Name {
+	case "git":
+		return strings.HasPrefix(words, "push ") || strings.HasPrefix(words, "tag ") && !command.Args.Has("-l", "--list")
+	case "gh":
+		return strings.HasPrefix(words, "release create ")
+	case "npm":
+		return strings.HasPrefix(words, "publish ")
+	}
+	return false
+}
+
+// unanswered returns the agent's last two messages, less one that the gate
+// has already challenged and that the other rewrites with evidence.
+func unanswered(call event.Call) ([]string, error) {
+	messages := lastMessages(call)
+	memo, err := session.Load(call)
+	if len(messages) == 2 && digest(messages[0]) == memo.Challenged && hasEvidence(messages[1]) {
+		messages = messages[1:]
+	}
+	return messages, err
+}
+
+// lastMessages returns none if the log cannot be read.
+func lastMessages(call event.Call) []string {
+	// A subagent's call is never in this log, and Codex's may be there under another id.
+	lags := call.Agent == sessions.Claude && call.Subagent == "" && call.ToolUseID != ""
+	for giveUp := time.Now().Add(flushPatience); ; time.Sleep(20 * time.Millisecond) {
+		var messages []string
+		err := session.Tail(call, tailSize, func(e transcript.Event) {
+			switch {
+			case e.Kind == transcript.Said && strings.TrimSpace(e.Text) != "":
+				messages = append(messages[max(0, len(messages)-1):], e.Text)
+			case e.Kind == transcript.Called && e.ID == call.ToolUseID:
+				lags = false
+			}
+		})
+		if err != nil || !lags || time.Now().After(giveUp) {
+			return messages
+		}
+	}
+}
