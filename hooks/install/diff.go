@@ -6,6 +6,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/tailscale/hujson"
+
+	"telltale/internal/secrets"
 )
 
 // Diff shows the change as a unified diff that is safe to display: secrets are masked, and control characters gone.
@@ -30,7 +32,7 @@ func (c content) masked() string {
 		for _, key := range []string{"env", "headers"} {
 			variables := members(member(value, key))
 			for n := range variables {
-				variables[n].Value.Value = hujson.String("…")
+				variables[n].Value.Value = hujson.String("***")
 			}
 		}
 	}
@@ -39,5 +41,5 @@ func (c content) masked() string {
 			return -1
 		}
 		return r
-	}, string(d.root.Pack()))
+	}, secrets.Mask(string(d.root.Pack())))
 }
