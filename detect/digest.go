@@ -1,0 +1,172 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+// maxOpenCalls bounds a log whose calls never return.
+const maxOpenCalls = 64
+
+// digest folds a log's events into the little that the board needs.
+// It clones each string that it keeps, since an event's strings pin its whole line.
+type digest struct {
+	agent sessions.Agent
+	// log holds all but Calls, Question and the counts, which depend on the process too.
+	log   sessions.Log
+	calls []openCall
+	tasks map[string]task
+	// cwd is the latest folder, which differs from the first if the conversation was resumed elsewhere.
+	cwd string
+	// asked is when Codex left a question open.
+	asked time.Time
+	// spoke is set while the model's last act is text, which may turn out to be the answer.
+	spoke bool
+	// latest stands in for the time of a record that has none.
+	latest time.Time
+}
+
+type openCall struct {
+	sessions.Call
+	// detail is the filter, not yet run: most calls return before anybody looks.
+	detail func() sessions.Detail
+}
+
+type task struct {
+	began    time.Time
+	subagent bool
+}
+
+func (d *digest) add(e transcript.Event) {
+	if e.At.IsZero() {
+		e.At = d.latest
+	}
+	d.latest = e.At
+	switch e.Kind {
+	case transcript.Began:
+		d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
+		d.calls, d.spoke = nil, false
+	case transcript.Said:
+		d.work(e.At)
+		d.spoke = e.Text != ""
+	case transcript.Resumed:
+		d.work(e.At)
+	case transcript.Called:
+		d.work(e.At)
+		d.call(e)
+	case transcript.Returned:
+		d.log.Moved = e.At
+		d.calls = slices.DeleteFunc(d.calls, func(c openCall) bool { return c.ID == e.ID })
+	case transcript.Ended:
+		d.end(e)
+	case transcript.Rested:
+		d.rest(e.At)
+	default:
+		d.note(e)
+	}
+}
+
+// note takes the events that neither open nor close anything in the turn.
+func (d *digest) note(e transcript.Event) {
+	switch e.Kind {
+	case transcript.Prompted:
+		d.asked = time.Time{}
+	case transcript.Asked:
+		d.asked = e.At
+	case transcript.Detached:
+		d.tasks[strings.Clone(e.Task)] = task{e.At, e.Subagent}
+	case transcript.Reported:
+		delete(d.tasks, e.Task)
+	case transcript.Opened, transcript.Configured:
+		keep(&d.log.Model, e.Model)
+		keep(&d.log.Branch, e.Branch)
+		keep(&d.cwd, e.Cwd)
+		if e.Reviewer != "" {
+			d.log.AutoReview = e.Reviewer == transcript.AutoReviewer
+		}
+	case transcript.Metered:
+		if e.Context.Tokens > 0 {
+			d.log.Context = e.Context
+		}
+		if len(e.Limits) > 0 {
+			d.log.Limits = e.Limits
+		}
+	case transcript.Compacted:
+		d.log.Context = sessions.Context{}
+	}
+}
+
+func keep(field *string, value string) {
+	if value != "" && value != *field {
+		*field = strings.Clone(value)
+	}
+}
+
+// work notes that the model is at work. That opens a turn whose start lies before what was read,
+// and reopens one of Claude's, whose endings are only the last thing that it has written so far.
+func (d *digest) work(at time.Time) {
+	d.log.Moved, d.spoke = at, false
+	if turn := d.log.Turn; d.agent == sessions.Claude || turn.Began.IsZero() {
+		d.log.Turn = sessions.Turn{ID: turn.ID, Began: cmp.Or(turn.Began, at)}
+	}
+}
+
+func (d *digest) call(e transcript.Event) {
+	if len(d.calls) == maxOpenCalls {
+		d.calls = slices.Delete(d.calls, 0, 1)
+	}
+	call := sessions.Call{ID: strings.Clone(e.ID), Kind: sessions.KindOfTool(e.Tool), Began: e.At}
+	d.calls = append(d.calls, openCall{call, e.Detail})
+}
+
+func (d *digest) end(e transcript.Event) {
+	turn := &d.log.Turn
+	if e.Turn != "" && turn.ID != "" && e.Turn != turn.ID {
+		return
+	}
+	keep(&turn.ID, e.Turn)
+	turn.Began, turn.Ended, turn.Ending, turn.Fault = cmp.Or(turn.Began, e.At), e.At, e.Ending, e.Fault
+	if e.Fault == sessions.OutputLimited {
+		turn.Ending = sessions.Answered
+	}
+	if e.Ending == sessions.Interrupted {
+		d.asked = time.Time{}
+	}
+	d.calls = nil
+}
+
+// rest ends a turn that recorded no ending of its own.
+func (d *digest) rest(at time.Time) {
+	switch {
+	case !d.open():
+	case d.spoke:
+		d.end(transcript.Event{At: d.log.Moved, Ending: sessions.Answered})
+	default:
+		d.end(transcript.Event{At: at, Ending: sessions.Unanswered})
+	}
+}
+
+func (d *digest) open() bool {
+	return !d.log.Turn.Began.IsZero() && d.log.Turn.Ending == sessions.NotEnded
+}
+
+// callsSince lists the open calls, less those that were left behind before since.
+func (d *digest) callsSince(since time.Time) []sessions.Call {
+	var calls []sessions.Call
+	for i := range d.calls {
+		call := &d.calls[i]
+		if call.Began.Before(since) {
+			continue
+		}
+		if call.detail != nil {
+			call.Detail, call.detail = call.detail(), nil
+		}
+		calls = append(calls, call.Call)
+	}
+	return calls
+}

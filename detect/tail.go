@@ -1,0 +1,189 @@
+package detect
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+	"syscall"
+
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+const (
+	chunkSize = 256 << 10
+	// maxLookBack is how many chunks of ordinary lines are searched for the start of the latest turn.
+	maxLookBack = 32
+	// maxBacklog is the most that is read in order to catch up. Past it, the tail is found afresh.
+	maxBacklog = 64 << 20
+	// seamSize is how much is read twice, to notice a file that was rewritten and has outgrown its old length.
+	seamSize = 64
+)
+
+var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+
+// tail follows one log. It keeps no descriptor open.
+type tail struct {
+	digest
+	path    string
+	journal *journal
+
+	// file is nil until the log has been read.
+	file    fs.FileInfo
+	offset  int64
+	seam    []byte
+	decoder *transcript.Decoder
+}
+
+func newTail(agent sessions.Agent, path string, journal *journal) *tail {
+	return &tail{digest: digest{agent: agent}, path: path, journal: journal}
+}
+
+// read digests what is new. A log that cannot be read keeps its old digest.
+func (t *tail) read() {
+	err := t.catchUp()
+	if errors.Is(err, fs.ErrNotExist) {
+		if t.file != nil {
+			t.journal.once("a live session's log was removed", "path", t.path)
+		}
+		err = nil
+	}
+	t.journal.unreadable(t.path, err)
+}
+
+func (t *tail) catchUp() error {
+	info, err := os.Stat(t.path)
+	if err != nil || t.file != nil && unchanged(t.file, info) {
+		return err
+	}
+	file, info, err := openRegular(t.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	chunk := chunks.Get().(*[chunkSize]byte)
+	defer chunks.Put(chunk)
+
+	if !t.continues(file, info) {
+		if err := t.restart(file, info.Size(), chunk[:]); err != nil {
+			return err
+		}
+	}
+	for t.offset < info.Size() && err == nil {
+		var n int
+		n, err = file.ReadAt(chunk[:min(chunkSize, info.Size()-t.offset)], t.offset)
+		_, _ = t.decoder.Write(chunk[:n]) // It never fails.
+		t.offset += int64(n)
+		t.seam = append(t.seam[:0], chunk[max(n-seamSize, 0):n]...)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	t.decoder.Flush()
+	t.file = info
+	return nil
+}
+
+func unchanged(before, now fs.FileInfo) bool {
+	return os.SameFile(before, now) && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
+}
+
+// continues reports whether reading can go on from where it stopped.
+func (t *tail) continues(file *os.File, info fs.FileInfo) bool {
+	if t.file == nil {
+		return false
+	}
+	seam := make([]byte, len(t.seam))
+	n, _ := file.ReadAt(seam, t.offset-int64(len(seam)))
+	if !os.SameFile(t.file, info) || !bytes.Equal(seam[:n], t.seam) {
+		t.journal.once("a log was truncated or replaced, and is read afresh", "path", t.path)
+		return false
+	}
+	return info.Size()-t.offset <= maxBacklog
+}
+
+func (t *tail) restart(file *os.File, size int64, chunk []byte) error {
+	start, err := latestTurn(file, size, t.agent, chunk)
+	if err != nil {
+		return err
+	}
+	t.digest = digest{agent: t.agent, tasks: map[string]task{}}
+	t.offset, t.seam = start, nil
+	t.decoder = transcript.NewDecoder(t.agent, t.take)
+	if start > 0 {
+		t.decoder.SkipLine()
+		// A rollout names its branch only in its first record.
+		if t.agent == sessions.Codex {
+			err = transcript.Read(io.NewSectionReader(file, 0, min(start, chunkSize)), t.agent, func(e transcript.Event) {
+				if e.Kind == transcript.Opened {
+					t.note(e)
+				}
+			})
+		}
+	}
+	return err
+}
+
+func (t *tail) take(e transcript.Event) {
+	switch e.Kind {
+	case transcript.Damaged:
+		t.journal.once("a line of a log was skipped", "path", t.path, "cause", e.Text)
+	default:
+		t.add(e)
+	}
+}
+
+// latestTurn finds an offset shortly before the latest turn began, or gives up and returns as far as it got.
+// A turn that begins on a chunk's border is missed, which only means reading from the turn before.
+// The inside of a huge line costs almost nothing to pass, and does not count against the limit.
+func latestTurn(file io.ReaderAt, size int64, agent sessions.Agent, chunk []byte) (int64, error) {
+	start, began := size, false
+	for searched := 0; !began && searched < maxLookBack; {
+		if start -= int64(len(chunk)); start <= 0 {
+			return 0, nil
+		}
+		n, err := file.ReadAt(chunk, start)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return 0, err
+		}
+		first := bytes.IndexByte(chunk[:n], '\n')
+		if first < 0 {
+			continue
+		}
+		searched++
+		lines := chunk[first : bytes.LastIndexByte(chunk[:n], '\n')+1]
+		_, _ = transcript.NewDecoder(agent, func(e transcript.Event) { began = began || e.Kind == transcript.Began }).Write(lines)
+	}
+	return start, nil
+}
+
+// openRegular opens a file to read, and refuses a pipe or a device, which could block for ever.
+func openRegular(path string) (*os.File, fs.FileInfo, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s is not a regular file", path)
+	}
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, info, nil
+}
+
+// readHeader identifies a log. Its error is nil if the file could be opened.
+func readHeader(path string) (header transcript.Header, known bool, err error) {
+	file, _, err := openRegular(path)
+	if err != nil {
+		return header, false, err
+	}
+	defer file.Close()
+	header, known = transcript.ReadHeader(file)
+	return header, known, nil
+}
