@@ -17,8 +17,8 @@ import (
 	"telltale/sessions"
 )
 
-// MaxBody is the size past which a request is refused.
-const MaxBody = 1 << 20
+// maxBody is the size past which a request is refused.
+const maxBody = 1 << 20
 
 // Route is the public part of the monitor's HTTP interface.
 type Route struct {
@@ -51,7 +51,7 @@ func (r Route) serve(w http.ResponseWriter, req *http.Request, others http.Handl
 	_, offered := req.Header["Authorization"]
 	verified := r.accepts(req.Header.Get("Authorization"))
 	isSignal := req.URL.Path == "/v1/signal" && req.Method == http.MethodPost
-	req.Body = http.MaxBytesReader(w, req.Body, MaxBody)
+	req.Body = http.MaxBytesReader(w, req.Body, maxBody)
 	switch {
 	case fromPage:
 		http.Error(w, "requests from web pages are refused", http.StatusForbidden)

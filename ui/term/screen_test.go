@@ -1,0 +1,72 @@
+package term
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rivo/uniseg"
+
+	"telltale/sessions"
+	"telltale/ui"
+)
+
+var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
+
+func example() sessions.Snapshot {
+	return sessions.Snapshot{
+		Rows: []sessions.Row{{Surface: sessions.ClaudeCode, State: sessions.Asking}, {Surface: sessions.CodexCLI}},
+		Sessions: []sessions.Session{
+			{Surface: sessions.ClaudeCode, State: sessions.Asking, Since: noon.Add(-12 * time.Second), Name: "shop", Detail: sessions.Detail{Command: "git push"}},
+			{Surface: sessions.ClaudeCode, State: sessions.Idle, Since: noon.Add(-2 * time.Hour), Name: "設計メモ"},
+		},
+	}
+}
+
+func TestPipeIsAlignedAndPlain(t *testing.T) {
+	want := []string{
+		"? Claude Code       1 asking · 1 idle",
+		"  ? shop      asking  12s  git push",
+		"  · 設計メモ  idle     2h",
+		"  Codex CLI         no sessions",
+	}
+	if diff := cmp.Diff(want, screen{}.draw(example(), noon)); diff != "" {
+		t.Fatal(diff)
+	}
+}
+
+func TestTerminalIsColoured(t *testing.T) {
+	if line := (screen{80, 24, true}).draw(example(), noon)[1]; !strings.Contains(line, "\x1b[33m  git push\x1b[m") {
+		t.Fatalf("drew %q", line)
+	}
+}
+
+func TestSmallTerminalNeitherWrapsNorScrolls(t *testing.T) {
+	for width := 1; width < 40; width++ {
+		small := screen{width: width, height: 4}
+		drawn := small.draw(example(), noon)
+		for _, line := range drawn {
+			if uniseg.StringWidth(line) >= width {
+				t.Fatalf("%q overflows %d columns", line, width)
+			}
+		}
+		if lines := small.fit(drawn); len(lines) != 3 || lines[2] != "… and 2 more lines" {
+			t.Fatalf("fitted %q", lines)
+		}
+	}
+}
+
+func TestPipeGetsOnlyChanges(t *testing.T) {
+	changed := example()
+	changed.Sessions[0].Name = "till"
+	views := make(chan ui.View, 3)
+	views <- ui.View{Board: example()}
+	views <- ui.View{Board: example()}
+	views <- ui.View{Board: changed}
+	close(views)
+	var out strings.Builder
+	if err := list(&out, views); err != nil || strings.Count(out.String(), "Claude Code") != 2 {
+		t.Fatal(out.String(), err)
+	}
+}
