@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"telltale/internal/home"
+	"telltale/internal/login"
 	"telltale/sessions"
 )
 
@@ -97,5 +98,10 @@ func setSetting(name, value string) error {
 	if err != nil {
 		return err
 	}
-	return dir.UpdateSettings(func(settings *home.Settings) error { return key.Set(settings, value) })
+	return dir.UpdateSettings(func(settings *home.Settings) error {
+		if err := key.Set(settings, value); err != nil || name != "start_at_login" {
+			return err
+		}
+		return login.Set(settings.StartAtLogin)
+	})
 }

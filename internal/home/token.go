@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-
-	"github.com/google/renameio/v2"
 )
 
 const tokenFile = "token"
@@ -28,9 +26,8 @@ func (d Dir) EnsureToken() (string, error) {
 		return "", err
 	}
 	token := rand.Text()
-	err := renameio.WriteFile(d.Path(tokenFile), []byte(token+"\n"), 0o600,
-		renameio.WithTempDir(string(d)), renameio.WithStaticPermissions(0o600))
-	if err != nil {
+	_ = os.Remove(d.Path(tokenFile)) // A replaced file would pass on its mode.
+	if err := WriteFile(d.Path(tokenFile), []byte(token+"\n")); err != nil {
 		return "", fmt.Errorf("cannot write the token: %w", err)
 	}
 	return token, nil
