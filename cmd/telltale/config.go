@@ -102,6 +102,10 @@ func setSetting(name, value string) error {
 		if err := key.Set(settings, value); err != nil || name != "start_at_login" {
 			return err
 		}
-		return login.Set(settings.StartAtLogin)
+		// The setting stands regardless: the panel applies it again when it starts.
+		if err := login.Set(settings.StartAtLogin); err != nil {
+			fmt.Fprintln(os.Stderr, "telltale: warning:", err)
+		}
+		return nil
 	})
 }

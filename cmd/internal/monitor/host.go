@@ -40,7 +40,7 @@ type host struct {
 
 // lockHome takes the lock that makes a process the monitor.
 func lockHome(dir home.Dir) (*flock.Flock, error) {
-	lock := flock.New(dir.Path("monitor.lock"))
+	lock := flock.New(dir.Path("telltale.lock"))
 	switch held, err := lock.TryLock(); {
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock Telltale's home: %w", err)
