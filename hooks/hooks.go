@@ -18,10 +18,10 @@ import (
 	"telltale/sessions"
 )
 
-// The time that a call may take. The guard gets nearly all of the entry's
-// timeout, because on an overloaded machine giving up lets the command run.
+// The time that a call may take. Where giving up on an overloaded machine would let a
+// command run unguarded, or lose a rule that the user typed, it gets most of the entry's timeout.
 const (
-	toolBudget = 4 * time.Second
+	longBudget = 4 * time.Second
 	budget     = 900 * time.Millisecond
 )
 
@@ -50,7 +50,7 @@ func Handle(agent sessions.Agent, input io.Reader) []byte {
 
 func handle(agent sessions.Agent, input io.Reader, checks []check) []byte {
 	began := time.Now()
-	e, err := receive(agent, input, began.Add(toolBudget))
+	e, err := receive(agent, input, began.Add(longBudget))
 	if err != nil {
 		return event.Complaint(agent, err)
 	}
@@ -60,8 +60,8 @@ func handle(agent sessions.Agent, input io.Reader, checks []check) []byte {
 	}
 	settings, _ := dir.Settings() // A damaged file gives the defaults, guard included; doctor reports it.
 	call := event.Call{Event: e, Home: dir, Settings: settings, Log: dir.Logger(), Deadline: began.Add(budget)}
-	if e.Name == event.PreToolUse {
-		call.Deadline = began.Add(toolBudget)
+	if e.Name == event.PreToolUse || e.Name == event.UserPromptSubmit {
+		call.Deadline = began.Add(longBudget)
 	}
 
 	// Codex's notify needs no trust, so it must not pass for proof that hooks arrive.

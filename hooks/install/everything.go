@@ -86,27 +86,28 @@ func removeHome(dir home.Dir) error {
 	if filepath.Base(string(dir)) == ".telltale" {
 		return os.RemoveAll(string(dir))
 	}
-	if _, err := dir.Token(); err != nil {
-		_ = os.Remove(string(dir))
-		return nil // Without a token it was never a home.
+	if token, _ := dir.Token(); token == "" {
+		return nil // It was never a home, so a settings.json there is someone else's.
 	}
-	var faults []error
 	for _, pattern := range homeFiles() {
 		names, _ := fs.Glob(os.DirFS(string(dir)), pattern)
 		for _, name := range names {
-			if err := os.Remove(dir.Path(name)); err != nil && filepath.Ext(name) != "" {
-				faults = append(faults, fmt.Errorf("cannot empty Telltale's home: %w", err))
+			if err := os.Remove(dir.Path(name)); err != nil {
+				return fmt.Errorf("cannot empty Telltale's home: %w", err)
 			}
 		}
 	}
-	_ = os.Remove(string(dir)) // It stays unless it is empty.
-	return errors.Join(faults...)
+	for _, folder := range []string{"bin", "memos", backupsFolder, "."} {
+		_ = os.Remove(dir.Path(folder)) // It stays unless it is empty.
+	}
+	return nil
 }
 
-// homeFiles matches all that Telltale keeps in its home, each folder after its files.
+// homeFiles matches all that Telltale keeps in its home. The token is last, so that a second try can finish the job.
 func homeFiles() []string {
 	return []string{
-		"bin/telltale", "bin", backupsFolder, recordsFile, "settings.json", "state.json", "rules.json",
-		"telltale.*", ".*.json.lock", "token",
+		"bin/telltale", "memos/*.json", "memos/.*.json.lock", ".*.json.lock",
+		recordsFile, "settings.json", "state.json", "rules.json", "signals.json", "panel.json",
+		"telltale.log", "telltale.log.1", "telltale.sock", "panel.sock", "monitor.lock", "panel.lock", "token",
 	}
 }

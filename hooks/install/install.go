@@ -28,6 +28,10 @@ type Target struct {
 // UserTargets lists the file in each of an agent's homes. The first is the one that the environment selects.
 func (i Installer) UserTargets(agent sessions.Agent) []Target {
 	settings, _ := i.Home.Settings() // What is damaged has its default.
+	return userTargets(settings, agent)
+}
+
+func userTargets(settings home.Settings, agent sessions.Agent) []Target {
 	dirs, name := settings.ClaudeDirs(), "settings.json"
 	if agent == sessions.Codex {
 		dirs, name = settings.CodexDirs(), "hooks.json"

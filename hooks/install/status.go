@@ -87,7 +87,7 @@ func (i Installer) inspect(target Target) FileStatus {
 	}
 	switch {
 	case err != nil:
-		status.Fault = &Fault{fmt.Sprintf("%s: %v", target, err), "Mend the file: " + target.Agent.Title() + " runs no hook from it."}
+		status.Fault = &Fault{err.Error(), "Mend the file."}
 		return status
 	case c.pristine:
 		status.State = NotInstalled
@@ -131,20 +131,30 @@ func (t Target) installed(d *document) (hooks []Hook, unreadable error) {
 
 // damage finds what keeps installed hooks from running, trust apart. It edits the document.
 func (i Installer) damage(c *Change, d *document) *Fault {
-	reinstall := fmt.Sprintf("Run 'telltale install %s'.", c.Agent)
-	if c.Local {
-		reinstall = "Run 'telltale install --local' in that project."
-	}
+	reinstall := "Install again: " + c.InstallCommand()
 	d.install(i.Home, c.Agent)
 	switch {
 	case !bytes.Equal(d.root.Pack(), d.text):
-		return &Fault{"Some entries are missing, doubled, or run another copy of Telltale", reinstall}
+		return &Fault{"some entries are missing, doubled, or run another copy of Telltale", reinstall}
 	case c.Agent == sessions.Codex && !bytes.Equal(d.text, c.before.raw):
 		return &Fault{"Codex cannot read a file that starts with a byte order mark", reinstall}
 	case !executable(i.Home.Program()):
-		return &Fault{"The program that the hooks run is missing: " + home.Abbreviate(i.Home.Program()), reinstall}
+		return &Fault{"the program that the hooks run is missing: " + home.Abbreviate(i.Home.Program()), reinstall}
 	}
 	return c.switchedOff(d)
+}
+
+// InstallCommand is what a person types to install into this file.
+func (t Target) InstallCommand() string {
+	command := "telltale install " + string(t.Agent)
+	variable := map[sessions.Agent]string{sessions.Claude: "CLAUDE_CONFIG_DIR", sessions.Codex: "CODEX_HOME"}[t.Agent]
+	switch {
+	case t.Local:
+		return command + " --local, in that project"
+	case !slices.Contains(userTargets(home.Settings{}, t.Agent), t):
+		return command + ", with " + variable + " set to that folder"
+	}
+	return command
 }
 
 // switchedOff finds the agent's own switch for all hooks.
