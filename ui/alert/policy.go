@@ -32,6 +32,7 @@ type policy struct {
 type spell struct {
 	state sessions.State
 	since time.Time
+	due   time.Time
 	// decided is set once the spell has had its one chance to alert.
 	decided bool
 	shown   bool
@@ -49,21 +50,20 @@ func (p *policy) step(view ui.View, now time.Time) orders {
 	now = now.Round(0) // The monotonic clock stands still while the machine sleeps.
 	first := p.spells == nil
 	if first {
-		p.started, p.spells = now, map[sessions.ID]*spell{}
+		p.started, p.spells = now.Truncate(time.Second), map[sessions.ID]*spell{}
 	}
 	o := orders{withdraw: p.resolve(view, now)}
 	for _, session := range view.Board.Sessions {
 		if !canAlert(session) {
 			continue
 		}
-		s := p.spellOf(session)
-		due := s.due()
+		s := p.spellOf(session, now)
 		switch {
 		case s.decided:
-		case first || s.since.Before(p.started) || now.Sub(due) > staleAfter:
+		case first || s.since.Before(p.started) || now.Sub(s.since) > staleAfter:
 			s.decided = true
-		case now.Before(due):
-			o.stepBy(due)
+		case now.Before(s.due):
+			o.stepBy(s.due)
 		default:
 			s.decided, s.shown = true, wanted(view, session, now)
 			if s.shown {
@@ -74,7 +74,7 @@ func (p *policy) step(view ui.View, now time.Time) orders {
 	return o
 }
 
-// resolve returns the sessions whose alerts no longer hold, and forgets those that have left.
+// resolve returns the sessions whose alerts no longer hold, and forgets the spells that are over.
 func (p *policy) resolve(view ui.View, now time.Time) []sessions.ID {
 	hiding := view.Board.Private && !p.private
 	p.private = view.Board.Private
@@ -86,7 +86,8 @@ func (p *policy) resolve(view ui.View, now time.Time) []sessions.ID {
 			s.shown = false
 			withdraw = append(withdraw, id)
 		}
-		if !listed {
+		// An ending outlives its state, so that marking it unseen again is not news.
+		if !listed || s.state == sessions.Asking && !s.covers(session) {
 			delete(p.spells, id)
 		}
 	}
@@ -94,23 +95,20 @@ func (p *policy) resolve(view ui.View, now time.Time) []sessions.ID {
 	return withdraw
 }
 
-// spellOf keeps a spell after it ends, so an ending that is marked unseen again is not news.
-func (p *policy) spellOf(session sessions.Session) *spell {
-	if s := p.spells[session.ID]; s == nil || !s.covers(session) {
-		p.spells[session.ID] = &spell{state: session.State, since: session.Since}
+func (p *policy) spellOf(session sessions.Session, now time.Time) *spell {
+	s := p.spells[session.ID]
+	if s == nil || !s.covers(session) {
+		s = &spell{state: session.State, since: session.Since, due: now}
+		if s.state == sessions.Asking {
+			s.due = now.Add(patience) // Since is rounded down, so counting from it would alert early.
+		}
+		p.spells[session.ID] = s
 	}
-	return p.spells[session.ID]
+	return s
 }
 
 func (s *spell) covers(session sessions.Session) bool {
 	return s.state == session.State && s.since.Equal(session.Since)
-}
-
-func (s *spell) due() time.Time {
-	if s.state == sessions.Asking {
-		return s.since.Add(patience)
-	}
-	return s.since
 }
 
 func (o *orders) stepBy(due time.Time) {

@@ -113,7 +113,7 @@ func (bundled) withdraw(_ context.Context, session sessions.ID) error {
 type scripted struct{}
 
 func (scripted) show(ctx context.Context, a alert) error {
-	const script = "on run {heading, detail}\ndisplay notification detail with title heading\nend run"
+	const script = "on run {theTitle, theBody}\ndisplay notification theBody with title theTitle\nend run"
 	return exec.CommandContext(ctx, "/usr/bin/osascript", "-e", script, "--", a.title, a.body).Run()
 }
 
