@@ -1,5 +1,162 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
 
-func focusCommand() *cobra.Command { return &cobra.Command{Use: "focus"} }
+	"github.com/spf13/cobra"
+
+	"telltale/cmd/internal/monitor"
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/ui/focus"
+)
+
+// focusDocument is what `focus --json` prints.
+type focusDocument struct {
+	ID sessions.ID `json:"id"`
+	focus.Outcome
+	Steps    []focus.Step `json:"steps,omitempty"`
+	Fallback *focus.Step  `json:"fallback,omitempty"`
+}
+
+func focusCommand() *cobra.Command {
+	var next, dryRun, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "focus ID|--next",
+		Short: "Raise a session's window, tab or pane, and mark it seen",
+		Long: `Raise a session's window, tab or pane, and mark it seen.
+
+ID is a session's id or name, or the start of either if only one session has it.
+Exits 0 if the session or only its app was raised, 2 if nothing was, and 5 if there is no such session.`,
+		Example: "  telltale focus shop\n  telltale focus --next",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 || next == (len(args) == 1) || slices.Contains(args, "") {
+				return exitf(exitUsage, "give one session's id or name, or --next")
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&next, "next", false, "take the most urgent session that is asking, failed, stopped or done")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the plan, and change nothing")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx := cmd.Context()
+		dir, err := home.Find()
+		if err != nil {
+			return err
+		}
+		reader, err := monitor.Open(ctx, dir)
+		if err != nil {
+			return err
+		}
+		board := reader.View().Board
+		session, err := pickSession(board, args)
+		if err != nil {
+			return err
+		}
+		result := focusDocument{ID: session.ID}
+		if dryRun {
+			place, err := reader.Locate(ctx, session.ID)
+			if err != nil {
+				return err
+			}
+			plan := focus.PlanFor(ctx, place)
+			result.Outcome, result.Steps, result.Fallback = plan.Best, plan.Steps, plan.Fallback
+		} else {
+			result.Outcome = focus.Session(ctx, reader, session.ID)
+		}
+		if board.Private {
+			result.redact()
+		}
+		return result.print(cmd.OutOrStdout(), board.Title(session), dryRun, asJSON)
+	}
+	return cmd
+}
+
+func pickSession(board sessions.Snapshot, args []string) (sessions.Session, error) {
+	if len(args) == 0 {
+		waiting := slices.DeleteFunc(slices.Clone(board.Sessions), func(s sessions.Session) bool {
+			return !s.State.NeedsUser() && !s.State.Unseen()
+		})
+		if session, ok := sessions.MostUrgent(waiting); ok {
+			return session, nil
+		}
+		return sessions.Session{}, exitf(exitNotFound, "no session is waiting for you")
+	}
+	matches := sessionsCalled(board, args[0], strings.EqualFold)
+	if len(matches) == 0 {
+		matches = sessionsCalled(board, strings.ToLower(args[0]), strings.HasPrefix)
+	}
+	switch len(matches) {
+	case 0:
+		return sessions.Session{}, exitf(exitNotFound, "no session has that id or name; 'telltale status' lists them")
+	case 1:
+		return matches[0], nil
+	}
+	var list strings.Builder
+	for _, session := range matches {
+		fmt.Fprintf(&list, "\n  %s  %s", session.ID, board.Title(session))
+	}
+	return sessions.Session{}, exitf(exitUsage, "%d sessions match; give more of the id or name:%s", len(matches), &list)
+}
+
+func sessionsCalled(board sessions.Snapshot, query string, matches func(name, query string) bool) []sessions.Session {
+	return slices.DeleteFunc(slices.Clone(board.Sessions), func(s sessions.Session) bool {
+		names := []string{string(s.ID), s.ID.Native(), board.Title(s)}
+		return !slices.ContainsFunc(names, func(name string) bool { return matches(strings.ToLower(name), query) })
+	})
+}
+
+// redact leaves only Telltale's own words.
+func (d *focusDocument) redact() {
+	d.Detail = ""
+	for i, step := range d.Steps {
+		d.Steps[i] = focus.Step{Does: step.Does}
+	}
+	if d.Fallback != nil {
+		d.Fallback = &focus.Step{Does: d.Fallback.Does}
+	}
+}
+
+func (d focusDocument) print(w io.Writer, title string, dryRun, asJSON bool) error {
+	why := d.Reason
+	if d.Detail != "" {
+		why = strings.TrimSpace(why + " (" + d.Detail + ")")
+	}
+	var err, failure error
+	if d.Reach == focus.Failed && !dryRun {
+		failure = fmt.Errorf("could not raise %s. %s", title, why)
+	}
+	switch {
+	case asJSON:
+		err = printJSON(w, d)
+	case dryRun:
+		_, err = fmt.Fprintf(w, "%s\n%s", strings.TrimSpace(fmt.Sprintf("Plan for %s: %s. %s", title, d.Reach, why)), d.stepLines())
+	case d.Reach == focus.Exact:
+		_, err = fmt.Fprintln(w, strings.TrimSpace("Raised "+title+". "+why))
+	case d.Reach == focus.AppOnly:
+		_, err = fmt.Fprintf(w, "Raised only the app of %s. %s\n", title, why)
+	}
+	return cmp.Or(failure, err)
+}
+
+func (d focusDocument) stepLines() string {
+	var lines strings.Builder
+	write := func(label string, step focus.Step) {
+		fmt.Fprintf(&lines, "  %s %s\n", label, step.Does)
+		if particulars := step.Particulars(); particulars != "" {
+			fmt.Fprintf(&lines, "     %s\n", particulars)
+		}
+	}
+	for i, step := range d.Steps {
+		write(fmt.Sprint(i+1, "."), step)
+	}
+	if d.Fallback != nil {
+		write("If a step fails:", *d.Fallback)
+	}
+	return lines.String()
+}

@@ -73,7 +73,8 @@ var hosts = [...]Host{
 	{"VSCodium", Editor, "com.vscodium", "VSCodium", "codium"},
 	{Cursor, Editor, "com.todesktop.230313mzl4w4u92", "Cursor", "cursor"},
 	{"Windsurf", Editor, "com.exafunction.windsurf", "Windsurf", "windsurf"},
-	{"Zed", Editor, "dev.zed.Zed", "Zed", "zed-editor"},
+	{"Zed", Editor, "dev.zed.Zed", "Zed", "zed-editor zed"},
+	{"JetBrains", Editor, "", "", "idea goland pycharm webstorm phpstorm rubymine clion rider rustrover datagrip dataspell"},
 
 	{ChatGPT, App, "com.openai.codex", "ChatGPT", ""},
 	{ChatGPT, App, "com.openai.codex", "Codex", ""},

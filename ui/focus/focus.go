@@ -1,0 +1,83 @@
+// Package focus brings a session's window, tab or pane to the front.
+//
+// A click looks at the processes around the session, turns what it saw into a Plan by
+// a pure function, and carries the plan out. Everything here may wait on another
+// program, so keep it off the UI thread.
+package focus
+
+import (
+	"context"
+	"errors"
+	"runtime"
+
+	"telltale/sessions"
+	"telltale/ui"
+)
+
+// Reach is how near to a session a click gets.
+type Reach string
+
+// The three results of a click.
+const (
+	Exact   Reach = "exact"
+	AppOnly Reach = "app-only"
+	Failed  Reach = "failed"
+)
+
+// Outcome is what came of a click.
+type Outcome struct {
+	Reach Reach `json:"result"`
+	// Reason says why the result is not exact. It is always Telltale's own words,
+	// with no name or folder in it, so private mode may show it.
+	Reason string `json:"reason,omitempty"`
+	// Missing is the permission that would have helped.
+	Missing Permission `json:"missing_permission,omitempty"`
+	// Detail is what the program that failed had to say. It may name anything.
+	Detail string `json:"detail,omitempty"`
+}
+
+// Board is the part of the monitor that a click needs.
+type Board interface {
+	Locate(ctx context.Context, id sessions.ID) (sessions.Place, error)
+	Act(ctx context.Context, action sessions.Action) error
+}
+
+// Session raises a session and, unless that fails, marks it seen.
+func Session(ctx context.Context, board Board, id sessions.ID) Outcome {
+	place, err := board.Locate(ctx, id)
+	if errors.Is(err, ui.ErrNoSession) {
+		return failure(errEnded)
+	} else if err != nil {
+		return failure(errors.Join(errNoMonitor, err))
+	}
+	outcome := PlanFor(ctx, place).carryOut(ctx, Step.run)
+	if outcome.Reach != Failed {
+		if err := board.Act(ctx, sessions.Action{Verb: sessions.MarkSeen, ID: id}); err != nil {
+			outcome.Detail = "it could not be marked seen: " + err.Error()
+		}
+	}
+	return outcome
+}
+
+// PlanFor works out how to reach a session, and changes nothing.
+func PlanFor(ctx context.Context, place sessions.Place) Plan {
+	s, err := look(ctx, runtime.GOOS, place)
+	if err != nil {
+		return Plan{Best: failure(err)}
+	}
+	return s.plan()
+}
+
+// carryOut stops at the first step that fails, and only then settles for the app.
+func (p Plan) carryOut(ctx context.Context, run func(Step, context.Context) error) Outcome {
+	for _, step := range p.Steps {
+		if err := run(step, ctx); err != nil {
+			outcome := failure(err)
+			if p.Fallback != nil && run(*p.Fallback, ctx) == nil {
+				outcome.Reach = AppOnly
+			}
+			return outcome
+		}
+	}
+	return p.Best
+}

@@ -1,0 +1,94 @@
+package focus
+
+import (
+	"context"
+	"sync"
+
+	"github.com/ebitengine/purego"
+)
+
+const (
+	systemEvents = "com.apple.systemevents"
+	byBundleID   = 0x62756E64 // typeApplicationBundleID, 'bund'
+	anyEvent     = 0x2A2A2A2A // typeWildCard, '****'
+)
+
+// services is opened on first use, and without purego's objc package, whose start-up every hook call would pay for.
+var services = sync.OnceValues(func() (uintptr, error) {
+	return purego.Dlopen("/System/Library/Frameworks/ApplicationServices.framework/ApplicationServices", purego.RTLD_LAZY)
+})
+
+// Permissions lists those that this system asks for.
+func Permissions() []Permission { return []Permission{Accessibility, Automation} }
+
+// Granted reports whether the permission is held, without prompting. For Automation it asks about
+// System Events, which editors need. macOS answers only while that runs, as it does after Request.
+func (p Permission) Granted() bool {
+	if p == Accessibility {
+		var trusted func() bool
+		return bind(&trusted, "AXIsProcessTrusted") && trusted()
+	}
+	var (
+		address     [2]uint64 // room for an AEDesc
+		create      func(kind uint32, data string, size int, result *[2]uint64) int16
+		dispose     func(*[2]uint64) int16
+		mayAutomate func(target *[2]uint64, class, id uint32, ask bool) int32
+	)
+	if !bind(&create, "AECreateDesc") || !bind(&dispose, "AEDisposeDesc") || !bind(&mayAutomate, "AEDeterminePermissionToAutomateTarget") ||
+		create(byBundleID, systemEvents, len(systemEvents), &address) != 0 {
+		return false
+	}
+	defer dispose(&address)
+	return mayAutomate(&address, anyEvent, anyEvent, false) == 0
+}
+
+// Request has macOS ask the user. It asks only once, so after a refusal this opens System Settings.
+// A grant of Accessibility comes later and sends no event: poll Granted.
+func (p Permission) Request(ctx context.Context) error {
+	if p == Accessibility && promptForAccessibility() {
+		return nil
+	}
+	if p == Automation {
+		probe := Step{Command: []string{osascript, "-e", `tell application "System Events" to count processes`}}
+		if probe.run(ctx) == nil {
+			return nil
+		}
+	}
+	return p.OpenSettings(ctx)
+}
+
+// promptForAccessibility reports whether the permission is already held. Asking also puts Telltale in the pane's list.
+func promptForAccessibility() bool {
+	var (
+		dictionary func(allocator, keys, values uintptr, count int, keyCallbacks, valueCallbacks uintptr) uintptr
+		release    func(uintptr)
+		trusted    func(options uintptr) bool
+	)
+	// The address of a constant is an array of one.
+	keys, values := symbol("kAXTrustedCheckOptionPrompt"), symbol("kCFBooleanTrue")
+	if keys == 0 || values == 0 ||
+		!bind(&dictionary, "CFDictionaryCreate") || !bind(&release, "CFRelease") || !bind(&trusted, "AXIsProcessTrustedWithOptions") {
+		return false
+	}
+	options := dictionary(0, keys, values, 1, symbol("kCFTypeDictionaryKeyCallBacks"), symbol("kCFTypeDictionaryValueCallBacks"))
+	defer release(options)
+	return trusted(options)
+}
+
+func bind(function any, name string) bool {
+	address := symbol(name)
+	if address != 0 {
+		purego.RegisterFunc(function, address)
+	}
+	return address != 0
+}
+
+// symbol is 0 for a name that the system lacks.
+func symbol(name string) uintptr {
+	library, err := services()
+	if err != nil {
+		return 0
+	}
+	address, _ := purego.Dlsym(library, name)
+	return address
+}

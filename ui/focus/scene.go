@@ -1,0 +1,132 @@
+package focus
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"telltale/detect/proc"
+	"telltale/sessions"
+)
+
+// maxSeats ends a walk through tmux servers that are attached inside each other.
+const maxSeats = 4
+
+// scene is all that a plan is made from.
+type scene struct {
+	// system is a value of runtime.GOOS.
+	system   string
+	userHome string
+	place    sessions.Place
+	// seats holds the agent's seat and then, while the host is tmux, its client's.
+	seats       []seat
+	workspaces  []workspace
+	claudeAppID string
+}
+
+// A seat is where one process sits in its host.
+type seat struct {
+	host proc.Hosting
+	tty  string
+	// owners are the processes that may own its window, and child is its ancestor just below the host.
+	owners []int
+	child  int
+	// socket is where the host takes orders.
+	socket  string
+	tmux    tmuxSeat
+	wezterm wezTermSeat
+}
+
+func look(ctx context.Context, system string, place sessions.Place) (scene, error) {
+	s := scene{system: system, place: place}
+	s.userHome, _ = os.UserHomeDir() // With none, titles are searched for no ~ form.
+	if s.linked() {
+		if place.ClaudeApp {
+			s.claudeAppID = claudeAppID(s.userHome, place.ID.Native())
+		}
+		return s, nil
+	}
+	process, err := s.process(ctx)
+	if err != nil {
+		return s, err
+	}
+	s.seats = seatsOf(ctx, process)
+	if outer := s.seats[len(s.seats)-1]; outer.host.Kind == proc.Editor {
+		s.workspaces = openWorkspaces(outer.host)
+	}
+	return s, nil
+}
+
+// process finds the process whose ancestry leads to the session's window.
+func (s scene) process(ctx context.Context) (proc.Process, error) {
+	switch {
+	case s.place.Daemon && s.place.Surface == sessions.CodexCLI:
+		return s.codexUI(ctx)
+	case s.place.Daemon:
+		return proc.Process{}, errDaemonHosts
+	}
+	process, err := proc.Find(s.place.PID, s.place.Started)
+	if errors.Is(err, proc.ErrGone) {
+		err = errEnded
+	}
+	return process, err
+}
+
+func seatsOf(ctx context.Context, process proc.Process) []seat {
+	var seats []seat
+	for {
+		s := seatOf(ctx, process)
+		seats = append(seats, s)
+		client, err := proc.Lookup(s.tmux.client.pid)
+		if err != nil || len(seats) == maxSeats {
+			return seats
+		}
+		process = client
+	}
+}
+
+// seatOf leaves out what a host will not tell, and the plan says what that costs.
+func seatOf(ctx context.Context, process proc.Process) seat {
+	s := seat{tty: process.TTY(), child: process.PID}
+	above := process.Ancestry()[1:]
+	if len(above) > 0 {
+		s.host, _ = above[0].Host() // Not the process's own: a tmux client would pass for its host.
+	}
+	for _, ancestor := range above {
+		s.owners = append(s.owners, ancestor.PID)
+		// A terminal that Telltale does not know is the first ancestor that is not on the same tty.
+		if ancestor.PID == s.host.Process.PID || s.host.Name == "" && s.tty != "" && ancestor.TTY() != s.tty {
+			break
+		}
+		s.child = ancestor.PID
+	}
+	switch s.host.Name {
+	case proc.Tmux:
+		s.socket = socketOf(ctx, s.host.Process, func(string) bool { return true })
+		s.tmux = parseTmux(s.ask(ctx, Step{Command: s.tmuxCommand(tmuxQuestions()...)}), s.child)
+	case proc.WezTerm:
+		s.socket = socketOf(ctx, s.host.Process, func(path string) bool { return strings.Contains(path, "gui-sock-") })
+		s.wezterm = parseWezTerm(s.ask(ctx, s.wezTermStep("list", "--format", "json")), s.tty)
+	case proc.Kitty:
+		// The other socket is the one behind --single-instance.
+		s.socket = socketOf(ctx, s.host.Process, func(path string) bool { return !strings.Contains(path, "kitty-ipc-") })
+	}
+	return s
+}
+
+func (s seat) ask(ctx context.Context, question Step) string {
+	if s.socket == "" {
+		return ""
+	}
+	answer, _ := question.output(ctx)
+	return answer
+}
+
+// paneTitle is the title of the seat's terminal, where its host has told it.
+func (s seat) paneTitle() string {
+	if s.wezterm.pane != nil {
+		return s.wezterm.pane.Title
+	}
+	return s.tmux.pane.title
+}

@@ -1,0 +1,74 @@
+package focus
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	deadline = 5 * time.Second
+	// promptDeadline is for programs that may wait while macOS asks the user for a permission.
+	promptDeadline = 30 * time.Second
+)
+
+func (s Step) run(ctx context.Context) error {
+	if s.Window != nil {
+		return s.Window.raise(ctx, s.Window.desk())
+	}
+	_, err := s.output(ctx)
+	return err
+}
+
+func (s Step) output(ctx context.Context) (string, error) {
+	limit := deadline
+	if s.Command[0] == osascript {
+		limit = promptDeadline
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
+	var complaint bytes.Buffer
+	command := exec.CommandContext(ctx, s.Command[0], s.Command[1:]...)
+	command.Env = append(os.Environ(), s.Env...)
+	command.Stderr = &complaint
+	command.WaitDelay = time.Second
+	answer, err := command.Output()
+	if err != nil {
+		err = fmt.Errorf("%s: %w: %s", filepath.Base(s.Command[0]), cmp.Or(ctx.Err(), err), complaint.Bytes())
+	}
+	return string(answer), err
+}
+
+// Particulars gives the step's command or target, which private mode must not show.
+func (s Step) Particulars() string {
+	if s.Window == nil {
+		return strings.TrimSpace(strings.Join(s.Env, " ") + " " + quote(s.Command...))
+	}
+	text := fmt.Sprint("owned by one of the processes ", s.Window.Owners)
+	if s.Window.TTY != "" {
+		text += ", showing " + s.Window.TTY
+	}
+	if s.Window.Names != nil {
+		text += ", titled " + quote(s.Window.Names...)
+	}
+	return text
+}
+
+// quote writes words as a shell reads them.
+func quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		// Quote refuses only a NUL byte.
+		quoted[i], _ = syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash)
+	}
+	return strings.Join(quoted, " ")
+}
