@@ -2,6 +2,8 @@ package gate
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -53,7 +55,7 @@ func unanswered(call event.Call) ([]string, error) {
 // lastMessages returns none if the log cannot be read.
 func lastMessages(call event.Call) []string {
 	// A subagent's call is never in this log, and Codex's may be there under another id.
-	lags := call.Agent == sessions.Claude && call.Subagent == "" && call.ToolUseID != ""
+	lags := call.Agent == sessions.Claude && call.Subagent == "" && call.ToolUseID != "" && call.Transcript != ""
 	for giveUp := time.Now().Add(flushPatience); ; time.Sleep(20 * time.Millisecond) {
 		var messages []string
 		err := session.Tail(call, tailSize, func(e transcript.Event) {
@@ -64,7 +66,8 @@ func lastMessages(call event.Call) []string {
 				lags = false
 			}
 		})
-		if err != nil || !lags || time.Now().After(giveUp) {
+		// In a session's first turn, the file itself may be yet to come.
+		if err != nil && !errors.Is(err, fs.ErrNotExist) || !lags || time.Now().After(giveUp) {
 			return messages
 		}
 	}

@@ -68,8 +68,15 @@ func (c claude) reply(out stream, step Step, hold func()) {
 		"id": out.id("msg"), "type": "message", "role": "assistant", "model": "claude-scripted", "content": []object{},
 		"usage": object{"input_tokens": 100, "cache_creation_input_tokens": 900, "cache_read_input_tokens": 15000, "output_tokens": 1},
 	}})
-	start := func(block object) { out.send("content_block_start", object{"index": 0, "content_block": block}) }
-	add := func(delta object) { out.send("content_block_delta", object{"index": 0, "delta": delta}) }
+	index := 0
+	start := func(block object) { out.send("content_block_start", object{"index": index, "content_block": block}) }
+	add := func(delta object) { out.send("content_block_delta", object{"index": index, "delta": delta}) }
+	if step.remark != "" {
+		start(object{"type": "text", "text": ""})
+		add(object{"type": "text_delta", "text": step.remark})
+		out.send("content_block_stop", object{"index": index})
+		index++
+	}
 	reason := "end_turn"
 	if step.kind == saying {
 		start(object{"type": "text", "text": ""})
@@ -81,7 +88,7 @@ func (c claude) reply(out stream, step Step, hold func()) {
 		add(object{"type": "input_json_delta", "partial_json": input})
 	}
 	hold()
-	out.send("content_block_stop", object{"index": 0})
+	out.send("content_block_stop", object{"index": index})
 	out.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": 20}})
 	out.send("message_stop", object{})
 }

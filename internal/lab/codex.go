@@ -70,6 +70,12 @@ func (codex) classify(r *http.Request, body gjson.Result) conversation {
 
 func (c codex) reply(out stream, step Step, hold func()) {
 	out.send("response.created", object{"response": object{"id": out.id("resp")}})
+	if step.remark != "" {
+		out.send("response.output_item.done", object{"item": object{
+			"type": "message", "id": out.id("remark"), "role": "assistant", "phase": "commentary",
+			"content": []object{{"type": "output_text", "text": step.remark}},
+		}})
+	}
 	var item object
 	if step.kind == saying {
 		item = object{"type": "message", "id": out.id("msg"), "role": "assistant", "phase": "final_answer", "content": []object{}}

@@ -7,6 +7,7 @@ type Step struct {
 	kind stepKind
 	// text is the answer, command, file content, patch or tool name, by kind.
 	text     string
+	remark   string
 	path     string
 	input    string
 	status   int
@@ -58,6 +59,12 @@ func Fail(status int) Step { return Step{kind: failing, status: status} }
 // Held keeps the reply's stream open, its content sent, until Agent.Release.
 func (s Step) Held() Step {
 	s.held = true
+	return s
+}
+
+// Remarking puts a message before a tool call, in the same reply.
+func (s Step) Remarking(text string) Step {
+	s.remark = text
 	return s
 }
 
