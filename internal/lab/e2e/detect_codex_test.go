@@ -64,7 +64,7 @@ func TestDetectOldRolloutHeldOpen(t *testing.T) {
 }
 
 func TestDetectThreadLeavesWithItsTerminal(t *testing.T) {
-	duringTurn(t, []terminalUI{codexOnDaemon, codexAlone}, []lab.Step{lab.Say("Hello."), lab.Say("Again.").Held()}, func(t *testing.T, s turn) {
+	duringTurn(t, []terminalUI{codexOnDaemon, codexOffDaemon}, []lab.Step{lab.Say("Hello."), lab.Say("Again.").Held()}, func(t *testing.T, s turn) {
 		s.agent.Release()
 		first := s.board.WaitState(sessions.Done)
 		// Holding the rollout open does not make another program a session.

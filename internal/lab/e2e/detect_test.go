@@ -22,9 +22,9 @@ type terminalUI struct {
 }
 
 var (
-	claudeTUI     = terminalUI{"claude", sessions.Claude, nil, sessions.ClaudeCode}
-	codexOnDaemon = terminalUI{"codex", sessions.Codex, nil, sessions.CodexCLI}
-	codexAlone    = terminalUI{"codex-no-daemon", sessions.Codex, []string{"--no-daemon"}, sessions.CodexCLI}
+	claudeTUI      = terminalUI{"claude", sessions.Claude, nil, sessions.ClaudeCode}
+	codexOnDaemon  = terminalUI{"codex", sessions.Codex, nil, sessions.CodexCLI}
+	codexOffDaemon = terminalUI{"codex-no-daemon", sessions.Codex, []string{"--no-daemon"}, sessions.CodexCLI}
 )
 
 // turn is a session in a terminal, watched from before it began.
@@ -56,7 +56,7 @@ func duringTurn(t *testing.T, uis []terminalUI, steps []lab.Step, body func(*tes
 
 func TestDetectPlainTurn(t *testing.T) {
 	steps := []lab.Step{lab.Say("A private answer.")}
-	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexAlone}, steps, func(t *testing.T, s turn) {
+	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexOffDaemon}, steps, func(t *testing.T, s turn) {
 		s.agent.Release()
 		s.board.Expect(sessions.Working, sessions.Done)
 
@@ -110,7 +110,7 @@ func TestDetectApprovedCommand(t *testing.T) {
 
 func TestDetectEscapeWhileStreaming(t *testing.T) {
 	steps := []lab.Step{lab.Say("The first line.\n\nThe second line.\n\nAnd").Slowly(50 * time.Millisecond)}
-	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexAlone}, steps, func(_ *testing.T, s turn) {
+	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexOffDaemon}, steps, func(_ *testing.T, s turn) {
 		s.tui.WaitFor("The first line")
 		s.tui.Press("Escape")
 		s.board.Expect(sessions.Working, sessions.Idle)
@@ -128,7 +128,7 @@ func TestDetectEscapeAtTheDialog(t *testing.T) {
 }
 
 func TestDetectAPIError(t *testing.T) {
-	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexAlone}, []lab.Step{lab.Fail(500)}, func(t *testing.T, s turn) {
+	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexOffDaemon}, []lab.Step{lab.Fail(500)}, func(t *testing.T, s turn) {
 		want := sessions.Stopped
 		if s.ui.agent == sessions.Claude {
 			want = sessions.Failed
@@ -142,7 +142,7 @@ func TestDetectAPIError(t *testing.T) {
 }
 
 func TestDetectKilledHost(t *testing.T) {
-	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexAlone}, []lab.Step{lab.Say("Never.")}, func(t *testing.T, s turn) {
+	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexOffDaemon}, []lab.Step{lab.Say("Never.")}, func(t *testing.T, s turn) {
 		host := s.tui.PID
 		if s.ui.name == codexOnDaemon.name {
 			host = s.CodexDaemon()
