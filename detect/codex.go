@@ -22,6 +22,7 @@ type codexFinder struct {
 	*roster
 	homes   []string
 	daemons *daemons
+	writing func(proc.Process) ([]string, error)
 	// processes are sorted oldest first.
 	processes []*codexProcess
 	// rollouts are keyed by their path as the kernel spells it.
@@ -57,7 +58,7 @@ func (c *codexFinder) inspect(listed []proc.Process) (problem error) {
 			p, err = inspectCodex(process, listed)
 		}
 		if err == nil {
-			err = p.lookAtFiles()
+			err = c.lookAtFiles(p)
 		}
 		if errors.Is(err, proc.ErrGone) {
 			continue
@@ -68,6 +69,14 @@ func (c *codexFinder) inspect(listed []proc.Process) (problem error) {
 	}
 	slices.SortStableFunc(c.processes, func(a, b *codexProcess) int { return cmp.Compare(a.Ticks, b.Ticks) })
 	return problem
+}
+
+func (c *codexFinder) lookAtFiles(p *codexProcess) error {
+	files, err := c.writing(p.Process)
+	if err == nil {
+		p.files = files
+	}
+	return err
 }
 
 // check notices the death of a known process.

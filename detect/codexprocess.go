@@ -158,11 +158,3 @@ func (p *codexProcess) hostsThreads() bool {
 func isRollout(path string) bool {
 	return strings.HasPrefix(filepath.Base(path), "rollout-") && strings.HasSuffix(path, ".jsonl")
 }
-
-func (p *codexProcess) lookAtFiles() error {
-	files, err := p.Writing()
-	if err == nil {
-		p.files = files
-	}
-	return err
-}

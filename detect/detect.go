@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"telltale/detect/proc"
 	"telltale/sessions"
 )
 
@@ -92,7 +93,7 @@ func newDetector(ctx context.Context, logger *slog.Logger) *detector {
 	d.daemons = &daemons{ctx: d.ctx, journal: d.journal, byHome: map[string]*listener{}, news: make(chan daemonNews)}
 	d.claude = &claudeFinder{roster: d.roster, running: map[string]*claudeProcess{}}
 	d.editors = &editorFinder{journal: d.journal, byHome: map[string][]sessions.EditorWindow{}}
-	d.codex = &codexFinder{roster: d.roster, daemons: d.daemons}
+	d.codex = &codexFinder{roster: d.roster, daemons: d.daemons, writing: proc.Process.Writing}
 	d.notifier = newNotifier(d.journal)
 	return d
 }

@@ -63,6 +63,10 @@ func (s *session) read() {
 // changes returns the facts that the board lacks. It is unsettled if time alone will bring more.
 func (s *session) changes(now time.Time) (facts []sessions.Fact, unsettled bool) {
 	first := !s.onBoard()
+	if s.found.PID != s.told.found.PID {
+		// What one process said says nothing of the next, so the board forgets it.
+		s.told.registered, s.told.flagged = sessions.Registered{}, sessions.Flagged{}
+	}
 	if s.found != s.told.found {
 		facts = append(facts, s.found)
 		s.found.Replaces = ""

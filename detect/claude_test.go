@@ -1,0 +1,333 @@
+package detect
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"telltale/sessions"
+)
+
+// claudeStandIn is a live process and the files that Claude Code would write for it.
+type claudeStandIn struct {
+	*standIn
+	w                           *world
+	name, entrypoint, procStart string
+}
+
+func (w *world) startClaude(name string) *claudeStandIn {
+	c := &claudeStandIn{standIn: anyProcess(w.t), w: w, name: name, entrypoint: "cli"}
+	c.procStart = strconv.FormatUint(c.Ticks, 10)
+	return c
+}
+
+func (c *claudeStandIn) id() sessions.ID { return sessions.NewID(sessions.Claude, c.name) }
+
+func (c *claudeStandIn) file() string {
+	return filepath.Join(c.w.claude, "sessions", strconv.Itoa(c.PID)+".json")
+}
+
+func (c *claudeStandIn) transcript() string {
+	return filepath.Join(c.w.claude, "projects", "-dev-shop", c.name+".jsonl")
+}
+
+func (c *claudeStandIn) text(status string) string {
+	return fmt.Sprintf(`{"pid":%d,"sessionId":%q,"cwd":"/dev/shop","procStart":%q,"kind":"interactive","entrypoint":%q,"name":"private title","status":%q,"statusUpdatedAt":%d}`,
+		c.PID, c.name, c.procStart, c.entrypoint, status, time.Now().UnixMilli()+1)
+}
+
+func (c *claudeStandIn) status(status string) { c.w.write(c.file(), c.text(status)) }
+
+func (c *claudeStandIn) log(lines ...string) { c.w.append(c.transcript(), lines...) }
+
+// workingClaude starts a watch with one session in the middle of a turn.
+func (w *world) workingClaude() *claudeStandIn {
+	c := w.startClaude("one")
+	c.status("busy")
+	c.log(claudePrompt())
+	w.watch()
+	return c
+}
+
+func TestClaudeTurnInAHomeThatAppearsLater(t *testing.T) {
+	w := parallelWorld(t)
+	w.watch()
+	c := w.startClaude("one")
+	c.status("idle")
+	w.awaitState(c.id(), sessions.Idle)
+	c.status("busy")
+	w.awaitState(c.id(), sessions.Working)
+	c.log(claudePrompt(), claudeCall("c1", "git push"))
+	c.status("waiting")
+	w.await("the command", func() bool {
+		return w.shown(c.id()).Detail.Command == "git push" && w.shown(c.id()).State == sessions.Asking
+	})
+	c.status("busy")
+	w.awaitState(c.id(), sessions.Working)
+	c.log(claudeResult("c1", "{}"), claudeAnswer())
+	c.status("idle")
+	w.awaitState(c.id(), sessions.Done)
+	if got := w.shown(c.id()); got.Context != (sessions.Context{Tokens: 321}) || got.Branch != "main" || got.Model != "opus" || got.Folder != "/dev/shop" {
+		t.Errorf("shown as %+v", got)
+	}
+	c.kill()
+	w.awaitGone(c.id())
+
+	w.expect(c.id(), sessions.Idle, sessions.Working, sessions.Asking, sessions.Working, sessions.Done)
+	w.survey()
+	w.expectLogged(`does not exist yet" path=` + w.claude)
+	w.expectLogged(`has appeared" path=` + w.claude)
+	if all := fmt.Sprintf("%+v%s", w.facts, w.logged()); strings.Contains(all, "private ") {
+		t.Errorf("conversation text got out: %s", all)
+	}
+}
+
+func TestClaudeLiveness(t *testing.T) {
+	w := parallelWorld(t)
+	old, reused, dead, mac, macReused := w.startClaude("old"), w.startClaude("reused"), w.startClaude("dead"), w.startClaude("mac"), w.startClaude("mac-reused")
+	reused.procStart = strconv.FormatUint(reused.Ticks-1, 10)
+	mac.procStart = mac.Started.UTC().Format(time.ANSIC)
+	macReused.procStart = macReused.Started.Add(-time.Hour).UTC().Format(time.ANSIC)
+	for _, c := range []*claudeStandIn{old, reused, dead, mac, macReused} {
+		c.status("busy")
+	}
+	dead.kill()
+	must(t, os.Chtimes(old.file(), time.Time{}, time.Now().AddDate(0, 0, -7)))
+	w.scan()
+	if len(w.found) != 2 || w.found[old.id()].PID != old.PID || w.found[mac.id()].PID != mac.PID {
+		t.Errorf("found %+v", w.found)
+	}
+}
+
+func TestClaudeEntrypoints(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.startClaude("one")
+	for entrypoint, want := range map[string]sessions.Place{
+		"cli":            {Surface: sessions.ClaudeCode},
+		"something-new":  {Surface: sessions.ClaudeCode},
+		"claude-vscode":  {Surface: sessions.EditorExtension},
+		"claude-desktop": {Surface: sessions.ClaudeCode, ClaudeApp: true},
+		"local-agent":    {Surface: sessions.ClaudeCode, ClaudeApp: true},
+		"sdk-cli":        {Surface: sessions.ClaudeCode, Headless: true},
+		"sdk":            {Surface: sessions.ClaudeCode, Headless: true},
+		"sdk-ts":         {Surface: sessions.ClaudeCode, Headless: true},
+		"sdk-py":         {Surface: sessions.ClaudeCode, Headless: true},
+		"print":          {Surface: sessions.ClaudeCode, Headless: true},
+	} {
+		c.entrypoint = entrypoint
+		c.status("busy")
+		got := Scan(t.Context(), w.agentHomes(), w.logger)[0].(sessions.Found)
+		if got.Surface != want.Surface || got.ClaudeApp != want.ClaudeApp || got.Headless != want.Headless {
+			t.Errorf("%s: %+v", entrypoint, got)
+		}
+	}
+}
+
+func TestClaudeAppShowsOnlyConversations(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.startClaude("one")
+	c.entrypoint = "claude-desktop"
+	c.status("idle")
+	w.watch()
+	if len(w.facts) > 0 {
+		t.Errorf("a process that waits for its first prompt gave %+v", w.facts)
+	}
+	c.status("busy")
+	w.awaitState(c.id(), sessions.Working)
+	c.log(claudePrompt(), claudeAnswer())
+	c.kill()
+	w.await("it leave", func() bool { return len(w.found) == 0 })
+	w.awaitState(c.id(), sessions.Done)
+}
+
+func TestClaudeClearTakesTheOldPlace(t *testing.T) {
+	w := parallelWorld(t)
+	first, second := w.startClaude("first"), w.startClaude("second")
+	first.status("idle")
+	second.status("idle")
+	w.watch()
+	before := first.id()
+	first.name = "third"
+	first.status("idle")
+	w.awaitGone(before)
+	if all := w.snapshot().Sessions; len(all) != 2 || all[0].ID != first.id() || w.found[first.id()].Replaces != before {
+		t.Errorf("board %+v from %+v", all, w.facts)
+	}
+}
+
+func TestClaudeConversationOpenTwiceFollowsTheActiveProcess(t *testing.T) {
+	w := parallelWorld(t)
+	a := w.workingClaude()
+	b := w.startClaude(a.name)
+	b.status("idle")
+	w.survey()
+	b.status("waiting")
+	w.awaitState(a.id(), sessions.Asking)
+	b.kill()
+	w.awaitState(a.id(), sessions.Working)
+	w.expect(a.id(), sessions.Working, sessions.Asking, sessions.Working)
+}
+
+func TestClaudeKeepsTheLastGoodSessionFile(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	sent := len(w.facts)
+	for _, broken := range []string{"", c.text("idle")[:60], `{"sessionId":"../../escape"}`} {
+		w.write(c.file(), broken)
+		must(t, os.Chtimes(c.file(), time.Time{}, time.Now().Add(-time.Minute)))
+		w.survey()
+	}
+	if len(w.facts) > sent {
+		t.Errorf("got %+v", w.facts[sent:])
+	}
+	w.expectLogged("cut off or is not JSON")
+	c.status("a-new-word")
+	w.survey()
+	w.write(c.file(), "\ufeff"+c.text("waiting")+"\r\n")
+	w.awaitState(c.id(), sessions.Asking)
+	w.expect(c.id(), sessions.Working, sessions.Asking)
+}
+
+func TestClaudeUnreadableFolderKeepsRowsAndEmptyOneDoesNot(t *testing.T) {
+	w := parallelWorld(t)
+	thread := w.openThread(w.spawn("codex"), "thread", "")
+	c := w.workingClaude()
+	restore := w.obstruct(filepath.Dir(c.file()))
+	w.survey()
+	if len(w.board.Troubles()) != 1 || len(w.found) != 2 {
+		t.Errorf("troubles %+v, found %+v", w.board.Troubles(), w.found)
+	}
+	w.expectLogged("detection is impaired")
+	restore()
+	w.survey()
+	must(t, os.Remove(c.file()))
+	w.awaitGone(c.id())
+	if len(w.board.Troubles()) != 0 || w.shown(thread.id()).State != sessions.Present {
+		t.Errorf("troubles %+v, found %+v", w.board.Troubles(), w.found)
+	}
+}
+
+func TestClaudePrintModeRemovesItsFileBeforeItsAnswerIsWritten(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.startClaude("one")
+	c.entrypoint = "sdk-cli"
+	c.status("busy")
+	w.watch()
+	must(t, os.Remove(c.file()))
+	w.survey()
+	c.log(claudePrompt(), claudeAnswer())
+	c.kill()
+	w.awaitState(c.id(), sessions.Done)
+	w.expect(c.id(), sessions.Working, sessions.Done)
+}
+
+func TestClaudeResumingAndBookkeepingAreNotWork(t *testing.T) {
+	w := parallelWorld(t)
+	var all []*claudeStandIn
+	for i := range 12 {
+		name := "session-" + strconv.Itoa(i)
+		w.append(filepath.Join(w.claude, "projects", "-dev-shop", name+".jsonl"), claudePrompt(), claudeCall("c1", "killed"))
+		all = append(all, w.startClaude(name))
+		all[i].status("idle")
+	}
+	w.watch()
+	sent := len(w.facts)
+	for _, c := range all {
+		c.log(`{"type":"last-prompt","lastPrompt":"x"}`+"\n", `{"type":"bridge-session"}`+"\n")
+	}
+	w.survey()
+	for _, c := range all {
+		w.expect(c.id(), sessions.Idle)
+	}
+	if len(w.facts) > sent {
+		t.Errorf("got %+v", w.facts[sent:])
+	}
+}
+
+func TestClaudeTranscriptFiledUnderAWorktree(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	moved := filepath.Join(w.claude, "projects", "-dev-shop--claude-worktrees-fix", "one.jsonl")
+	must(t, os.Rename(filepath.Dir(c.transcript()), filepath.Dir(moved)))
+	w.append(moved, claudeAnswer())
+	c.status("idle")
+	w.awaitState(c.id(), sessions.Done)
+	if got := w.found[c.id()]; got.Transcript != moved || got.Folder != "/dev/shop" {
+		t.Errorf("found %+v", got)
+	}
+}
+
+func TestClaudeAnswerThatIsNotMarkedFinal(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	c.log(claudeBlocks("null", textBlock))
+	c.status("idle")
+	w.awaitState(c.id(), sessions.Done)
+	w.expect(c.id(), sessions.Working, sessions.Done)
+}
+
+func TestClaudeSubagentsFoldIntoTheirParent(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	subagent := filepath.Join(strings.TrimSuffix(c.transcript(), ".jsonl"), "subagents", "agent-a1.jsonl")
+	c.log(claudeResult("c1", `{"agentId":"a1","isAsync":true}`), claudeResult("c2", `{"backgroundTaskId":"b1"}`), claudeAnswer())
+	w.append(subagent, claudePrompt())
+	w.awaitState(c.id(), sessions.Background)
+	c.status("waiting")
+	w.awaitState(c.id(), sessions.Asking)
+	w.append(subagent, claudeCall("c3", "touch marker"))
+	w.await("the subagent's command", func() bool { return w.shown(c.id()).Detail.Command == "touch marker" })
+	if log := w.logs[c.id()]; log.Subagents != 1 || log.Shells != 1 || len(w.found) != 1 {
+		t.Errorf("log %+v", log)
+	}
+
+	// The subagent is killed, and reports nothing.
+	c.status("shell")
+	w.awaitState(c.id(), sessions.Done)
+	c.log(claudeNotice("b1"))
+	w.await("no work left", func() bool {
+		log := w.logs[c.id()]
+		return log.Subagents+log.Shells+len(log.Calls) == 0
+	})
+}
+
+func TestHomesFollowTheSettings(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	home := w.claude
+	w.claude = filepath.Join(w.root, "other")
+	w.survey()
+	w.awaitGone(c.id())
+	w.claude = home
+	w.survey()
+	w.awaitState(c.id(), sessions.Working)
+}
+
+func TestExpectedTranscript(t *testing.T) {
+	p := claudeProcess{home: "/h", file: sessionFile{id: "id", cwd: "/My_app.v2/[é]😀@`"}}
+	if got, want := p.expectedTranscript(), "/h/projects/-My-app-v2--------/id.jsonl"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestOnlySessionFilesAreOpened(t *testing.T) {
+	for name, want := range map[string]int{"12.json": 12, "12.abc.key": 0, "12.abc.key.tmp.1": 0, "12": 0, "-1.json": 0, "x.json": 0} {
+		if got := pidOf("/sessions/" + name); got != want {
+			t.Errorf("%s gave %d", name, got)
+		}
+	}
+}
+
+func FuzzParseSessionFile(f *testing.F) {
+	f.Add([]byte(`{"pid":10,"sessionId":"ea41","cwd":"/p","procStart":135628,"status":"idle","statusUpdatedAt":1798217446319}`))
+	f.Add([]byte(`{"sessionId":"a/../b","startedAt":1e99}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if file, err := parseSessionFile(text); err == nil && (file.id == "" || strings.ContainsAny(file.id, "/.*?[\\\x00")) {
+			t.Errorf("accepted the id %q", file.id)
+		}
+	})
+}
