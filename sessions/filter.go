@@ -28,7 +28,7 @@ func Filter(toolInput []byte) Detail {
 		Command:     commandLine(fields[0].Str),
 		FilePath:    maskedLine(fields[1].Str),
 		Path:        maskedLine(fields[2].Str),
-		URL:         urlLine(fields[3].Str),
+		URL:         settle(fields[3].Str, maskURL),
 		Description: maskedLine(fields[4].Str),
 	}
 }
@@ -46,20 +46,22 @@ func commandLine(command string) string {
 	return maskedLine(line + " " + shell.Ellipsis)
 }
 
-// urlLine masks a URL that has no scheme as if it had one.
-func urlLine(url string) string {
+// maskURL treats a URL that has no scheme as if it had one.
+func maskURL(url string) string {
 	const scheme = "x://"
-	if url == "" || strings.Contains(url, "://") {
-		return maskedLine(url)
+	if strings.Contains(url, "://") {
+		return secrets.Mask(url)
 	}
-	return maskedLine(strings.TrimPrefix(secrets.Mask(scheme+strings.TrimSpace(url)), scheme))
+	return strings.TrimPrefix(secrets.Mask(scheme+url), scheme)
 }
 
-// maskedLine repeats until nothing changes, since removing characters or cutting can bring a secret together.
-func maskedLine(text string) string {
+func maskedLine(text string) string { return settle(text, secrets.Mask) }
+
+// settle repeats until nothing changes, since removing characters or cutting can bring a secret together.
+func settle(text string, mask func(string) string) string {
 	const maxRounds = 8
 	for range maxRounds {
-		line := OneLine(secrets.Mask(text))
+		line := OneLine(mask(text))
 		if line == text {
 			return line
 		}

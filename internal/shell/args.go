@@ -75,6 +75,19 @@ func (a Args) Operands(valued ...string) []string {
 	return operands
 }
 
+// Detach writes -uroot as -u root, so that the letters of a value are not taken for options.
+func (a Args) Detach(valued ...string) Args {
+	var detached Args
+	for _, arg := range a {
+		if len(arg) > 2 && isShort(arg) && slices.Contains(valued, arg[:2]) {
+			detached = append(detached, arg[:2], strings.TrimPrefix(arg[2:], "="))
+		} else {
+			detached = append(detached, arg)
+		}
+	}
+	return detached
+}
+
 // split cuts the arguments where the leading options end.
 func (a Args) split(valued ...string) (options, rest Args) {
 	for i := 0; i < len(a); i++ {

@@ -18,7 +18,7 @@ const (
 	// MaxDepth is how far blocks, substitutions and wrappers may nest.
 	MaxDepth = 64
 	// MaxSteps bounds the statements and words visited, with loops unrolled and functions called.
-	MaxSteps = 50_000
+	MaxSteps = 20_000
 
 	maxExpanded = 8 * MaxSize
 	maxFrames   = 2000
@@ -86,6 +86,9 @@ func statementsIn(language syntax.LangVariant, source string) (stmts []*syntax.S
 	for stmt, stmtErr := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(reader) {
 		if err = cmp.Or(err, stmtErr); err == nil {
 			stmts = append(stmts, stmt)
+		}
+		if len(stmts) > MaxSteps {
+			return stmts, errSteps
 		}
 	}
 	if reader.tooDeep {

@@ -42,6 +42,7 @@ func argv(c Command) string { return Join(append([]string{c.Name}, c.Args...)) }
 var unwrapCases = [][2]string{
 	{`/bin/ls -l "a b" c\ d $'e\tf' ""`, "ls -l 'a b' 'c d' 'e\tf' ''"},
 	{`sudo -u root env A=1 timeout -s KILL 5 nice -n 3 make`, "make"},
+	{`sudo -Eu postgres sudo -upostgres a`, "a"},
 	{`bash -lc 'a && b'`, "a; b"},
 	{`bash -euo pipefail -c 'a "$1"' name one`, "a one"},
 	{`bash script.sh`, "bash script.sh"},
@@ -182,6 +183,8 @@ var pastLimits = map[string]string{
 	"wrappers":      strings.Repeat("sudo ", MaxDepth) + "a",
 	"evals":         strings.Repeat("eval ", 10_000) + "a",
 	"chain":         strings.Repeat("a && ", MaxSteps) + "a",
+	"statements":    strings.Repeat("a;", MaxSize/2),
+	"words":         strings.Repeat("a ", MaxSize/2),
 	"doubling":      "a=xx" + strings.Repeat("; a=$a$a", 60),
 	"loops":         strings.Repeat("for a in 1 2 3 4 5 6 7 8; do ", 12) + "b" + strings.Repeat("; done", 12),
 }

@@ -121,7 +121,7 @@ func (wr wrapper) cut(args Args) (options, inner Args) {
 		more, rest := inner[min(wr.skip, len(inner)):].split(valued...)
 		options, inner = slices.Concat(options, more), rest
 	}
-	return options, inner
+	return options.Detach(valued...), inner
 }
 
 func (w *walker) unwrap(wr wrapper, argv []string, args Args, outer frame) string {

@@ -1,0 +1,112 @@
+// Package guard stops destructive commands before they run, and warns about secrets once they are written.
+// It is a net for accidents, not a sandbox.
+package guard
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"telltale/hooks/event"
+	"telltale/internal/secrets"
+	"telltale/internal/shell"
+	"telltale/sessions"
+)
+
+// judge keeps the gravest rule that a command line breaks.
+type judge struct {
+	Scene
+	worst *Rule
+	// subject is the path or the fault that the rule was broken by, if it has one.
+	subject string
+}
+
+// Judge decides on a command line without running it.
+func (s Scene) Judge(line string) event.Answer {
+	j := judge{Scene: s}
+	commands, err := shell.Parse(line, s.env)
+	for _, c := range commands {
+		j.judgeCommand(c)
+	}
+	if err != nil {
+		j.hit(&unreadable, err.Error())
+	}
+	return j.answer()
+}
+
+func (j *judge) judgeCommand(c shell.Command) {
+	if c.Recursive && (c.Piped || c.Background) {
+		j.hit(&forkBomb, "")
+	}
+	// To the rm of macOS, an option after a path is one more path.
+	if c.Name != "rm" && isRehearsal(c.Args) {
+		// Its redirections are real all the same.
+		c.Name, c.Args = "", nil
+	}
+	if !slices.ContainsFunc(c.Via, startsContainer) {
+		j.judgeFiles(c)
+	}
+	j.judgeProgram(c)
+	if named(launchers, c.Name) {
+		if at := slices.IndexFunc(c.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") && arg != "run" }); at >= 0 {
+			c.Name, c.Args = path.Base(c.Args[at]), c.Args[at+1:]
+			j.judgeProgram(c)
+		}
+	}
+}
+
+// startsContainer recognises a container made for one command, whose files go with it.
+func startsContainer(wrapper string) bool {
+	program, ok := strings.CutSuffix(wrapper, " run")
+	return ok && shell.Listed("docker docker-compose podman nerdctl", program)
+}
+
+func (j *judge) judgeProgram(c shell.Command) {
+	j.judgeTool(c)
+	j.judgeDatabase(c)
+	switch c.Name {
+	case "git":
+		j.judgeGitPaths(c)
+	case "kill":
+		// As the first argument, -1 is a signal; later it is every process.
+		if len(c.Args) > 1 && c.Args[len(c.Args)-1] == "-1" && c.Args[0] != "-0" {
+			j.hit(&machine, "")
+		}
+	}
+}
+
+func (j *judge) hit(rule *Rule, subject string) {
+	if rule == nil || slices.Contains(j.allowed, rule.ID) {
+		return
+	}
+	// Any other rule says more than that a path is outside the project.
+	if j.worst == nil || j.worst == &deleteOutside && rule != j.worst || rule.Decision > j.worst.Decision {
+		j.worst, j.subject = rule, subject
+	}
+}
+
+func (j *judge) answer() event.Answer {
+	rule := j.worst
+	if rule == nil {
+		return event.Answer{}
+	}
+	loss, advice := rule.Loses, "If it is needed, ask the user to run it."
+	if j.subject != "" {
+		loss += " (" + printable(j.subject) + ")"
+	}
+	if rule.instead != "" {
+		advice = "Instead, " + rule.instead + ". Otherwise ask the user to run it."
+	}
+	return event.Answer{
+		Decision: rule.Decision,
+		Rule:     rule.ID,
+		Reason:   fmt.Sprintf("Telltale guard, rule %s: this would %s. %s", rule.ID, loss, advice),
+	}
+}
+
+// printable makes a path from a command fit to quote.
+func printable(text string) string {
+	text = strings.ReplaceAll(text, shell.Unset, "$…")
+	return sessions.OneLine(secrets.Mask(strings.ReplaceAll(text, shell.Unknown, "…")))
+}

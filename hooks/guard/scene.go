@@ -1,0 +1,98 @@
+package guard
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"telltale/internal/git"
+	"telltale/internal/home"
+	"telltale/internal/shell"
+)
+
+// Scene is where a command would run, and what the user has allowed.
+type Scene struct {
+	env     shell.Env
+	allowed []string
+
+	// The folders below are normalised. Project is empty where there is none.
+	home, project, telltale string
+	temp                    string
+	agentHomes              []string
+	// aliases pair a folder reached through a link with its real path.
+	aliases [][2]string
+}
+
+// NewScene describes a working directory. Only the user's settings can allow a rule; nothing in the project is read for that.
+func NewScene(cwd string, dir home.Dir, settings home.Settings) Scene {
+	user := home.Expand("~")
+	s := Scene{env: shell.Env{Dir: cwd, Home: user, Root: projectRoot(cwd, user)}, allowed: settings.GuardAllow}
+	for _, folder := range []string{s.env.Root, user} {
+		if real, err := filepath.EvalSymlinks(folder); err == nil && real != folder {
+			s.aliases = append(s.aliases, [2]string{folder, real})
+		}
+	}
+	s.home, s.telltale = s.normalise(user), s.normalise(string(dir))
+	if root := s.normalise(s.env.Root); !within(s.home, root) && !isSharedFolder(root) {
+		s.project = root
+	}
+	if temp := s.normalise(os.TempDir()); !within(s.home, temp) {
+		s.temp = temp
+	}
+	for _, agentHome := range append(settings.ClaudeDirs(), settings.CodexDirs()...) {
+		s.agentHomes = append(s.agentHomes, s.normalise(agentHome))
+	}
+	return s
+}
+
+// projectRoot is the repository around cwd, spelt as cwd spells it, or else the folder that the agent started in.
+// A repository of dotfiles does not make the whole home one project.
+func projectRoot(cwd, user string) string {
+	if repo, ok := git.Find(cwd); ok {
+		root := repo.WorkTree
+		for folder := cwd; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+			if real, _ := filepath.EvalSymlinks(folder); real == repo.WorkTree {
+				root = folder
+				break
+			}
+		}
+		if !within(user, root) {
+			return root
+		}
+	}
+	start := os.Getenv("CLAUDE_PROJECT_DIR")
+	visitsTemp := start != "" && withinAny(strings.TrimPrefix(cwd, "/private"), tempFolders)
+	if (within(cwd, start) || visitsTemp) && !within(user, start) {
+		return start
+	}
+	return cwd
+}
+
+// normalise gives one spelling to a path: links to the project and the home resolved,
+// and, for macOS, lower case with no /private or data volume in front.
+func (s Scene) normalise(file string) string {
+	for _, alias := range s.aliases {
+		if within(file, alias[0]) {
+			file = alias[1] + file[len(alias[0]):]
+			break
+		}
+	}
+	file = strings.ToLower(filepath.Clean(file))
+	for _, prefix := range []string{"/system/volumes/data", "/private"} {
+		if within(file, prefix) {
+			file = cmp.Or(file[len(prefix):], "/")
+		}
+	}
+	return file
+}
+
+// within reports whether file is folder or lies under it.
+func within(file, folder string) bool {
+	return folder != "" && (file == folder || inside(file, folder))
+}
+
+func inside(file, folder string) bool {
+	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(folder, "/"))
+	return ok && folder != "" && len(rest) > 1 && rest[0] == '/'
+}
