@@ -9,10 +9,12 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"telltale/cmd/internal/monitor"
 	"telltale/cmd/internal/release"
+	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/ui/panel"
 )
@@ -84,10 +86,15 @@ func runLive(ctx context.Context) error {
 	}
 	defer seat.leave()
 	slog.SetDefault(dir.Logger())
-	err = show(ctx, dir, monitor.Options{}, func(app *panel.Panel, _ panel.Options) { seat.answer(app.Reveal) })
+	program, err := programBeside()
+	if err := errors.Join(err, install.Installer{Home: dir, Program: program}.RefreshProgram()); err != nil {
+		slog.Warn("the hooks' copy of telltale may be out of date", "cause", err)
+	}
+	options := panel.Options{Home: dir, Program: program}
+	err = show(ctx, options, monitor.Options{}, func(app *panel.Panel, _ panel.Options) { seat.answer(app.Reveal) })
 	if err != nil {
 		// An app that was opened from the desktop has no terminal to say this in.
-		slog.Error("the panel cannot start", "cause", err)
+		slog.Error("the panel failed", "cause", err)
 	}
 	return err
 }
@@ -103,24 +110,37 @@ func runDemo(ctx context.Context, alongside func(*panel.Panel, panel.Options)) e
 		return err
 	}
 	defer os.RemoveAll(dir)
-	return show(ctx, home.Dir(dir), monitor.Options{Source: script.play}, alongside)
+	return show(ctx, panel.Options{Home: home.Dir(dir), Demo: true}, monitor.Options{Source: script.play}, alongside)
 }
 
 // show runs the monitor and the app until the user quits. It starts alongside on a goroutine of its own.
-func show(ctx context.Context, dir home.Dir, source monitor.Options, alongside func(*panel.Panel, panel.Options)) error {
-	ctx, stop := context.WithCancel(ctx)
+func show(ctx context.Context, options panel.Options, source monitor.Options, alongside func(*panel.Panel, panel.Options)) error {
+	running, stop := context.WithCancel(ctx)
 	defer stop()
-	member, err := monitor.Join(ctx, dir, source)
+	member, err := monitor.Join(running, options.Home, source)
 	if err != nil {
 		return err
 	}
-	options := panel.Options{Home: dir, Monitor: member, Demo: source.Source != nil}
-	app, err := panel.Open(ctx, options)
+	options.Monitor = member
+	var removal *install.Removal
+	app, err := panel.Open(running, options)
 	if err == nil {
 		go alongside(app, options)
-		app.Run()
+		removal = app.Run()
 	}
 	stop()
 	member.Wait()
+	if removal != nil {
+		return removal.Apply(ctx)
+	}
 	return err
+}
+
+// programBeside is the command-line program that came with this one.
+func programBeside() (string, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	return filepath.Join(filepath.Dir(self), "telltale"), err
 }

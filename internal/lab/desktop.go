@@ -62,8 +62,13 @@ func (l *Lab) DesktopOfSize(width, height int) *Desktop {
 }
 
 // Panel starts telltale-panel and waits for its tray item. The test must use RunWithPanel.
+// It is not a first launch, whose welcome window would take the keyboard.
 func (d *Desktop) Panel(args ...string) *Process {
 	d.lab.t.Helper()
+	if memory := TelltaleHome.Path("panel.json"); len(args) == 0 && !d.lab.Exists(memory) {
+		d.lab.Check(TelltaleHome.Create())
+		d.lab.WriteFile(memory, `{"version": 1, "data": {"welcomed": true}}`)
+	}
 	before := len(d.Tray.items.all())
 	panel := d.lab.Start("telltale-panel", args...)
 	d.lab.Eventually("the panel's tray item", func() bool {

@@ -2,17 +2,16 @@ package panel
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
-	"net/url"
 	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"mvdan.cc/sh/v3/syntax"
 
 	"telltale/internal/home"
+	"telltale/internal/login"
 	"telltale/sessions"
+	"telltale/ui/focus"
 )
 
 // doubleClick is how soon a second click is taken for half of the first.
@@ -86,7 +85,34 @@ func (p *Panel) focus(id sessions.ID) {
 		return
 	}
 	p.lastFocus = p.now()
-	p.act(sessions.Action{Verb: sessions.MarkSeen, ID: id})
+	if p.demo {
+		p.act(sessions.Action{Verb: sessions.MarkSeen, ID: id})
+		p.announce(notice{headline: "With a real session, this raises its window or tab."})
+		return
+	}
+	go func() {
+		outcome := focus.Session(p.ctx, p.monitor, id)
+		p.do(func() { p.tell(outcome) })
+	}()
+}
+
+// tell shows what came of a click, unless it was all that the user asked for.
+func (p *Panel) tell(outcome focus.Outcome) {
+	if outcome.Reach == focus.Exact {
+		p.dismissNotice()
+		return
+	}
+	lead := "Could not raise the session. "
+	if outcome.Reach == focus.AppOnly {
+		lead = "Raised only the app. "
+	}
+	n := notice{headline: lead + outcome.Reason, detail: sessions.OneLine(outcome.Detail)}
+	if outcome.Missing != "" {
+		n.cure = entry{label: "Open " + string(outcome.Missing) + " settings", do: func() {
+			p.background("Could not open System Settings", func() error { return outcome.Missing.OpenSettings(p.ctx) })
+		}}
+	}
+	p.announce(n)
 }
 
 func (p *Panel) openReport(id sessions.ID) {
@@ -95,38 +121,30 @@ func (p *Panel) openReport(id sessions.ID) {
 }
 
 func (p *Panel) showFolder(id sessions.ID) {
-	p.withPlace(id, "Could not show the folder", func(place sessions.Place) error { return openPath(place.Folder) })
-}
-
-func openPath(path string) error {
-	return fyne.CurrentApp().OpenURL(&url.URL{Scheme: "file", Path: path})
+	p.withPlace(id, "Could not show the folder", func(place sessions.Place) error { return focus.ShowFolder(p.ctx, place) })
 }
 
 func (p *Panel) copyResumeCommand(id sessions.ID) {
 	p.withPlace(id, "Could not copy the command", func(place sessions.Place) error {
-		command, err := resumeCommand(place)
-		if err == nil {
-			p.do(func() { fyne.CurrentApp().Clipboard().SetContent(command) })
-		}
-		return err
+		p.do(func() { fyne.CurrentApp().Clipboard().SetContent(focus.ResumeCommand(place)) })
+		return nil
 	})
 }
 
-// resumeCommand is a line for the user's shell that reopens a session.
-func resumeCommand(place sessions.Place) (string, error) {
-	var faults error
-	quote := func(word string) string {
-		quoted, err := syntax.Quote(word, syntax.LangBash)
-		faults = errors.Join(faults, err)
-		return quoted
+func (p *Panel) rename(session sessions.Session) {
+	p.ask(question{
+		title: "Rename session", hint: "Leave it empty for the folder's name.", answer: session.Name, verb: "Rename",
+		accept: func(name string) error {
+			p.act(sessions.Action{Verb: sessions.Rename, ID: session.ID, Name: name})
+			return nil
+		},
+	})
+}
+
+// followLogin keeps the login item as the setting says. A setting that has always been off removes
+// nothing, since the item may belong to another home.
+func (p *Panel) followLogin(on bool) {
+	if on != p.view.Settings.StartAtLogin && !p.demo {
+		p.inOrder(func() { p.attempt("Could not change the login item", func() error { return login.Set(on) }) })
 	}
-	resume, variable, usualHome := "claude --resume", "CLAUDE_CONFIG_DIR", "~/.claude"
-	if place.ID.Agent() == sessions.Codex {
-		resume, variable, usualHome = "codex resume", "CODEX_HOME", "~/.codex"
-	}
-	if place.AgentHome != "" && place.AgentHome != home.Expand(usualHome) {
-		resume = fmt.Sprintf("%s=%s %s", variable, quote(place.AgentHome), resume)
-	}
-	command := fmt.Sprintf("cd %s && %s %s", quote(place.Folder), resume, quote(place.ID.Native()))
-	return command, faults
 }

@@ -28,7 +28,7 @@ type card struct {
 func (p *Panel) cardPieces(session sessions.Session) []piece {
 	c := card{y: 42}
 	c.lamp(cardX+7, 23, 14, session.State, false)
-	stateStart := c.textBefore(cardWidth-cardX, 23.5, fmt.Sprintf("%s for %s", session.State, p.age(session.Since)), smallFont, inkSoft)
+	stateStart := c.textBefore(cardWidth-cardX, 23, fmt.Sprintf("%s for %s", session.State, p.age(session.Since)), smallFont, inkSoft)
 	c.text(headingX, 23, headingFont.cutMiddle(p.view.Board.Title(session), stateStart-headingX-margin), headingFont, inkText)
 
 	c.quote(session.Detail)
@@ -76,7 +76,7 @@ type fact struct{ label, value string }
 func (p *Panel) facts(session sessions.Session) []fact {
 	facts := []fact{
 		{"Where", where(session)},
-		{"Folder", home.Abbreviate(session.Folder)},
+		{"Folder", sessions.OneLine(home.Abbreviate(session.Folder))},
 		{"Branch", session.Branch},
 		{"Model", session.Model},
 		{"Context", contextUse(session.Context)},
@@ -172,6 +172,6 @@ func (c *card) table(facts []fact) {
 }
 
 func (c *card) button(label string, onTap func()) {
-	c.buttons = append(c.buttons, button(cardX-2, c.y, label, onTap))
+	c.buttons = append(c.buttons, button(cardX-2, c.y, entry{label: label, do: onTap}))
 	c.y += buttonHeight + blockGap
 }

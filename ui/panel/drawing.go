@@ -45,8 +45,9 @@ func (m textMark) object() fyne.CanvasObject {
 	text := m.font.object(m.text)
 	text.Color = theme.Color(m.ink)
 	size := text.MinSize()
-	// The middle of the letters is a little below the middle of their line.
-	return area{m.x, m.y - size.Height/2 - 0.5, size.Width, size.Height}.fill(text)
+	// Fyne stretches text that does not start on a whole pixel.
+	x, y := math.Round(float64(m.x)), math.Floor(float64(m.y-size.Height/2)+0.3)
+	return area{float32(x), float32(y), size.Width, size.Height}.fill(text)
 }
 
 type boxMark struct {

@@ -65,8 +65,8 @@ func (p *Panel) noticePieces(n notice, y float32) []piece {
 		return []piece{text}
 	}
 	text.height += buttonHeight + inset
-	return []piece{text, button(x, y+bottom+inset, n.cure.label, func() {
+	return []piece{text, button(x, y+bottom+inset, entry{label: n.cure.label, do: func() {
 		p.dismissNotice()
 		n.cure.do()
-	})}
+	}})}
 }

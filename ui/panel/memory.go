@@ -18,6 +18,8 @@ type memory struct {
 	Corner   *image.Point              `json:"corner,omitempty"`
 	Unfolded map[sessions.Surface]bool `json:"unfolded,omitempty"`
 	Hidden   bool                      `json:"hidden,omitempty"`
+	// Welcomed is set once the first-launch screen has been offered.
+	Welcomed bool `json:"welcomed,omitempty"`
 }
 
 func memoryFile(dir home.Dir) home.File[memory] {
@@ -28,6 +30,7 @@ func recall(dir home.Dir) memory {
 	m, err := memoryFile(dir).Load()
 	if err != nil {
 		slog.Warn("the panel starts in its first place", "cause", err)
+		m.Welcomed = true // A damaged file is never overwritten, so the offer would come at every start.
 	}
 	if m.Unfolded == nil {
 		m.Unfolded = map[sessions.Surface]bool{}

@@ -75,7 +75,7 @@ func (p *Panel) sessionMenu(session sessions.Session) []entry {
 	}
 	rename := entry{label: "Rename…"}
 	if !p.view.Board.Private {
-		rename.do = func() { p.openRename(session) }
+		rename.do = func() { p.rename(session) }
 	}
 	entries := []entry{
 		seen, rename, mute,

@@ -4,6 +4,8 @@ package panel
 
 import (
 	"context"
+	"log/slog"
+	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -11,9 +13,11 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/ui"
+	"telltale/ui/alert"
 	"telltale/ui/native"
 )
 
@@ -27,18 +31,21 @@ const (
 type Options struct {
 	Home    home.Dir
 	Monitor ui.Monitor
+	// Program is the command-line program, which hooks run a copy of.
+	Program string
 	// Demo is set when the sessions are invented. Then nothing outside Home may be changed.
 	Demo bool
 }
 
 // Panel is the app. Its fields and private methods belong to the main thread.
 type Panel struct {
-	ctx     context.Context
-	quit    context.CancelFunc
-	home    home.Dir
-	monitor ui.Monitor
-	demo    bool
-	desktop *native.Desktop
+	ctx       context.Context
+	quit      context.CancelFunc
+	home      home.Dir
+	monitor   ui.Monitor
+	installer install.Installer
+	demo      bool
+	desktop   *native.Desktop
 	// do hands work to the main thread, from any goroutine.
 	do  func(func())
 	now func() time.Time
@@ -55,7 +62,8 @@ type Panel struct {
 	drag        drag
 	popup       popup
 	tray        tray
-	renaming    fyne.Window
+	asking      fyne.Window
+	sheet       sheet
 
 	nextRefresh               time.Duration
 	refreshTimer, noticeTimer timer
@@ -68,6 +76,7 @@ type Panel struct {
 func Open(ctx context.Context, options Options) (*Panel, error) {
 	app.SetMetadata(fyne.AppMetadata{Name: "Telltale", Migrations: map[string]bool{"fyneDo": true}})
 	app.NewWithID("") // With an id, Fyne would keep a folder of its own.
+	fyne.CurrentApp().SetIcon(fyne.NewStaticResource("telltale.png", encoded(icon("app", 128))))
 	p := newPanel(ctx, options)
 	desktop, err := native.Open(p.ctx, native.Requests{Reopen: p.Reveal, Quit: p.quit})
 	if err != nil {
@@ -80,7 +89,8 @@ func Open(ctx context.Context, options Options) (*Panel, error) {
 func newPanel(ctx context.Context, options Options) *Panel {
 	p := &Panel{
 		home: options.Home, monitor: options.Monitor, demo: options.Demo,
-		now: time.Now, memory: recall(options.Home), lastWrite: make(chan struct{}),
+		installer: install.Installer{Home: options.Home, Program: options.Program},
+		now:       time.Now, memory: recall(options.Home), lastWrite: make(chan struct{}),
 	}
 	p.ctx, p.quit = context.WithCancel(ctx)
 	close(p.lastWrite)
@@ -100,18 +110,27 @@ func (p *Panel) build(desktop *native.Desktop, do func(func())) {
 	p.popup.window = desktop.NewWindow("Telltale card", native.Popup, p.popup.layer.Container, p.closePopup)
 }
 
-// Run shows the app until the user quits or the context ends.
-func (p *Panel) Run() {
+// Run shows the app until the user quits or the context ends. If the user chose
+// to remove everything, it returns the plan, to be applied once the monitor has stopped.
+func (p *Panel) Run() *install.Removal {
+	var alerts sync.WaitGroup
 	application := fyne.CurrentApp()
+	application.Lifecycle().SetOnEnteredForeground(p.survey)
 	application.Lifecycle().SetOnStarted(func() {
 		p.tray.start(p.do)
 		p.desktop.Rest()
 		go p.follow()
+		if !p.demo {
+			clicked := func(id sessions.ID) { p.do(func() { p.focus(id) }) }
+			alerts.Go(func() { alert.Run(p.ctx, p.monitor, clicked, slog.Default()) })
+		}
 		context.AfterFunc(p.ctx, func() { fyne.Do(application.Quit) })
 	})
 	application.Run()
 	p.quit()
+	alerts.Wait()
 	<-p.lastWrite
+	return p.sheet.removal
 }
 
 // Reveal shows the panel if it is hidden. Any goroutine may call it.
@@ -156,10 +175,15 @@ func (p *Panel) show(view ui.View) {
 		p.window.Conceal(private)
 		p.popup.window.Conceal(private)
 		p.closePopup()
-		p.closeRename()
+		p.closeQuestion()
 	}
+	p.followLogin(view.Settings.StartAtLogin)
 	p.view = view
 	p.refresh()
+	if !p.memory.Welcomed && !p.demo {
+		p.remember(func(m *memory) { m.Welcomed = true })
+		p.showSheet(welcomePage)
+	}
 }
 
 // refresh brings every display up to date. What has not changed is not drawn again,
@@ -178,6 +202,7 @@ func (p *Panel) refresh() {
 		p.layOut()
 		p.refreshCard()
 	}
+	p.refreshSheet()
 	p.refreshTimer.stop()
 	if p.nextRefresh > 0 {
 		p.refreshTimer.after(p.nextRefresh, p.refresh)
@@ -210,16 +235,12 @@ func (p *Panel) blink() {
 const listTop = 3
 
 func (p *Panel) layOut() {
-	before := p.list.extent
-	p.list.set(p.rows())
+	p.list.setIn(p.scroll, p.rows())
 	_, footerHeight := p.footer(0)
 	listHeight := min(p.list.extent.Height+2, tallestList, p.window.Room()-listTop-footerHeight)
 	footer, height := p.footer(listTop + listHeight)
 	p.frame.set(append([]piece{backdrop(panelWidth, height)}, footer...))
 	area{0, listTop, panelWidth, listHeight}.fill(p.scroll)
-	if p.list.extent != before {
-		p.scroll.Refresh()
-	}
 
 	size := fyne.NewSize(panelWidth, height)
 	if (size != p.size || !p.window.Visible()) && !p.drag.moving {

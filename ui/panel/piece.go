@@ -34,13 +34,32 @@ func backdrop(width, height float32) piece {
 
 const buttonHeight = 22
 
-func button(x, y float32, label string, onTap func()) piece {
+// button draws an entry. A checked one stands out, as the chosen or the usual one.
+func button(x, y float32, e entry) piece {
 	const padding = 10
-	face := area{0, 0, buttonFont.width(label) + 2*padding, buttonHeight}
-	p := piece{area: area{x, y, face.width, face.height}, glow: face, onTap: onTap}
-	p.box(face, 6, inkButton)
-	p.text(padding, buttonHeight/2, label, buttonFont, inkText)
+	face := area{0, 0, float32(int(buttonFont.width(e.label))) + 2*padding, buttonHeight}
+	p := piece{area: area{x, y, face.width, face.height}, glow: face, onTap: e.do}
+	paper, text := inkButton, inkText
+	if e.do == nil {
+		p.glow, text = area{}, inkFaint
+	} else if e.checked {
+		paper, text = inkAccent, inkKnob
+	}
+	p.box(face, 6, paper)
+	p.text(padding, buttonHeight/2, e.label, buttonFont, text)
 	return p
+}
+
+// buttonsBefore lines buttons up so that the last ends at x, and returns where the first starts.
+func buttonsBefore(x, y float32, entries []entry) ([]piece, float32) {
+	var pieces []piece
+	for _, e := range slices.Backward(entries) {
+		b := button(0, y, e)
+		b.x = x - b.width
+		x = b.x - 6
+		pieces = append(pieces, b)
+	}
+	return pieces, x
 }
 
 // A layer shows pieces, later ones on top. It keeps its widgets, so that a hover or a press outlives a change.
@@ -77,6 +96,15 @@ func (l *layer) set(pieces []piece) {
 		}
 		l.Objects[i].(*control).set(p)
 		l.extent = l.extent.Max(fyne.NewSize(p.x+p.width, p.y+p.height))
+	}
+}
+
+// setIn is set, for a layer that scrolls.
+func (l *layer) setIn(scroll *container.Scroll, pieces []piece) {
+	before := l.extent
+	l.set(pieces)
+	if l.extent != before {
+		scroll.Refresh()
 	}
 }
 

@@ -65,7 +65,7 @@ func (p *Panel) surfaceRows(row sessions.Row, y float32) []piece {
 
 	heading.lamp(21, firstLine+1, 14, row.State, p.dim)
 	titleEnd := heading.text(headingX, firstLine+1, row.Surface.Title(), headingFont, inkText)
-	note := func(text string) { heading.textBefore(noteEnd, firstLine+1.5, text, smallFont, inkSoft) }
+	note := func(text string) { heading.textBefore(noteEnd, firstLine+1, text, smallFont, inkSoft) }
 	if !p.memory.Unfolded[row.Surface] {
 		heading.height = foldedHeight
 		note(strconv.Itoa(len(members)))
@@ -119,7 +119,7 @@ func (p *Panel) sessionRow(session sessions.Session, y float32) piece {
 	if session.Muted {
 		note = "muted · " + note
 	}
-	noteStart := row.textBefore(noteEnd, top+0.5, note, smallFont, inkFaint)
+	noteStart := row.textBefore(noteEnd, top, note, smallFont, inkFaint)
 	row.text(nameX, top, nameFont.cutMiddle(p.view.Board.Title(session), noteStart-nameX-margin), nameFont, inkText)
 	row.line(nameX, bottom, lineOf(session))
 	if session.Context.Window > 0 {

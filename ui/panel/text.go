@@ -25,6 +25,7 @@ type font struct {
 }
 
 var (
+	titleFont   = font{semiBold, 16}
 	headingFont = font{semiBold, 13}
 	nameFont    = font{medium, 12.5}
 	menuFont    = font{regular, 12.5}

@@ -154,9 +154,13 @@ func (t *tray) png(name string) []byte {
 		for alpha := 3; alpha < len(picture.Pix); alpha += 4 {
 			picture.Pix[alpha] = picture.Pix[alpha] / 128 * 255
 		}
-		var file bytes.Buffer
-		_ = png.Encode(&file, picture) // A valid image and a buffer cannot fail.
-		t.icons[name] = file.Bytes()
+		t.icons[name] = encoded(picture)
 	}
 	return t.icons[name]
+}
+
+func encoded(picture image.Image) []byte {
+	var file bytes.Buffer
+	_ = png.Encode(&file, picture) // A valid image and a buffer cannot fail.
+	return file.Bytes()
 }

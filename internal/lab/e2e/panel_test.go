@@ -101,7 +101,8 @@ func TestPanelCardMenuAndRename(t *testing.T) {
 		})
 		menu.Click(60, 41) // Rename…
 		l.Eventually("the rename window to take the keyboard", d.Window("Rename session").Active)
-		d.Xdotool("type", "gift_cards\n")
+		d.Xdotool("type", "gift_cards")
+		d.Xdotool("key", "Return")
 		d.Tray.WaitItem("gift__cards — done") // A tray shows a doubled underscore as one.
 		waitHidden(l, d, "Rename session")
 
