@@ -209,7 +209,7 @@ func (c *claudeFinder) watch(wanted watches) {
 		wanted[folder] = watch{above: home, changed: func(what change) {
 			if filepath.Dir(what.path) == folder {
 				c.look(home, what.path, what.at)
-			} else if !what.written {
+			} else if what.kind != written {
 				c.surveyHome(home, what.at)
 			}
 		}}

@@ -88,9 +88,6 @@ func (c *codexFinder) check(now time.Time) {
 	}
 }
 
-// stir asks for a scan soon.
-func (c *codexFinder) stir(now time.Time) { c.stirred, c.due = now, now }
-
 // settle brings the roster into line with the open rollouts.
 func (c *codexFinder) settle(now time.Time) {
 	threads, subagents := c.hold()
@@ -207,8 +204,11 @@ func (c *codexFinder) flag() {
 
 func (c *codexFinder) watch(wanted watches, now time.Time) {
 	changed := func(what change) {
-		if !what.written || c.awaits(what.path) {
-			c.stir(what.at)
+		if what.kind == moved {
+			c.stirred = what.at
+		}
+		if what.kind != written || c.awaits(what.path) {
+			c.due = what.at
 		}
 	}
 	for _, home := range c.homes {

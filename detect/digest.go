@@ -60,7 +60,7 @@ func (d *digest) add(e transcript.Event) {
 		d.work(e.At)
 		d.call(e)
 	case transcript.Returned:
-		d.log.Moved = e.At
+		d.log.Moved, d.log.Turn.Began = e.At, cmp.Or(d.log.Turn.Began, e.At)
 		d.calls = slices.DeleteFunc(d.calls, func(c openCall) bool { return c.ID == e.ID })
 	case transcript.Ended:
 		d.end(e)

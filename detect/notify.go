@@ -2,9 +2,12 @@ package detect
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -22,20 +25,33 @@ type watch struct {
 	log bool
 }
 
-// change is news of a path. Unless it was only written to, it may have appeared or gone.
+// change is news of a path.
 type change struct {
-	path    string
-	written bool
-	at      time.Time
+	path string
+	kind changeKind
+	at   time.Time
 }
+
+type changeKind int
+
+const (
+	// suspected is for a path that nothing was watching, where anything or nothing may have happened.
+	suspected changeKind = iota
+	// written covers a change of attributes too.
+	written
+	// moved covers appearing, going and being renamed.
+	moved
+)
 
 // notifier keeps the system's watches in line with the wanted ones.
 type notifier struct {
 	journal *journal
-	// system is nil, and so are its channels, while no watcher can be made.
+	open    func(buffer uint) (*fsnotify.Watcher, error)
+	// system and events are nil until a watcher is needed and can be made.
 	system *fsnotify.Watcher
 	events <-chan fsnotify.Event
-	errors <-chan error
+	// lost says that events may have been lost.
+	lost chan error
 
 	wanted watches
 	active map[string]fs.FileInfo
@@ -44,7 +60,31 @@ type notifier struct {
 }
 
 func newNotifier(journal *journal) *notifier {
-	return &notifier{journal: journal, active: map[string]fs.FileInfo{}, refused: map[string]error{}}
+	return &notifier{
+		journal: journal,
+		open:    fsnotify.NewBufferedWatcher,
+		lost:    make(chan error, 1),
+		active:  map[string]fs.FileInfo{},
+		refused: map[string]error{},
+	}
+}
+
+func (n *notifier) start() error {
+	system, err := n.open(64)
+	if err != nil {
+		return err
+	}
+	n.system, n.events = system, system.Events
+	// fsnotify may send an error while it holds the lock that Add and Remove take, so they cannot share a goroutine.
+	go func() {
+		for err := range system.Errors {
+			select {
+			case n.lost <- err:
+			default:
+			}
+		}
+	}()
+	return nil
 }
 
 func (n *notifier) close() {
@@ -62,23 +102,23 @@ func (n *notifier) follow(wanted watches, now time.Time) (added bool) {
 			n.forget(path)
 		}
 	}
-	var refusal error
-	for path, err := range n.refused {
-		if n.needs(path) {
-			refusal = err
-		} else {
-			delete(n.refused, path)
-		}
-	}
-	n.journal.trouble("watching files", refusal,
-		"Telltale polls instead, so changes show a second late; raise the limit on open files, or on Linux fs.inotify.max_user_watches and max_user_instances")
+	maps.DeleteFunc(n.refused, func(path string, _ error) bool { return !n.needs(path) })
 	for path, watch := range n.wanted {
 		if n.needs(path) && n.active[path] == nil && n.refused[path] == nil && n.add(path) {
-			watch.changed(change{path: path, at: now})
+			watch.changed(change{path, suspected, now})
 			added = true
 		}
 	}
+	n.journal.trouble("watching files", n.refusal(),
+		"Telltale polls instead, so changes show a second late; raise the limit on open files, or on Linux fs.inotify.max_user_watches and max_user_instances")
 	return added
+}
+
+func (n *notifier) refusal() error {
+	if len(n.refused) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the system gives no more file watches: %w", n.refused[slices.Min(slices.Collect(maps.Keys(n.refused)))])
 }
 
 // attainable replaces each missing folder with its nearest ancestor, or else leaves it out.
@@ -111,8 +151,9 @@ func (w watch) and(other watch) watch {
 func (n *notifier) needs(path string) bool {
 	watch, wanted := n.wanted[path]
 	if wanted && watch.log {
-		_, covered := n.wanted[filepath.Dir(path)]
-		return !covered
+		folder := filepath.Dir(path)
+		_, covered := n.wanted[folder]
+		return !covered || n.refused[folder] != nil
 	}
 	return wanted
 }
@@ -124,9 +165,7 @@ func (n *notifier) add(path string) bool {
 		return false
 	}
 	if n.system == nil {
-		if n.system, err = fsnotify.NewBufferedWatcher(64); err == nil {
-			n.events, n.errors = n.system.Events, n.system.Errors
-		}
+		err = n.start()
 	}
 	if err == nil {
 		if err = n.system.Add(path); err != nil {
@@ -152,15 +191,18 @@ func (n *notifier) forget(path string) {
 
 // dispatch passes an event on. It reports whether the wanted watches may have changed.
 func (n *notifier) dispatch(event fsnotify.Event, now time.Time) (reshaped bool) {
-	what := change{path: event.Name, written: event.Op == fsnotify.Write, at: now}
-	// A watch follows its file, not its name, so it is made anew after anything but a write.
-	if !what.written && n.active[what.path] != nil {
-		n.forget(what.path)
+	what := change{event.Name, written, now}
+	// Linux reports the removal of a file that is held open as a change of its attributes.
+	if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) || event.Has(fsnotify.Chmod) && n.strayed(what.path) {
+		what.kind = moved
+		if n.active[what.path] != nil {
+			n.forget(what.path)
+		}
 	}
 	own, named := n.wanted[what.path]
 	if named {
 		own.changed(what)
-		if own.log && what.written {
+		if own.log && what.kind == written {
 			return false
 		}
 	}
@@ -173,14 +215,24 @@ func (n *notifier) dispatch(event fsnotify.Event, now time.Time) (reshaped bool)
 // poll stands in for the watches that were refused.
 func (n *notifier) poll(now time.Time) {
 	for path := range n.refused {
-		n.wanted[path].changed(change{path: path, at: now})
+		n.wanted[path].changed(change{path, suspected, now})
 	}
 }
 
-// verify drops the watches whose paths have come to name other files, and tries the refused ones again.
+// strayed reports whether a watch, which follows its file, is no longer on the file that has the name.
+func (n *notifier) strayed(path string) bool {
+	watched := n.active[path]
+	if watched == nil {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err != nil || !os.SameFile(info, watched)
+}
+
+// verify drops the watches that have strayed, and tries the refused ones again.
 func (n *notifier) verify() {
-	for path, watched := range n.active {
-		if info, err := os.Stat(path); err != nil || !os.SameFile(info, watched) {
+	for path := range n.active {
+		if n.strayed(path) {
 			n.forget(path)
 		}
 	}

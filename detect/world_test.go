@@ -69,11 +69,15 @@ func (w *world) agentHomes() Homes {
 
 // watch starts Watch and takes its first batch.
 func (w *world) watch() {
+	w.run(func(ctx context.Context) { Watch(ctx, w.homes, w.batches, w.logger) })
+}
+
+func (w *world) run(watch func(context.Context)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		Watch(ctx, w.homes, w.batches, w.logger)
+		watch(ctx)
 	}()
 	w.t.Cleanup(func() { cancel(); <-done })
 	w.homes <- w.agentHomes()

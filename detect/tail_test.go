@@ -1,0 +1,176 @@
+package detect
+
+import (
+	"log/slog"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+func (w *world) tail(agent sessions.Agent, lines ...string) *tail {
+	t := newTail(agent, filepath.Join(w.root, "log.jsonl"), newJournal(w.logger))
+	w.write(t.path, strings.Join(lines, ""))
+	t.read()
+	return t
+}
+
+// filler is ordinary work of about the given size.
+func filler(size int) string {
+	pair := codexCall("c", "exec_command", `{"cmd":"ls"}`) + codexResult("c", strings.Repeat("output ", 600))
+	return strings.Repeat(pair, size/len(pair))
+}
+
+func TestTailReadsOnlyTheLatestTurn(t *testing.T) {
+	w := parallelWorld(t)
+	log := w.tail(sessions.Codex, codexMeta("one", "/shop", ""), filler(chunkSize), "never read\n", filler(4*chunkSize),
+		codexStart(), codexReviewer("auto_review"), filler(5<<20))
+	if got := log.log; !log.open() || got.Turn.ID != "t1" || !got.AutoReview || got.Branch != "main" || w.logged() != "" {
+		t.Errorf("got %+v, and logged %q", got, w.logged())
+	}
+	w.append(log.path, codexComplete(), codexStart(), codexReviewer("user"))
+	if log.read(); log.log.AutoReview {
+		t.Error("the reviewer is the last turn's")
+	}
+}
+
+func TestTailOfATurnLongerThanTheLookBack(t *testing.T) {
+	w := parallelWorld(t)
+	result := codexResult("c", strings.Repeat("x", 4000))
+	log := w.tail(sessions.Codex, codexStart(), "never read\n", strings.Repeat(result, (maxLookBack+1)*chunkSize/len(result)))
+	if !log.open() || w.logged() != "" {
+		t.Errorf("got %+v, and logged %q", log.log, w.logged())
+	}
+}
+
+func TestTailPassesAHugeLine(t *testing.T) {
+	w := parallelWorld(t)
+	huge := strings.Repeat("x", 2*maxLookBack*chunkSize)
+	log := w.tail(sessions.Codex, filler(2*chunkSize), codexStart(), codexReviewer("auto_review"),
+		codexEvent(`"type":"task_complete","turn_id":"t1","last_agent_message":"`+huge+`"`))
+	if got := log.log; got.Turn.Ending != sessions.Answered || !got.AutoReview {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTailStartsAgainWhenTheFileDoes(t *testing.T) {
+	longer := codexStart() + filler(1<<16)
+	for name, change := range map[string]func(w *world, path string){
+		"truncated":            func(w *world, path string) { w.write(path, codexStart()) },
+		"rewritten and longer": func(w *world, path string) { w.write(path, longer) },
+		"replaced": func(w *world, path string) {
+			w.write(path+".new", longer)
+			must(t, os.Rename(path+".new", path))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			log := w.tail(sessions.Codex, codexStart(), codexReviewer("auto_review"), codexComplete())
+			change(w, log.path)
+			if log.read(); !log.open() || log.log.AutoReview {
+				t.Errorf("got %+v", log.log)
+			}
+			w.expectLogged("truncated or replaced")
+		})
+	}
+}
+
+func TestTailSurvivesBadLines(t *testing.T) {
+	w := parallelWorld(t)
+	end := codexComplete()
+	log := w.tail(sessions.Codex, "\ufeff"+strings.ReplaceAll(codexStart(), "\n", "\r\n"), `{"type":"event_m`+"\n", "\x00\xff\n\n", end[:40])
+	if !log.open() {
+		t.Errorf("got %+v", log.log)
+	}
+	w.append(log.path, strings.TrimSpace(end[40:]))
+	if log.read(); log.log.Turn.Ending != sessions.Answered {
+		t.Errorf("got %+v", log.log)
+	}
+	w.expectLogged("cut off or is not JSON")
+}
+
+func TestTailKeepsItsFiguresWhenItCannotRead(t *testing.T) {
+	w := parallelWorld(t)
+	log := w.tail(sessions.Claude, claudePrompt(), claudeAnswer())
+	before := log.log
+	restore := w.obstruct(log.path)
+	log.read()
+	restore()
+	must(t, os.Remove(log.path))
+	log.read()
+	must(t, syscall.Mkfifo(log.path, 0o600))
+	log.read()
+	if troubles := log.journal.flush(); !reflect.DeepEqual(log.log, before) || before.Context.Tokens != 321 || len(troubles) != 3 {
+		t.Errorf("got %+v, and the troubles %+v", log.log, troubles)
+	}
+	w.expectLogged("was removed")
+}
+
+func recordings(t testing.TB) map[string]sessions.Agent {
+	all := map[string]sessions.Agent{}
+	for _, agent := range sessions.Agents() {
+		paths, _ := filepath.Glob(recording(agent, "*"))
+		if len(paths) == 0 {
+			t.Fatalf("no recordings of %s", agent)
+		}
+		for _, path := range paths {
+			all[path] = agent
+		}
+	}
+	return all
+}
+
+func recording(agent sessions.Agent, name string) string {
+	return filepath.Join("../sessions/transcript/testdata", string(agent), name+".jsonl")
+}
+
+func TestHowALogArrivesMakesNoDifference(t *testing.T) {
+	w := parallelWorld(t)
+	summary := func(log *tail) sessions.Log {
+		got, _ := (&session{log: log}).summary(time.Time{})
+		return got
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, path := range slices.Sorted(maps.Keys(recordings(t))) {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		agent := recordings(t)[path]
+		pieces := w.tail(agent)
+		for sent := 0; sent < len(text); {
+			next := min(len(text), sent+1+random.IntN(3000))
+			w.append(pieces.path, string(text[sent:next]))
+			sent = next
+			whole := newTail(agent, pieces.path, pieces.journal)
+			pieces.read()
+			whole.read()
+			if got, want := summary(pieces), summary(whole); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s at byte %d: got %+v, want %+v", path, sent, got, want)
+			}
+		}
+	}
+}
+
+func FuzzDigest(f *testing.F) {
+	f.Add(claudePrompt() + claudeCall("c", "ls") + claudeResult("c", `{"backgroundTaskId":"b"}`) + claudeNotice("b") + claudeAnswer())
+	f.Add(codexStart() + codexCall("c", "request_user_input", "{}") + codexComplete())
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, agent := range sessions.Agents() {
+			log := newTail(agent, "", newJournal(slog.New(slog.DiscardHandler)))
+			log.tasks = map[string]task{}
+			must(t, transcript.Read(strings.NewReader(text), agent, log.take))
+			got, _ := (&session{log: log}).summary(time.Now())
+			if len(got.Calls) > maxOpenCalls || got.Turn.Ending == sessions.NotEnded && !got.Turn.Ended.IsZero() {
+				t.Errorf("got %+v", got)
+			}
+		}
+	})
+}
