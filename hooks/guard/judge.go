@@ -36,7 +36,8 @@ func (s Scene) Judge(line string) event.Answer {
 }
 
 func (j *judge) judgeCommand(c shell.Command) {
-	if c.Recursive && (c.Piped || c.Background) {
+	// With no argument to count down, nothing ends the recursion.
+	if c.Recursive && len(c.Args) == 0 && (c.Piped || c.Background) {
 		j.hit(&forkBomb, "")
 	}
 	// To the rm of macOS, an option after a path is one more path.

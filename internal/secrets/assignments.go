@@ -184,7 +184,7 @@ var endings = []struct {
 	{"password", password, false}, {"passwd", password, false}, {"passphrase", password, false},
 	{"pass", password, true}, {"pwd", password, true}, {"pw", suspect, true},
 	{"pagetoken", suspect, false}, {"nexttoken", suspect, false}, {"continuationtoken", suspect, false},
-	{"csrftoken", suspect, false}, {"publictoken", suspect, false},
+	{"csrftoken", suspect, false}, {"publictoken", suspect, false}, {"publickeytoken", suspect, false},
 	{"secret", token, false}, {"token", token, false}, {"secretkeybase", token, false},
 	{"apikey", token, false}, {"secretkey", token, false}, {"accesskey", token, false}, {"privatekey", token, false},
 	{"signingkey", token, false}, {"encryptionkey", token, false}, {"masterkey", token, false},

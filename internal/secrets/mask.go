@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -31,12 +32,34 @@ func Mask(text string) string {
 	return masked.String() + text[copied:]
 }
 
+// urls yields each URL without its scheme, and where that starts.
+func urls(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at, ok := indexFrom(text, 0, "://"); ok; at, ok = indexFrom(text, at, "://") {
+			start := at + len("://")
+			at = urlEnd(text, start)
+			if !yield(start, text[start:at]) {
+				return
+			}
+		}
+	}
+}
+
+// urlEnd also stops at the next URL of a list, though not at one inside a query.
+func urlEnd(text string, i int) int {
+	for inQuery := false; i < len(text); i++ {
+		c := text[i]
+		if c <= ' ' || isQuote(c) || c == '<' || c == '>' || !inQuery && strings.HasPrefix(text[i:], "://") {
+			break
+		}
+		inQuery = inQuery || c == '?' || c == '#'
+	}
+	return i
+}
+
 func urlParts(text string) []span {
 	var spans []span
-	for at, ok := indexFrom(text, 0, "://"); ok; at, ok = indexFrom(text, at, "://") {
-		start := at + len("://")
-		at = skip(text, start, func(c byte) bool { return c > ' ' && !isQuote(c) && c != '<' && c != '>' })
-		url := text[start:at]
+	for start, url := range urls(text) {
 		if user := userLength(url); user > 0 {
 			spans = append(spans, span{start: start, end: start + user})
 			start, url = start+user, url[user:]

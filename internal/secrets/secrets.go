@@ -27,7 +27,7 @@ type span struct {
 // identifiers pass. The file's name tells source code, where a value without quotes is an expression.
 func Find(name, text string) []Finding {
 	spans := slices.DeleteFunc(tokens(text), func(s span) bool { return !isLiveToken(text[s.start:s.end], s.kind) })
-	spans = append(spans, privateKeys(text, true)...)
+	spans = slices.Concat(spans, privateKeys(text, true), urlPasswords(text))
 	code := isSourceCode(name)
 	for a := range assignments(text) {
 		if (a.quoted || !code && a.alone) && a.isHardCoded(text) {

@@ -48,6 +48,8 @@ func samples(r *rand.Rand) []sample {
 		{"a.yml", "  client_secret: ", random(32), " # live", assigned},
 		{"compose.yml", "  - DB_PASSWORD=", "Winter2031!rain", "\r", assigned},
 		{".env", "export AWS_SECRET_ACCESS_KEY=", "w" + randomText(r, base62+"/+", 39), "", assigned},
+		{"a.py", `password = "`, "!Qa" + randomText(r, upper+"abcdefghijklm", 14), `"`, assigned},
+		{".env", "DATABASE_URL=postgres://app:", random(24), "@db/shop", "password in a URL"},
 		{"a.properties", "spring.datasource.password = ", "k9" + random(12), "", assigned},
 	}
 }
@@ -102,6 +104,8 @@ var harmless = []string{
 	`token_url = "https://id.example.com/oauth2/token"`,
 	`nextPageToken: "Cg0KC2F1dGhvcl9pZBIHCgUx9Q"`,
 	`private_key: /etc/ssl/private/site2.key`,
+	`DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop`,
+	`password: *shared_password1`,
 	`bypass = "9Xk3mQ7vB2nL5pR8"`,
 }
 
@@ -125,6 +129,7 @@ var maskCases = [][2]string{
 	{`PGPASSWORD=a STRIPE_KEY='b c' DB_PASS=d; psql`, `PGPASSWORD=*** STRIPE_KEY='***' DB_PASS=***; psql`},
 	{`curl -d "{\"password\":\"a b\"}"`, `curl -d "{\"password\":\"***\"}"`},
 	{`psql postgres://me:p@ss@db:5432/shop?sslmode=off`, `psql postgres://***@db:5432/shop?***`},
+	{`nats://a:b@one,nats://c:d@two`, `nats://***@one,nats://***@two`},
 	{`amqp://me:p/s#s@mq`, `amqp://***@mq`},
 	{`open https://host/a#access`, `open https://host/a#***`},
 	{`https://hooks.slack.com/services/T/B/x`, `https://hooks.slack.com/***`},

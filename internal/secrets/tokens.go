@@ -93,7 +93,9 @@ func isLiveToken(token, kind string) bool {
 			if kind == awsKey {
 				return len(body) == f.least && body == strings.ToUpper(body) && !isPlaceholder(body)
 			}
-			return kind != maskOnly && len(body) >= f.least && !isPlaceholder(body) && !isWords(body)
+			const longerThanAWord = 24
+			unbroken := len(body)-1-strings.LastIndexAny(body, "-_") >= longerThanAWord
+			return kind != maskOnly && len(body) >= f.least && !isPlaceholder(body) && (unbroken || !isWords(body))
 		}
 	}
 	return false

@@ -2,6 +2,9 @@ package secrets
 
 import "strings"
 
+// leastRandom is the shortest text that can be told from a word.
+const leastRandom = 12
+
 // isHardCoded reports whether the value looks like a real secret.
 func (a assignment) isHardCoded(text string) bool {
 	value := text[a.start:a.end]
@@ -12,11 +15,26 @@ func (a assignment) isHardCoded(text string) bool {
 	if a.name < token || len(value) < least || len(value) > maxValue || isReference(value) || isPlaceholder(value) {
 		return false
 	}
-	if a.name == password {
-		// People make passwords of words, but add digits or signs.
-		return strings.ContainsAny(value, "0123456789!#%&*+?@^") && !isConstantName(value) && strings.Trim(value, "0123456789.") != ""
+	if !a.quoted && strings.ContainsAny(value[:1], "!*&") {
+		return false // YAML's tags, aliases and anchors
 	}
-	return !isWords(value)
+	if a.name == password && strings.ContainsAny(value, "0123456789!#%&*+?@^") {
+		// People make passwords of words, but add digits or signs.
+		return !isConstantName(value) && strings.Trim(value, "0123456789.") != ""
+	}
+	return len(value) >= leastRandom && !isWords(value)
+}
+
+// urlPasswords finds the random passwords in URLs such as a database's.
+func urlPasswords(text string) []span {
+	var spans []span
+	for start, url := range urls(text) {
+		_, value, _ := strings.Cut(url[:max(0, userLength(url))], ":")
+		if len(value) >= leastRandom && !isReference(value) && !isPlaceholder(value) && !isWords(value) {
+			spans = append(spans, span{start, start + len(url), "password in a URL"})
+		}
+	}
+	return spans
 }
 
 // isReference recognises what points at a secret or stands for one: a variable, a template, a path, a hash, a sentence.
@@ -27,7 +45,7 @@ func isReference(value string) bool {
 		}
 	}
 	for _, prefix := range [...]string{
-		"$", "%", "<", "{", "[", "(", "/", "./", "../", "~", "@", "!", "*", "&", "^", `\`, "0x", "arn:", "ENC[", "env.", "var.", "process.env",
+		"$", "%", "<", "{", "[", "(", "/", "./", "../", "~", "@", "^", `\`, "0x", "arn:", "urn:", "ENC[", "env.", "var.", "process.env",
 		"sha1", "sha256", "sha384", "sha512", "md5", "pbkdf2", "argon2", "scrypt:", "pk_", "sk_test_", "projects/",
 	} {
 		if strings.HasPrefix(value, prefix) {
@@ -38,7 +56,7 @@ func isReference(value string) bool {
 }
 
 func isPlaceholder(value string) bool {
-	const fewestDistinct = 5
+	const fewestDistinct = 4
 	var seen [256]bool
 	distinct := 0
 	for i := range len(value) {

@@ -61,7 +61,7 @@ func findRoots(args []string) (roots, expression []string) {
 	if end == 0 {
 		return []string{"."}, args
 	}
-	return args[:end], args[end:]
+	return slices.DeleteFunc(slices.Clone(args[:end]), func(root string) bool { return root == "" }), args[end:]
 }
 
 func (s *selection) test(expression []string, i int) {
