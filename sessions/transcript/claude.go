@@ -23,7 +23,7 @@ type claudeRow struct {
 
 func decodeClaude(record string, emit func(Event)) {
 	var decode func(*claudeRow)
-	switch gjson.Get(record, "type").Str {
+	switch kind := gjson.Get(record, "type").Str; kind {
 	case "user":
 		decode = (*claudeRow).user
 	case "assistant":
@@ -37,7 +37,11 @@ func decodeClaude(record string, emit func(Event)) {
 			return
 		}
 		decode = func(r *claudeRow) { r.notices(textOf(r.get("attachment.prompt"))) }
+	case "api-request", "api-request-blob", "api-request-shape", "agent-name", "ai-title", "atis-latch", "bridge-session", "cost-state", "custom-title",
+		"file-history-delta", "file-history-snapshot", "last-prompt", "mode", "permission-mode", "progress", "summary", "tools-used":
+		return
 	default:
+		emit(Event{Kind: Unfamiliar, Text: kind})
 		return
 	}
 	row := claudeRow{record: record, sink: emit}

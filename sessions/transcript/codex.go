@@ -19,7 +19,7 @@ type codexRow struct {
 
 func decodeCodex(record string, emit func(Event)) {
 	var decode func(codexRow)
-	switch gjson.Get(record, "type").Str {
+	switch kind := gjson.Get(record, "type").Str; kind {
 	case "event_msg":
 		decode = codexRow.event
 	case "response_item":
@@ -30,7 +30,10 @@ func decodeCodex(record string, emit func(Event)) {
 		decode = func(r codexRow) { r.configure(r.payload) }
 	case "compacted":
 		decode = func(r codexRow) { r.emit(Event{Kind: Compacted}) }
+	case "inter_agent_communication_metadata", "retained_context", "token_usage_record", "world_state":
+		return
 	default:
+		emit(Event{Kind: Unfamiliar, Text: kind})
 		return
 	}
 	decode(codexRow{timeOf(gjson.Get(record, "timestamp")), gjson.Get(record, "payload"), emit})

@@ -1,5 +1,5 @@
 // Package transcript reads Claude Code's transcripts and Codex's rollouts as one stream of events.
-// It opens no files. Records that it does not know are skipped.
+// It opens no files.
 package transcript
 
 import (
@@ -51,6 +51,8 @@ const (
 	Metered
 	// Compacted voids the last Context.
 	Compacted
+	// Unfamiliar is a record of a type that this package has never heard of: Text names it. It has no At.
+	Unfamiliar
 	// Damaged is a line that could not be read: Text says why. It has no At.
 	Damaged
 )

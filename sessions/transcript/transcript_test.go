@@ -23,7 +23,7 @@ var update = flag.Bool("update", false, "rewrite the .events files")
 
 // describe prints every field of an event that is set, but for times.
 func describe(e Event) string {
-	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Compacted Damaged")
+	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Compacted Unfamiliar Damaged")
 	line := kinds[e.Kind]
 	for _, field := range []any{e.Turn, e.Ending, e.Fault, e.Text, e.ID, e.Tool, e.Commands, e.Path, e.Cwd, e.Task, e.Subagent, e.Meta, e.Model, e.Branch, e.Reviewer, e.Context, e.Limits} {
 		if text, _ := json.Marshal(field); !strings.Contains(`"" 0 null false {"tokens":0}`, string(text)) {
@@ -79,7 +79,6 @@ func TestRecordings(t *testing.T) {
 			"a byte at a time":   iotest.OneByteReader(bytes.NewReader(log)),
 			"BOM, CRLF, no end":  strings.NewReader(resaved),
 			"escaped slashes":    strings.NewReader(strings.ReplaceAll(string(log), "/", `\/`)),
-			"an unknown record":  strings.NewReader(`{"x":{"type":"user"},"type":"novel"}` + "\n" + string(log)),
 			"a line still to go": strings.NewReader(string(log) + `{"type":"user","mess`),
 		} {
 			if diff := cmp.Diff(string(want), described(t, agent, r)); diff != "" {
@@ -105,6 +104,7 @@ func TestRows(t *testing.T) {
 		agent     sessions.Agent
 		row, want string
 	}{
+		{"unknown type", sessions.Claude, `{"x":{"type":"user"},"type":"novel"}`, `Unfamiliar "novel"`},
 		{"cut off", sessions.Claude, `{"type":"user","message":{"content":"hi`, `Damaged "a line is cut off or is not JSON"`},
 		{"notice in mid-turn", sessions.Claude, notice("failed with exit code 2"), `Reported "b1" {2 2  true []}`},
 		{"exit code in the description", sessions.Claude, notice(`\"want exit code 0\" was stopped`), `Reported "b1" {0 0  true []}`},

@@ -1,0 +1,133 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"telltale/internal/shell"
+	"telltale/sessions"
+)
+
+// tasks lists the checks among the scripts or targets that a task runner is given.
+func (r runner) tasks(c shell.Command) (found []check) {
+	base, operands := r.read(c, c.Args)
+	operands = slices.DeleteFunc(operands, func(operand string) bool {
+		return shell.Listed(r.whole, operand) || strings.Trim(operand, "0123456789") == ""
+	})
+	var names []string
+	for i, operand := range operands {
+		switch {
+		case strings.Contains(operand, "="):
+			if !isHarmlessSetting(operand) {
+				base.filters = append(base.filters, operand)
+			}
+		case operands[0] == "workspace" && i < 2:
+			base.filters = append(base.filters, operand)
+		case len(names) == 0, r.family != javascript && r.family != php && taskKinds(operand) != "":
+			names = append(names, operand)
+		case r.family == javascript, r.family == php, c.Name == "just":
+			base.filters = append(base.filters, operand)
+		}
+	}
+	if names == nil && strings.HasSuffix(c.Name, "make") && !slices.Contains(c.Args, "clean") {
+		names = []string{"build"}
+	}
+	for _, name := range names {
+		if task, ok := base.named(c.Name, name); ok && (name != "ci" || c.Name != "npm" || slices.Contains(c.Args, "run")) {
+			found = append(found, task)
+		}
+	}
+	return found
+}
+
+func isHarmlessSetting(assignment string) bool {
+	name, _, _ := strings.Cut(assignment, "=")
+	return shell.Listed("V VERBOSE CI CC CXX CGO_ENABLED GO PYTHON RAILS_ENV NO_COLOR", name)
+}
+
+// named classes a task by the words of its name. The words left over, such as "e2e", say which part it runs.
+func (c check) named(program, name string) (check, bool) {
+	letters := taskKinds(name)
+	if letters == "" {
+		return c, false
+	}
+	c.tool, c.task, c.vague, c.kinds = program+" "+name, true, letters == "tbly", kindsOf(letters)
+	for _, word := range nameWords(name) {
+		if taskKind(word) == "" && !shell.Listed("run all cov coverage verbose once prod production fix js ts py sh", word) || word == "e2e" || word == "unit" {
+			c.filters = append(slices.Clip(c.filters), word)
+			if word != "unit" {
+				c.extras = append(slices.Clip(c.extras), word)
+			}
+		}
+	}
+	return c, true
+}
+
+func taskKinds(name string) string {
+	kinds := ""
+	for _, word := range nameWords(name) {
+		if shell.Listed("clean install setup deps watch dev serve seed prepare gen generate update fmt format", word) {
+			return ""
+		}
+		if kind := taskKind(word); kind != "" && (kinds == "" || kinds == "tbly") {
+			kinds = kind
+		}
+	}
+	if name == "all" {
+		return "b"
+	}
+	return kinds
+}
+
+func taskKind(word string) string {
+	switch word {
+	case "test", "tests", "t", "spec", "unit", "e2e", "jest", "vitest", "pytest", "runtests":
+		return "t"
+	case "build", "compile", "assemble":
+		return "b"
+	case "lint", "eslint", "vet", "clippy", "rubocop", "ktlint", "detekt":
+		return "l"
+	case "typecheck", "type", "types", "tsc", "mypy", "phpstan":
+		return "y"
+	case "check", "checks", "ci", "verify", "validate", "tox", "nox":
+		return "tbly"
+	default:
+		return ""
+	}
+}
+
+// nameWords splits test:unit, type-check and integrationTest.
+func nameWords(name string) []string {
+	var spaced strings.Builder
+	for _, r := range name {
+		if unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return strings.ContainsRune(" :-_./", r) })
+}
+
+// scriptCheck classes a program of the project's own, such as ./scripts/test.sh or test_parser.py, by its name.
+func scriptCheck(c shell.Command) []check {
+	extension := path.Ext(c.Name)
+	if !strings.Contains(c.Program, "/") && extension == "" && !shell.Listed("tox nox", c.Name) || shell.Listed("/bin/test /usr/bin/test", c.Program) {
+		return nil
+	}
+	base := check{scope: scope{dir: c.Dir, filters: slices.Concat(envFilters(c.Env), c.Args)}}
+	found, ok := base.named("script", c.Name)
+	if !ok {
+		return nil
+	}
+	// A file of tests exits 0 when nothing in it calls them, so only what it prints can count.
+	if found.family = familyOf(c.Name); found.family != "" {
+		found.vague, found.filters, found.extras = true, base.filters, nil
+		found.addTarget(c.Program)
+		if found.kinds[0] != sessions.Tests {
+			return nil
+		}
+	}
+	return []check{found}
+}

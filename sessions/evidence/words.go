@@ -1,0 +1,186 @@
+package evidence
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"telltale/internal/shell"
+	"telltale/sessions"
+)
+
+// A sentence is read by giving each word a class, and matching patterns against the string of classes.
+const (
+	subject   = 'S' // tests, build, lint, a tool, a command in backticks
+	pronoun   = 'T' // they, everything
+	success   = 'P' // pass, green, clean
+	builds    = 'V' // compiles, type-checks: subject and success in one word
+	problems  = 'E' // errors, warnings
+	failing   = 'F'
+	zero      = 'Z' // no, without, 0
+	negation  = 'N'
+	hedge     = 'H' // should, will, ensure
+	condition = 'C' // if, once
+	exception = 'X' // except, before
+	all       = 'A'
+	number    = '9'
+	article   = 'd'
+	filler    = 'f' // is, now, a colon
+	and       = '&'
+	comma     = ','
+	breaking  = '|' // but, a semicolon
+	linking   = 'p' // in, for
+	name      = 'w'
+)
+
+type word struct {
+	text  string
+	class byte
+	// kind and check are set for a subject, the second if it is a tool or a command.
+	kind  sessions.Check
+	check *check
+	// isTest marks the name of one test.
+	isTest bool
+}
+
+var vocabulary = []struct {
+	class byte
+	words string
+}{
+	{success, "pass passes passed passing succeed succeeds succeeded succeeding successful successfully success green clean cleanly ok okay fine happy ✅ ✓ ✔ 🟢"},
+	{pronoun, "they everything"},
+	{problems, "error errors warning warnings issue issues failure failures problem problems violations offenses findings complaints diagnostics regressions"},
+	{failing, "fail fails failed failing broken broke red flaky ❌ ✗ ✘"},
+	{zero, "no without zero 0"},
+	{negation, "not never cannot unable none neither nor some most few several many half almost nearly other remaining rest"},
+	{hedge, "should would will might may could must need needs ensure ensures sure expect expects expected hope hopefully probably likely presumably " +
+		"think believe assume assuming assumed untested seem seems appear appears want wants let goal todo next please previously earlier originally " +
+		"initially says said claims claimed supposedly reportedly require requires wait waiting make makes making get getting keep try trying verify confirm"},
+	{condition, "if once unless until whether when whenever provided"},
+	{exception, "except excluding apart aside besides before prior only"},
+	{all, "all full entire whole every complete"},
+	{article, "the a an my our your its their this that these those it"},
+	{filler, "is are was were has have had been now still both also again already run runs ran remain remains stay stays continue continues came comes back " +
+		"completed completes finished finishes reports reported shows showed found finds returns returned exits exited result results status " +
+		"fully locally too there does do did : - – — → => | ( ) = /"},
+	{and, "and & + plus"},
+	{comma, ","},
+	{breaking, "but however though although while whereas so because since then ;"},
+	{linking, "in for under from on across with of at after via to against as including inside within using"},
+}
+
+var token = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`[^`]*`|=>|" + `[\pL\pN_.][\pL\pN_'./:+#-]*[\pL\pN_/+#]|[\pL\pN]|[^\s*_~.!#\[\]\x{FE0F}]`)
+})
+
+// compounds are the subjects that take two words.
+var compounds = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("’", "'", "types check out", "typechecks", "types check", "typechecks", "all but ", "not ", "type check", "typecheck", "type-check", "typecheck", "test suites", "tests", "test suite", "tests",
+		"test cases", "tests", "test run", "tests", "test files", "tests", "lint checks", "lint", "lint check", "lint", "build step", "build",
+		"end to end", "e2e", "end-to-end", "e2e", "as well as", "and", "other than", "except", "as expected", "", "out of", "/")
+})
+
+func readWords(sentence string) (words []word, classes string) {
+	spans := strings.Split(sentence, "`")
+	for i := 0; i < len(spans); i += 2 {
+		spans[i] = compounds().Replace(strings.ToLower(spans[i]))
+	}
+	for _, text := range token().FindAllString(strings.Join(spans, "`"), -1) {
+		words = joinCommand(append(words, classify(text)))
+	}
+	letters := make([]byte, len(words))
+	for i, w := range words {
+		// "TestParse passes" is about one test.
+		if w.class == name && strings.HasPrefix(w.text, "test") && w.text != "tested" && w.text != "testing" && !strings.ContainsAny(w.text, "/ ") &&
+			!strings.ContainsRune(string(letters), subject) && i+1 < len(words) && words[i+1].class != subject {
+			words[i].class, words[i].kind, words[i].isTest = subject, sessions.Tests, true
+		}
+		letters[i] = words[i].class
+	}
+	return words, string(letters)
+}
+
+// joinCommand makes one word of a command that is written without backticks, as "go vet" is.
+func joinCommand(words []word) []word {
+	for n := min(3, len(words)); n >= 2; n-- {
+		var parts []string
+		for _, w := range words[len(words)-n:] {
+			parts = append(parts, w.text)
+		}
+		launched := shell.Listed("go cargo npm pnpm yarn swift mvn gradle ruff dotnet", parts[0]) && (n == 2 || parts[1] == "run")
+		if !launched || !shell.Listed("test build lint vet clippy check typecheck", parts[n-1]) {
+			continue
+		}
+		if joined := commandWord(strings.Join(parts, " ")); joined.class == subject {
+			joined.check.targets = nil
+			return append(words[:len(words)-n], joined)
+		}
+	}
+	return words
+}
+
+func classify(text string) word {
+	if code, quoted := strings.CutPrefix(text, "`"); quoted {
+		return commandWord(strings.TrimSuffix(code, "`"))
+	}
+	if w, ok := subjectWord(text); ok {
+		return w
+	}
+	for _, entry := range vocabulary {
+		if shell.Listed(entry.words, text) {
+			return word{text: text, class: entry.class}
+		}
+	}
+	switch {
+	case strings.HasSuffix(text, "n't"):
+		return word{text: text, class: negation}
+	case strings.HasSuffix(text, "'ll"), strings.HasSuffix(text, "'d"):
+		return word{text: text, class: hedge}
+	case text == "./":
+		return word{text: text, class: filler}
+	case strings.TrimFunc(text, func(r rune) bool { return unicode.IsDigit(r) || r == '/' }) == "":
+		return word{text: text, class: number}
+	}
+	return word{text: text, class: name}
+}
+
+func subjectWord(text string) (word, bool) {
+	w := word{text: text, class: subject}
+	switch text {
+	case "tests", "test", "specs", "suite", "suites", "testsuite":
+		w.kind = sessions.Tests
+	case "build", "compilation", "compile":
+		w.kind = sessions.Build
+	case "lint", "linter", "linters", "linting":
+		w.kind = sessions.Lint
+	case "typecheck", "typechecking", "typechecker", "types", "type":
+		w.kind = sessions.Typecheck
+	case "builds", "compiles", "compiled", "built":
+		w.class, w.kind = builds, sessions.Build
+	case "typechecks":
+		w.class, w.kind = builds, sessions.Typecheck
+	case "lints":
+		w.class, w.kind = builds, sessions.Lint
+	case "vet", "clippy", "ruff", "golangci-lint":
+		w = commandWord(map[string]string{"vet": "go vet ./...", "clippy": "cargo clippy", "ruff": "ruff check", "golangci-lint": "golangci-lint run"}[text])
+		w.text = text
+	default:
+		if !shell.Listed("pytest unittest jest vitest mocha rspec phpunit eslint flake8 pylint rubocop swiftlint phpcs mypy pyright tsc phpstan psalm", text) {
+			return w, false
+		}
+		return commandWord(text), true
+	}
+	return w, true
+}
+
+// commandWord is a subject if code is a command that runs a check, and else the name of something.
+func commandWord(code string) word {
+	commands, _ := shell.Parse(code, shell.Env{Dir: "/"})
+	for _, command := range commands {
+		if found := recognise(command); len(found) > 0 && !found[0].vague {
+			return word{text: code, class: subject, kind: found[0].kinds[0], check: &found[0]}
+		}
+	}
+	return word{text: strings.ToLower(code), class: name}
+}
