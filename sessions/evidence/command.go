@@ -48,7 +48,7 @@ func (r *recorder) finish(c *call, ended moment, outcome transcript.Outcome) {
 // readSteps adds a line's runs to command, and returns its edits, each marked with its step.
 func (r *recorder) readSteps(command *Command, steps []shell.Command) (edits []*Edit) {
 	for i, step := range steps {
-		own := editsOf(step)
+		own := EditsOf(step)
 		found := recognise(step)
 		if program := unwrapInterpreter(step); found == nil && r.wrote(program.Path(program.Program), edits) {
 			own = append(own, &Edit{By: program.Name, Possible: true})

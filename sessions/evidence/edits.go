@@ -46,8 +46,8 @@ var rewriters = []rewriter{
 	{names: "gh", verbs: "pr", needs: "checkout", anywhere: true},
 }
 
-// editsOf lists what a command changes. Paths are empty where it does not say.
-func editsOf(c shell.Command) (edits []*Edit) {
+// EditsOf lists what a command changes. Paths are empty where it does not say.
+func EditsOf(c shell.Command) (edits []*Edit) {
 	if c.Remote {
 		return nil
 	}
