@@ -35,8 +35,8 @@ type detector struct {
 
 	// surveyed is by the wall clock, which unlike the monotonic one runs on while the machine sleeps.
 	surveyed time.Time
-	// soon fires after hurry. It is nil when nothing is expected.
-	soon <-chan time.Time
+	// soon fires after hurry, and quiet when the roster's pause ends. Each is nil while it is not needed.
+	soon, quiet <-chan time.Time
 	// present records which homes existed at the last survey.
 	present map[string]bool
 }
@@ -80,10 +80,17 @@ func (d *detector) run(homes <-chan Homes, batches chan<- []sessions.Fact) {
 			case <-ctx.Done():
 			}
 		}
-		if d.soon == nil && (len(d.roster.unsettled) > 0 || !d.codex.due.IsZero() || reshaped && d.claude.expectant(now)) {
-			d.soon = time.After(hurry)
-		}
+		d.setAlarms(now, reshaped)
 		reshaped = d.wait(homes, ticker.C)
+	}
+}
+
+func (d *detector) setAlarms(now time.Time, reshaped bool) {
+	if d.soon == nil && (len(d.roster.unsettled) > 0 || !d.codex.due.IsZero() || reshaped && d.claude.expectant(now)) {
+		d.soon = time.After(hurry)
+	}
+	if d.quiet == nil && len(d.roster.held) > 0 {
+		d.quiet = time.After(d.roster.quietTill.Sub(now))
 	}
 }
 
@@ -121,6 +128,9 @@ func (d *detector) wait(homes <-chan Homes, pulses <-chan time.Time) (reshaped b
 		d.pulse(time.Now())
 	case <-d.soon:
 		d.hurry(time.Now())
+	case <-d.quiet:
+		d.quiet = nil
+		return false
 	case <-d.ctx.Done():
 	}
 	return true

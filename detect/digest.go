@@ -155,6 +155,19 @@ func (d *digest) open() bool {
 	return !d.log.Turn.Began.IsZero() && d.log.Turn.Ending == sessions.NotEnded
 }
 
+// gist is the part of a digest that can change a lamp. The rest is routine: calls, tokens and times.
+type gist struct {
+	turn                 sessions.Turn
+	asked                time.Time
+	tasks                int
+	question, autoReview bool
+}
+
+func (d *digest) gist() gist {
+	question := slices.ContainsFunc(d.calls, func(c openCall) bool { return c.Kind == sessions.QuestionCall })
+	return gist{d.log.Turn, d.asked, len(d.tasks), question, d.log.AutoReview}
+}
+
 // callsSince lists the open calls, less those that were left behind before since.
 func (d *digest) callsSince(since time.Time) []sessions.Call {
 	var calls []sessions.Call

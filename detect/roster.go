@@ -10,13 +10,23 @@ import (
 	"telltale/sessions"
 )
 
+const (
+	// Routine growth of the logs is passed on at most once in pausePerSession for each
+	// session on the board. Every batch costs a snapshot and a redraw, so this keeps a crowd cheap.
+	pausePerSession = 5 * time.Millisecond
+	longestPause    = 500 * time.Millisecond
+)
+
 // roster holds the live sessions, and turns what has happened to them into batches of facts.
 type roster struct {
 	journal  *journal
 	sessions map[sessions.ID]*session
 	// touched sessions are read at the next flush, and unsettled ones are touched again soon.
 	touched, unsettled map[*session]bool
-	leaving            map[sessions.ID]*session
+	// grown sessions have logs to read. If that was routine, they are held until quietTill.
+	grown, held map[*session]bool
+	quietTill   time.Time
+	leaving     map[sessions.ID]*session
 }
 
 func newRoster(journal *journal) *roster {
@@ -25,6 +35,8 @@ func newRoster(journal *journal) *roster {
 		sessions:  map[sessions.ID]*session{},
 		touched:   map[*session]bool{},
 		unsettled: map[*session]bool{},
+		grown:     map[*session]bool{},
+		held:      map[*session]bool{},
 		leaving:   map[sessions.ID]*session{},
 	}
 }
@@ -82,10 +94,11 @@ func (r *roster) touchAll(among iter.Seq[*session]) {
 // flush reads the logs of the touched sessions and returns what is new.
 // Departures come last, so that a session is still there when another replaces it.
 func (r *roster) flush(now time.Time) []sessions.Fact {
+	r.read(now)
 	var facts, departures []sessions.Fact
 	for _, s := range slices.SortedFunc(maps.Keys(r.touched), byAge) {
 		delete(r.unsettled, s)
-		s.read()
+		delete(r.held, s)
 		id := s.found.ID
 		gone := r.leaving[id] == s || !s.retired.IsZero()
 		if gone && !s.onBoard() {
@@ -106,6 +119,27 @@ func (r *roster) flush(now time.Time) []sessions.Fact {
 	return append(facts, departures...)
 }
 
+// read reads each log that may have grown, and touches the sessions that the board should hear of now.
+func (r *roster) read(now time.Time) {
+	for s := range r.touched {
+		s.read()
+	}
+	for s := range r.grown {
+		switch {
+		case r.touched[s]:
+		case s.read():
+			r.touch(s)
+		default:
+			r.held[s] = true
+		}
+	}
+	clear(r.grown)
+	if len(r.held) > 0 && !now.Before(r.quietTill) {
+		r.touchAll(maps.Keys(r.held))
+		r.quietTill = now.Add(min(time.Duration(len(r.sessions))*pausePerSession, longestPause))
+	}
+}
+
 func byAge(a, b *session) int {
 	return cmp.Or(a.found.Started.Compare(b.found.Started), a.found.Began.Compare(b.found.Began), cmp.Compare(a.found.ID, b.found.ID))
 }
@@ -113,7 +147,7 @@ func byAge(a, b *session) int {
 // watch adds every live log to the wanted watches.
 func (r *roster) watch(wanted watches) {
 	for _, s := range r.sessions {
-		changed := func(change) { r.touch(s) }
+		changed := func(change) { r.grown[s] = true }
 		wanted[s.log.path] = watch{changed: changed, log: true}
 		for path := range s.subagents {
 			wanted[path] = watch{changed: changed, log: true}

@@ -50,14 +50,16 @@ func (s *session) since() time.Time {
 	return s.found.Started
 }
 
-func (s *session) read() {
-	s.log.read()
+// read catches up with the logs, and reports whether what was new may change a lamp or the text beside an amber one.
+func (s *session) read() (eventful bool) {
+	eventful = s.log.read()
 	for _, subagent := range s.subagents {
-		subagent.read()
+		eventful = subagent.read() || eventful
 	}
 	if s.log.log.Turn.Began.After(s.retired) {
 		s.retired = time.Time{}
 	}
+	return eventful || s.flagged.Approval || s.registered.Status == "waiting"
 }
 
 // changes returns the facts that the board lacks. It is unsettled if time alone will bring more.

@@ -43,8 +43,9 @@ func newTail(agent sessions.Agent, path string, journal *journal) *tail {
 	return &tail{digest: digest{agent: agent}, path: path, journal: journal}
 }
 
-// read digests what is new. A log that cannot be read keeps its old digest.
-func (t *tail) read() {
+// read digests what is new, and reports whether that may change a lamp. A log that cannot be read keeps its old digest.
+func (t *tail) read() (eventful bool) {
+	before := t.gist()
 	err := t.catchUp()
 	if errors.Is(err, fs.ErrNotExist) {
 		if t.file != nil {
@@ -53,18 +54,18 @@ func (t *tail) read() {
 		err = nil
 	}
 	t.journal.unreadable(t.path, err)
+	return t.gist() != before
 }
 
 func (t *tail) catchUp() error {
-	info, err := os.Stat(t.path)
-	if err != nil || t.file != nil && unchanged(t.file, info) {
-		return err
-	}
 	file, info, err := openRegular(t.path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	if t.file != nil && unchanged(t.file, info) {
+		return nil
+	}
 	chunk := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(chunk)
 
@@ -132,6 +133,8 @@ func (t *tail) take(e transcript.Event) {
 	switch e.Kind {
 	case transcript.Damaged:
 		t.journal.once("a line of a log was skipped", "path", t.path, "cause", e.Text)
+	case transcript.Unfamiliar:
+		t.journal.once("records of an unknown type are skipped", "agent", string(t.agent), "type", sessions.OneLine(e.Text))
 	default:
 		t.add(e)
 	}

@@ -87,7 +87,8 @@ func TestTailStartsAgainWhenTheFileDoes(t *testing.T) {
 func TestTailSurvivesBadLines(t *testing.T) {
 	w := parallelWorld(t)
 	end := codexComplete()
-	log := w.tail(sessions.Codex, "\ufeff"+strings.ReplaceAll(codexStart(), "\n", "\r\n"), `{"type":"event_m`+"\n", "\x00\xff\n\n", end[:40])
+	log := w.tail(sessions.Codex, "\ufeff"+strings.ReplaceAll(codexStart(), "\n", "\r\n"), `{"type":"event_m`+"\n", "\x00\xff\n\n",
+		strings.Repeat(`{"type":"novelty"}`+"\n", 2), end[:40])
 	if !log.open() {
 		t.Errorf("got %+v", log.log)
 	}
@@ -96,6 +97,7 @@ func TestTailSurvivesBadLines(t *testing.T) {
 		t.Errorf("got %+v", log.log)
 	}
 	w.expectLogged("cut off or is not JSON")
+	w.expectLogged("type=novelty")
 }
 
 func TestTailKeepsItsFiguresWhenItCannotRead(t *testing.T) {
