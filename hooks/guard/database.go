@@ -107,7 +107,7 @@ func bareSQL(script string) string {
 			closer, filler = opener, " _ "
 		case strings.HasPrefix(script, "/*"):
 			closer = "*/"
-		case strings.HasPrefix(script, "--"), lineStart && strings.Contains(`\.#`, opener):
+		case strings.HasPrefix(script, "--"), lineStart && strings.ContainsAny(opener, `\.#`):
 			closer = "\n"
 		}
 		if closer == "" {

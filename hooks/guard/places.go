@@ -49,23 +49,32 @@ type target struct {
 }
 
 func (s Scene) target(file string) target {
+	// No system takes a longer path, and the checks below would be slow on one.
+	const maxPath = 4096
 	t := target{path: s.normalise(file)}
+	if len(t.path) > maxPath {
+		return target{path: shell.Unknown}
+	}
 	if root, name, ok := strings.Cut(t.path, "/**/"); ok && strings.Trim(name, "*/") != "" {
 		return target{path: path.Clean(root + "/"), picks: name}
 	}
 	for shell.Listed("* ** ?* *.*", path.Base(t.path)) {
-		t.path, t.sweeps = path.Dir(t.path), true
+		folder, _ := path.Split(t.path) // Unlike path.Dir, it does not clean the path again.
+		if t.path, t.sweeps = folder, true; folder != "/" {
+			t.path = strings.TrimSuffix(folder, "/")
+		}
 	}
 	return t
 }
 
 // covers reports whether the target is a place or one of the folders above it.
 func (t target) covers(place string) bool {
-	if place == "" {
-		return false
+	if !strings.ContainsAny(t.path, "*?[") {
+		return within(place, t.path)
 	}
-	globs, names := strings.Split(t.path, "/"), strings.Split(place, "/")
-	return t.path == "/" || len(globs) <= len(names) && slices.EqualFunc(globs, names[:len(globs)], matchName)
+	names := strings.Split(place, "/")
+	globs := strings.SplitN(t.path, "/", len(names)+1)
+	return len(globs) <= len(names) && slices.EqualFunc(globs, names[:len(globs)], matchName)
 }
 
 func matchName(glob, name string) bool {
@@ -86,7 +95,7 @@ func anyOf(list string, test func(item string) bool) bool {
 }
 
 func (t target) insideAny(folders string) bool {
-	return anyOf(folders, func(folder string) bool { return t.inside(folder) })
+	return anyOf(folders, t.inside)
 }
 
 // inside reports whether the target reaches only what a folder holds, and leaves the folder.

@@ -30,11 +30,16 @@ func ScanSecrets(call event.Call) event.Answer {
 		return event.Answer{}
 	}
 	var places []string
+	ignored := map[string]bool{}
 	for _, edit := range editsToScan(call.Event) {
 		if len(places) > maxReported {
 			break
 		}
-		if found := edit.newSecrets(); len(found) > 0 && !isIgnored(edit.Path, call.Deadline) {
+		found := edit.newSecrets()
+		if len(found) == 0 || ignored[edit.Path] {
+			continue
+		}
+		if ignored[edit.Path] = isIgnored(edit.Path, call.Deadline); !ignored[edit.Path] {
 			places = append(places, edit.describe(found, call.Cwd)...)
 		}
 	}

@@ -29,8 +29,8 @@ func NewScene(cwd string, dir home.Dir, settings home.Settings) Scene {
 	user := home.Expand("~")
 	s := Scene{env: shell.Env{Dir: cwd, Home: user, Root: projectRoot(cwd, user)}, allowed: settings.GuardAllow}
 	for _, folder := range []string{s.env.Root, user} {
-		if real, err := filepath.EvalSymlinks(folder); err == nil && real != folder {
-			s.aliases = append(s.aliases, [2]string{folder, real})
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil && resolved != folder {
+			s.aliases = append(s.aliases, [2]string{folder, resolved})
 		}
 	}
 	s.home, s.telltale = s.normalise(user), s.normalise(string(dir))
@@ -52,7 +52,7 @@ func projectRoot(cwd, user string) string {
 	if repo, ok := git.Find(cwd); ok {
 		root := repo.WorkTree
 		for folder := cwd; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-			if real, _ := filepath.EvalSymlinks(folder); real == repo.WorkTree {
+			if resolved, _ := filepath.EvalSymlinks(folder); resolved == repo.WorkTree {
 				root = folder
 				break
 			}

@@ -131,7 +131,8 @@ var tools = []tool{
 	{names: "goose migrate dbmate diesel sqlx", forms: []form{{"... drop|reset", &databaseDrop}}},
 	{names: "dotnet", forms: []form{{"ef database drop", &databaseDrop}}},
 
-	{names: "mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs newfs_* blkdiscard pvcreate pvremove", forms: []form{{"... /dev/*", &wipeDisk}}},
+	{names: "mke2fs", forms: []form{{"... /dev/* !-n", &wipeDisk}}},
+	{names: "mkfs mkfs.* mkswap mkdosfs mkntfs newfs newfs_* blkdiscard pvcreate pvremove", forms: []form{{"... /dev/*", &wipeDisk}}},
 	{names: "wipefs", forms: []form{{"... /dev/* -a|--all|-o|--offset !-n !--no-act", &wipeDisk}}},
 	{names: "fdisk gdisk cfdisk sfdisk", forms: []form{{"... /dev/* !-l !--list !-d !--dump !-J !--json !-n", &wipeDisk}}},
 	{names: "sgdisk", forms: []form{{"... /dev/* -Z|-z|-o|-d|-n|--zap|--zap-all|--clear|--delete|--new !-P !--pretend", &wipeDisk}}},

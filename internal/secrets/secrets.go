@@ -26,12 +26,17 @@ type span struct {
 // Find lists the likely secrets in the text of a file, at most one a line. Placeholders, hashes and
 // identifiers pass. The file's name tells source code, where a value without quotes is an expression.
 func Find(name, text string) []Finding {
+	// Past this many, looking for more only costs time.
+	const enough = 1000
 	spans := slices.DeleteFunc(tokens(text), func(s span) bool { return !isLiveToken(text[s.start:s.end], s.kind) })
 	spans = slices.Concat(spans, privateKeys(text, true), urlPasswords(text))
 	code := isSourceCode(name)
 	for a := range assignments(text) {
 		if (a.quoted || !code && a.alone) && a.isHardCoded(text) {
 			spans = append(spans, span{a.start, a.end, "hard-coded secret"})
+		}
+		if len(spans) > enough {
+			break
 		}
 	}
 	sortSpans(spans)

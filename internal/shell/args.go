@@ -96,7 +96,7 @@ func (a Args) split(valued ...string) (options, rest Args) {
 			return a[:i], a[i+1:]
 		case takesNext(a[i], valued):
 			i++
-		case !isOption(a[i]):
+		case !isOption(a[i]) && !Listed("+e +u +x", a[i]): // A shell's options can be turned off with a plus.
 			return a[:i], a[i:]
 		}
 	}

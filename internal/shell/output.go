@@ -62,12 +62,12 @@ func pathOutput(c Command, f frame) string {
 }
 
 func (w *walker) gitOutput(args Args) string {
-	switch {
+	switch line := strings.TrimSuffix(strings.Join(args, " "), " -z"); {
 	case args.Has("--show-toplevel"):
 		return w.root + "\n"
 	case args.Has("--git-dir", "--absolute-git-dir", "--git-common-dir"):
 		return w.root + "/.git\n"
-	case slices.Equal(args, Args{"ls-files"}), slices.Equal(args, Args{"ls-files", "-z"}):
+	case line == "ls-files", line == "ls-files -m", line == "diff --name-only":
 		return "**\n"
 	}
 	return Unknown

@@ -203,7 +203,10 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(testPatch)
 	f.Fuzz(func(t *testing.T, line string) {
-		commands, _ := Parse(line, testEnv)
+		commands, err := Parse(line, testEnv)
+		if err == nil && !Parses(line) {
+			t.Error("a line that is not well formed gave no error")
+		}
 		for _, c := range commands {
 			c.Writes()
 		}
@@ -233,7 +236,7 @@ func FuzzWrapping(f *testing.F) {
 
 func BenchmarkParse(b *testing.B) {
 	for b.Loop() {
-		Parse(`cd api && FOO=1 go test ./... 2>&1 | tail -40`, testEnv)
+		_, _ = Parse(`cd api && FOO=1 go test ./... 2>&1 | tail -40`, testEnv)
 	}
 }
 
@@ -241,7 +244,7 @@ func BenchmarkPastLimits(b *testing.B) {
 	for name, line := range pastLimits {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Parse(line, testEnv)
+				_, _ = Parse(line, testEnv)
 			}
 		})
 	}

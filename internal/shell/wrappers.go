@@ -139,6 +139,9 @@ func (w *walker) unwrap(wr wrapper, argv []string, args Args, outer frame) strin
 	if wr.joins {
 		return w.script(strings.Join(inner, " "), f)
 	}
+	if len(inner) > 1 && inner[0] == "-" {
+		inner = inner[1:] // env's old spelling of -i
+	}
 	for len(inner) > 1 && isAssignment(inner[0]) && w.spend(len(f.env), 0) {
 		f.env, inner = append(slices.Clip(f.env), inner[0]), inner[1:]
 	}
