@@ -27,11 +27,9 @@ const (
 // ErrLimit is wrapped by the error for a line that is too long, too deep or too intricate.
 var ErrLimit = errors.New("past the parser's limit")
 
-var (
-	errSize  = fmt.Errorf("%w of %d MiB", ErrLimit, MaxSize>>20)
-	errDepth = fmt.Errorf("%w of %d levels of nesting", ErrLimit, MaxDepth)
-	errSteps = fmt.Errorf("%w of %d statements and words", ErrLimit, MaxSteps)
-)
+func tooLong() error      { return fmt.Errorf("%w of %d MiB", ErrLimit, MaxSize>>20) }
+func tooDeep() error      { return fmt.Errorf("%w of %d levels of nesting", ErrLimit, MaxDepth) }
+func tooIntricate() error { return fmt.Errorf("%w of %d statements and words", ErrLimit, MaxSteps) }
 
 // Env is where a line starts. Any field may be empty.
 type Env struct {
@@ -69,7 +67,7 @@ func Join(argv []string) string {
 // statements parses source as Bash, or failing that as Zsh, which is what agents run on a Mac.
 func statements(source string) ([]*syntax.Stmt, error) {
 	if len(source) > MaxSize {
-		return nil, errSize
+		return nil, tooLong()
 	}
 	stmts, err := statementsIn(syntax.LangBash, source)
 	if err != nil && !errors.Is(err, ErrLimit) {
@@ -88,11 +86,11 @@ func statementsIn(language syntax.LangVariant, source string) (stmts []*syntax.S
 			stmts = append(stmts, stmt)
 		}
 		if len(stmts) > MaxSteps {
-			return stmts, errSteps
+			return stmts, tooIntricate()
 		}
 	}
-	if reader.tooDeep {
-		return nil, errDepth
+	if reader.stopped {
+		return nil, tooDeep()
 	}
 	return stmts, err
 }
@@ -101,13 +99,18 @@ func statementsIn(language syntax.LangVariant, source string) (stmts []*syntax.S
 // and a stack overflow cannot be recovered from.
 type shallowReader struct {
 	source  *strings.Reader
-	tooDeep bool
+	reads   int
+	stopped bool
 }
 
 func (r *shallowReader) Read(buffer []byte) (int, error) {
-	var caller [1]uintptr
-	if r.tooDeep = r.tooDeep || runtime.Callers(maxFrames, caller[:]) > 0; r.tooDeep {
-		return 0, errDepth
+	// Looking at the stack is slow, and a few kilobytes more cannot overflow it.
+	const readsPerLook = 8
+	if r.reads++; r.reads%readsPerLook == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		r.stopped = true
+	}
+	if r.stopped {
+		return 0, tooDeep()
 	}
 	return r.source.Read(buffer)
 }

@@ -71,17 +71,17 @@ func (w *walker) subshell(f frame) frame {
 func (w *walker) spend(steps, bytes int) bool {
 	w.steps += steps
 	w.expanded += bytes
-	if w.steps > MaxSteps || w.expanded > maxExpanded {
-		w.err = cmp.Or(w.err, errSteps)
-		return false
+	affordable := w.steps <= MaxSteps && w.expanded <= maxExpanded
+	if !affordable && w.err == nil {
+		w.err = tooIntricate()
 	}
-	return true
+	return affordable
 }
 
 // descend goes one level deeper, and reports whether that is allowed.
 func (w *walker) descend(f *frame) bool {
 	if f.depth++; f.depth > MaxDepth {
-		w.err = cmp.Or(w.err, errDepth)
+		w.err = cmp.Or(w.err, tooDeep())
 		return false
 	}
 	return w.spend(1, 0)
@@ -89,8 +89,7 @@ func (w *walker) descend(f *frame) bool {
 
 // script walks source text. Like the other walking methods, it returns what would be printed.
 func (w *walker) script(source string, f frame) string {
-	if !w.spend(1, len(source)) {
-		w.err = cmp.Or(w.err, errSize)
+	if !w.spend(1, min(len(source), MaxSize)) {
 		return Unknown
 	}
 	stmts, err := statements(source)
