@@ -48,7 +48,7 @@ func claimsOnCommand() *cobra.Command {
 		}),
 		RunE: withMarker(func(cmd *cobra.Command, file gate.MarkerFile) error {
 			now := time.Now().UTC().Truncate(time.Second)
-			marker.Started, marker.Expires = now.Format(time.RFC3339), now.Add(time.Duration(hours*float64(time.Hour)))
+			marker.Started, marker.Expires = now, now.Add(time.Duration(hours*float64(time.Hour)))
 			cleared, err := file.Save(cmd.Context(), marker)
 			if err != nil {
 				return err

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,7 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
 
 	"telltale/internal/git"
 	"telltale/internal/home"
@@ -23,9 +28,8 @@ const (
 
 // Marker turns the claim gate on for a repository. Other workflows write it too, so its format is theirs.
 type Marker struct {
-	Skill string `json:"skillName"`
-	// Started is RFC 3339. It stays text, so that a fault in it cannot turn the gate off.
-	Started string    `json:"sessionStartedAt"`
+	Skill   string    `json:"skillName"`
+	Started time.Time `json:"sessionStartedAt"`
 	Expires time.Time `json:"expiresAt"`
 	Spec    string    `json:"specPath"`
 }
@@ -59,11 +63,8 @@ func (f MarkerFile) Save(ctx context.Context, marker Marker) (cleared bool, err 
 	}
 	if info != nil {
 		old, fault := f.read(info)
-		started, err := time.Parse(time.RFC3339, old.Started)
-		if err != nil {
-			started = info.ModTime()
-		}
-		if cleared = time.Since(started) > abandonedAfter; fault != nil && !cleared {
+		cleared = time.Since(cmp.Or(old.Started, info.ModTime())) > abandonedAfter
+		if fault != nil && !cleared {
 			return false, fault
 		}
 	}
@@ -132,13 +133,28 @@ func (f MarkerFile) read(info fs.FileInfo) (Marker, error) {
 	return marker, nil
 }
 
+// parseMarker insists only on the expiry, so that a fault in another field cannot turn the gate off.
 func parseMarker(text []byte) (Marker, error) {
-	var marker Marker
-	err := json.Unmarshal(text, &marker)
-	if _, badTime := errors.AsType[*time.ParseError](err); badTime || err == nil && marker.Expires.IsZero() {
+	text, err := hujson.Standardize(append(text, '\n'))
+	if err != nil {
+		return Marker{}, err
+	}
+	field := func(name string) string { return gjson.GetBytes(text, name).Str }
+	marker := Marker{field("skillName"), parseTime(field("sessionStartedAt")), parseTime(field("expiresAt")), field("specPath")}
+	if marker.Expires.IsZero() {
 		err = errors.New("expiresAt must be a time such as 2026-01-02T15:04:05Z")
 	}
 	return marker, err
+}
+
+// parseTime reads RFC 3339 as date(1) also writes it, or gives the zero time.
+func parseTime(text string) time.Time {
+	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		at, _ = time.Parse("2006-01-02T15:04:05Z0700", text)
+	}
+	return at
 }
 
 func (f MarkerFile) damaged(cause error) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 type claimCase struct{ Message, Want, Kind string }
@@ -54,6 +55,16 @@ func FuzzWording(f *testing.F) {
 			t.Error("one more claim cleared the others")
 		}
 	})
+}
+
+func TestMarkerAsScriptsWriteIt(t *testing.T) {
+	want := time.Date(2026, 1, 2, 15, 4, 5, 0, time.UTC)
+	for _, expiry := range []string{"2026-01-02T15:04:05.000Z", "2026-01-02 16:04:05+01:00", "2026-01-02t15:04:05z", "2026-01-02T10:04:05-0500"} {
+		marker, err := parseMarker([]byte(`{"sessionStartedAt": 7, "expiresAt": "` + expiry + `",} // a note`))
+		if err != nil || !marker.Expires.Equal(want) {
+			t.Errorf("%s: %v, %v", expiry, marker.Expires, err)
+		}
+	}
 }
 
 func FuzzMarker(f *testing.F) {
