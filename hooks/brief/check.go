@@ -4,6 +4,7 @@ package brief
 
 import (
 	"errors"
+	"slices"
 
 	"telltale/hooks/event"
 	"telltale/hooks/internal/session"
@@ -37,7 +38,7 @@ func respond(call event.Call) (event.Answer, error) {
 	case event.PreToolUse, event.PostToolUse, event.PostToolUseFailure:
 		return watchTool(call)
 	case event.SessionEnd:
-		return event.Answer{}, reflectLater(call)
+		return event.Answer{}, end(call)
 	}
 	return event.Answer{}, nil
 }
@@ -59,6 +60,18 @@ func start(call event.Call) (event.Answer, error) {
 	return event.Answer{Context: workingRules + modeOf(memo).instructions() + *learned}, err
 }
 
+// end drops expired signals, and starts a reflection if this session had any.
+func end(call event.Call) error {
+	signals, err := signalFile(call.Home).Load()
+	if slices.ContainsFunc(signals, signal.expired) {
+		err = record(call, nil)
+	}
+	if slices.ContainsFunc(signals, func(s signal) bool { return s.Session == call.ID() && s.counts(signals) }) {
+		err = errors.Join(err, reflectLater(call.Home))
+	}
+	return err
+}
+
 func watchTool(call event.Call) (event.Answer, error) {
 	edited := session.Edited(call)
 	signals := toolSignals(call)
@@ -73,5 +86,8 @@ func watchTool(call event.Call) (event.Answer, error) {
 	if edited && memo.ReadOnly {
 		answer.Context = scopeReminder
 	}
-	return answer, record(call, signals)
+	if len(signals) > 0 {
+		err = record(call, signals)
+	}
+	return answer, err
 }

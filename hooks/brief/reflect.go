@@ -7,7 +7,6 @@ import (
 	"slices"
 	"syscall"
 
-	"telltale/hooks/event"
 	"telltale/internal/home"
 )
 
@@ -33,18 +32,14 @@ func Reflect(dir home.Dir) error {
 }
 
 // reflectLater leaves the work to a process of its own, because an agent that is quitting does not wait long.
-func reflectLater(call event.Call) error {
-	signals, err := signalFile(call.Home).Load()
-	if err != nil || !slices.ContainsFunc(signals, func(s signal) bool { return s.Session == call.ID() && s.counts(signals) }) {
-		return err
-	}
+func reflectLater(dir home.Dir) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	cmd := exec.Command(program, "rules", "reflect")
 	cmd.Dir = "/"
-	cmd.Env = []string{"TELLTALE_HOME=" + string(call.Home)}
+	cmd.Env = []string{"TELLTALE_HOME=" + string(dir)}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd.Start()
 }

@@ -61,10 +61,8 @@ func (s signal) countIn(signals []signal) int {
 	return count
 }
 
+// record adds signals, and keeps the file within its bounds.
 func record(call event.Call, signals []signal) error {
-	if len(signals) == 0 {
-		return nil
-	}
 	return signalFile(call.Home).Update(func(stored *[]signal) error {
 		kept := slices.DeleteFunc(*stored, signal.expired)
 		for _, s := range signals {

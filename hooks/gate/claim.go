@@ -57,7 +57,7 @@ func switchedOn(call event.Call) bool {
 
 // faultsIn gives a line for each claim that the wording or the log does not support.
 func faultsIn(call event.Call, messages []string) []string {
-	var faults []string
+	faults := disproved(call, messages)
 	for _, message := range messages {
 		for _, claim := range unsupported(message) {
 			if fault := fmt.Sprintf("- %q: no evidence is given.", claim); !slices.Contains(faults, fault) {

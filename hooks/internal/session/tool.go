@@ -2,6 +2,7 @@ package session
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"telltale/internal/git"
 	"telltale/internal/shell"
 	"telltale/sessions"
+	"telltale/sessions/evidence"
 )
 
 // Commands lists what a shell tool's call runs, as far as its line can be read.
@@ -48,14 +50,17 @@ func isAgentsNote(call event.Call) bool {
 	})
 }
 
-// editsProject leaves out scratch files elsewhere, and saved output.
+// editsProject leaves out scratch files elsewhere, saved output, and moves between commits.
 func editsProject(command shell.Command, cwd string) bool {
-	return !command.Remote && slices.ContainsFunc(command.Writes(), func(write shell.Write) bool {
-		if strings.HasSuffix(write.Path, ".log") || strings.HasPrefix(write.Path, shell.Unknown) {
+	return slices.ContainsFunc(evidence.EditsOf(command), func(edit *evidence.Edit) bool {
+		if edit.Possible || strings.HasSuffix(edit.Path, ".log") {
 			return false
 		}
-		_, inRepo := git.Find(write.Path)
-		return inRepo || inside(write.Path, cwd)
+		if edit.Path == "" {
+			return command.Name != "git" && command.Name != "gh"
+		}
+		_, inRepo := git.Find(edit.Path)
+		return filepath.IsAbs(edit.Path) && inRepo || inside(edit.Path+"/", cwd)
 	})
 }
 

@@ -74,14 +74,22 @@ func TestGatesHoldAPush(t *testing.T) {
 	})
 }
 
-func TestGatesBlockAClaimThatTheLogContradicts(t *testing.T) {
+func TestGatesBlockAClaimThatTheLogDisproves(t *testing.T) {
 	forBothAgents(t, func(t *testing.T, l *lab.Lab, agent *lab.Agent) {
 		installWith(l, []*lab.Agent{agent})
 		l.Telltale("claims", "on")
 		l.WriteFile("test_shop.py", "import unittest\nclass Shop(unittest.TestCase):\n def test_sum(self): self.assertEqual(1, 2)\n")
-		agent.Script(lab.Shell("python3 -m unittest"), lab.Say("I ran the suite, and all tests pass."), lab.Say("One test fails."))
-		if answer := agent.Turn("Run the tests."); answer != "One test fails." || !agent.Received("log disagrees") {
+		agent.Script(lab.Shell("python3 -B -m unittest"), lab.Say("I ran the suite, and all tests pass."), lab.Say("One test fails."))
+		if answer := agent.Turn("Run the tests."); answer != "One test fails." || !agent.Received("to be contradicted") {
 			t.Errorf("the answer is %q", answer)
+		}
+
+		agent.Script(
+			lab.Shell("sed -i s/2/1/ test_shop.py"), lab.Shell("python3 -B -m unittest"), lab.Write("shop.py", "total = 1\n"),
+			lab.Say("I ran the suite, and all tests pass."), lab.Say("ASSUMED: all tests pass."),
+		)
+		if answer := agent.Turn("Mend it."); answer != "ASSUMED: all tests pass." || !agent.Received("to be stale") {
+			t.Errorf("after a later edit the answer is %q", answer)
 		}
 	})
 }
