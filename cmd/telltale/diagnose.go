@@ -101,6 +101,9 @@ func (d *diagnosis) checkAgent(status install.Status) {
 	case status.State == install.NotFound:
 		d.add(levelNote, topic, "not found", "")
 		return
+	case status.Obstacle != "" && status.State == install.NotInstalled:
+		d.add(levelNote, topic, status.Obstacle, "Upgrade "+topic+".")
+		return
 	case status.Obstacle != "":
 		d.add(levelFault, topic, status.Obstacle, "Upgrade "+topic+".")
 	case status.Path == "":

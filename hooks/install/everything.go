@@ -108,6 +108,6 @@ func homeFiles() []string {
 	return []string{
 		"bin/telltale", "memos/*.json", "memos/.*.json.lock", ".*.json.lock",
 		recordsFile, "settings.json", "state.json", "rules.json", "signals.json", "panel.json",
-		"telltale.log", "telltale.log.1", "telltale.sock", "panel.sock", "monitor.lock", "panel.lock", "token",
+		"telltale.log", "telltale.log.1", "telltale.sock", "panel.sock", "telltale.lock", "panel.lock", "token",
 	}
 }

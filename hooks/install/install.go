@@ -45,7 +45,9 @@ func userTargets(settings home.Settings, agent sessions.Agent) []Target {
 
 // LocalTarget is Claude Code's personal file for the project that holds a folder.
 func LocalTarget(folder string) Target {
-	if repo, ok := git.Find(folder); ok {
+	// A repository of dotfiles in the user's home is not a project.
+	user, _ := filepath.EvalSymlinks(home.Expand("~"))
+	if repo, ok := git.Find(folder); ok && repo.WorkTree != user {
 		folder = repo.WorkTree
 	}
 	return Target{Agent: sessions.Claude, File: filepath.Join(folder, ".claude", "settings.local.json"), Local: true}

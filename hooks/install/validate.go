@@ -1,8 +1,10 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
@@ -13,25 +15,19 @@ import (
 
 // validate finds what would make the agent ignore the whole file, our entries with it.
 func (d *document) validate(agent sessions.Agent) error {
+	faults := []error{d.expect(&d.root, "hooks", '{')}
 	if agent == sessions.Codex {
-		if err := d.validateForCodex(); err != nil {
-			return err
-		}
-	}
-	if err := d.expect(&d.root, "hooks", '{'); err != nil {
-		return err
+		faults = append(faults, d.validateForCodex())
+	} else {
+		faults = append(faults, d.validateForClaude())
 	}
 	for _, name := range events(agent) {
-		if err := d.expect(d.hooks(), string(name), '['); err != nil {
-			return err
-		}
+		faults = append(faults, d.expect(d.hooks(), string(name), '['))
 	}
 	for _, name := range vitalEvents(agent) {
-		if err := d.validateEvent(agent, name); err != nil {
-			return err
-		}
+		faults = append(faults, d.validateEvent(agent, name))
 	}
-	return nil
+	return cmp.Or(faults...)
 }
 
 // vitalEvents lists those in which one bad handler costs the whole file. Claude Code skips a bad one in any other.
@@ -40,6 +36,20 @@ func vitalEvents(agent sessions.Agent) []event.Name {
 		return []event.Name{event.PreToolUse, event.PermissionRequest}
 	}
 	return append(events(agent), "PreCompact", "PostCompact", "PreModelRequest", "PostModelRequest")
+}
+
+// validateForClaude knows the settings that people write by hand. Any one of the wrong type costs the whole file.
+func (d *document) validateForClaude() error {
+	if stray := cmp.Or(member(&d.root, "PreToolUse"), member(&d.root, "PermissionRequest")); len(elements(stray)) > 0 {
+		return d.fault(stray, `events belong inside "hooks"`)
+	}
+	return cmp.Or(
+		d.expect(&d.root, "env permissions statusLine sandbox enabledPlugins", '{'),
+		d.expect(&d.root, "model apiKeyHelper", '"'),
+		d.expect(&d.root, "disableAllHooks includeCoAuthoredBy", 't', 'f'),
+		d.expect(&d.root, "cleanupPeriodDays", '0'),
+		d.expect(member(&d.root, "permissions"), "allow ask deny", '['),
+	)
 }
 
 func (d *document) validateForCodex() error {
@@ -68,17 +78,14 @@ func (d *document) validateForCodex() error {
 }
 
 func (d *document) validateEvent(agent sessions.Agent, name event.Name) error {
-	if err := d.expect(d.hooks(), string(name), '['); err != nil {
+	if err := d.expect(d.hooks(), string(name), '[', nullFor(sessions.Claude, agent)); err != nil {
 		return err
 	}
 	for _, group := range elements(member(d.hooks(), string(name))) {
 		if group.Value.Kind() != '{' || agent == sessions.Claude && member(&group, "hooks") == nil {
 			return d.fault(&group, `each item of %s must be an object with a "hooks" list`, name)
 		}
-		if err := d.expect(&group, "hooks", '['); err != nil {
-			return err
-		}
-		if err := d.expect(&group, "matcher", '"', 'n'); err != nil {
+		if err := cmp.Or(d.expect(&group, "hooks", '['), d.expect(&group, "matcher", '"', nullFor(sessions.Codex, agent))); err != nil {
 			return err
 		}
 		for _, h := range elements(member(&group, "hooks")) {
@@ -104,10 +111,18 @@ func (d *document) validateHandler(agent sessions.Agent, h *hujson.Value) error 
 	if timeout := member(h, "timeout"); timeout != nil && !validTimeout(agent, timeout) {
 		return d.fault(timeout, `"timeout" must be a positive whole number of seconds`)
 	}
-	if err := d.expect(h, "async", 't', 'f'); err != nil {
-		return err
+	if agent == sessions.Codex {
+		return cmp.Or(d.expect(h, "async", 't', 'f'), d.expect(h, "statusMessage", '"', 'n'))
 	}
-	return d.expect(h, "statusMessage", '"', 'n')
+	return cmp.Or(d.expect(h, "async once", 't', 'f'), d.expect(h, "statusMessage if", '"'), d.expect(h, "args", '['))
+}
+
+// nullFor is the kind of null for the agent that accepts one there, and no kind for the other.
+func nullFor(lenient, agent sessions.Agent) hujson.Kind {
+	if agent == lenient {
+		return 'n'
+	}
+	return 0
 }
 
 func requiredKeys(agent sessions.Agent, kind string) (keys []string, known bool) {
@@ -136,12 +151,13 @@ func validTimeout(agent sessions.Agent, timeout *hujson.Value) bool {
 	return err == nil || literal.Kind() == 'n'
 }
 
-// expect checks the kind of a key's value, if the key is there. The first kind names the cure.
-func (d *document) expect(object *hujson.Value, key string, kinds ...hujson.Kind) error {
-	value := member(object, key)
-	if value == nil || slices.Contains(kinds, value.Value.Kind()) {
-		return nil
+// expect checks the kind of each key, in a list with spaces, that the object has. The first kind names the cure.
+func (d *document) expect(object *hujson.Value, keys string, kinds ...hujson.Kind) error {
+	for key := range strings.FieldsSeq(keys) {
+		if value := member(object, key); value != nil && !slices.Contains(kinds, value.Value.Kind()) {
+			names := map[hujson.Kind]string{'{': "an object", '[': "a list", '"': "a string", '0': "a number", 't': "true or false"}
+			return d.fault(value, "%q must be %s", key, names[kinds[0]])
+		}
 	}
-	names := map[hujson.Kind]string{'{': "an object", '[': "a list", '"': "a string", 't': "true or false"}
-	return d.fault(value, "%q must be %s", key, names[kinds[0]])
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"telltale/hooks/event"
 	"telltale/internal/lab"
 	"telltale/sessions"
 )
@@ -39,7 +40,69 @@ func TestHooksDeliverSignals(t *testing.T) {
 		if !doctorSays(l, "agents.#.last_signal|0").Exists() {
 			t.Error("no signal arrived")
 		}
-		l.Telltale("doctor")
+		if report := l.Telltale("doctor"); !strings.Contains(report, "answers") {
+			t.Errorf("doctor missed the monitor:\n%s", report)
+		}
+	})
+}
+
+func TestHooksRepliesAreAccepted(t *testing.T) {
+	forBothAgents(t, func(t *testing.T, l *lab.Lab, agent *lab.Agent) {
+		agent.Script(lab.Shell("echo first"), lab.Shell("echo second"), lab.Say("Early."), lab.Say("Done."))
+		installHooks(l, agent)
+		// In place of the program, a script plays each event's replies in turn.
+		l.WriteFile(lab.TelltaleHome.Program(), `#!/bin/sh
+			replies=~/replies/$(grep -o '"hook_event_name":"[A-Za-z]*' | cut -d'"' -f4)
+			head -n 1 "$replies" && sed -i 1d "$replies"`)
+		which := sessions.Claude
+		if l.Exists(codexHooks) {
+			which = sessions.Codex
+		}
+		note := func(text string) event.Answer { return event.Answer{Context: text, Notice: "for the user"} }
+		deny := func(text string) event.Answer {
+			return event.Answer{Decision: event.Deny, Reason: text, Notice: "for the user"}
+		}
+		answers := map[event.Name][]event.Answer{
+			event.SessionStart:     {note("context at the start")},
+			event.UserPromptSubmit: {note("context at the prompt")},
+			event.PreToolUse:       {note("context before a call"), deny("reason to refuse")},
+			event.PostToolUse:      {note("context after a call")},
+			event.Stop:             {deny("reason to go on")},
+		}
+		for name, list := range answers {
+			var replies []byte
+			for _, answer := range list {
+				replies = append(replies, event.Event{Agent: which, Name: name}.Reply(answer)...)
+			}
+			l.WriteFile(lab.Home+"/replies/"+string(name), string(replies))
+		}
+		agent.Turn("Go.")
+		for name, list := range answers {
+			for _, answer := range list {
+				if !agent.Received(answer.Context + answer.Reason) {
+					t.Errorf("%s: the model did not receive %+v", name, answer)
+				}
+			}
+		}
+		if agent.Received("for the user") {
+			t.Error("a notice reached the model")
+		}
+	})
+}
+
+func TestHooksUninstallLeavesNothing(t *testing.T) {
+	forBothAgents(t, func(t *testing.T, l *lab.Lab, agent *lab.Agent) {
+		agent.Script(lab.Say("Done."))
+		l.Setenv("TELLTALE_HOME", lab.Home+"/elsewhere")
+		installHooks(l, agent)
+		l.Telltale("config", "set", "brief", "true")
+		w := l.Watch()
+		agent.Turn("remember: use tabs")
+		w.Stop()
+		l.Telltale("uninstall", "--all")
+		if left := l.Must("find", lab.Home, "-path", "*elsewhere*", "-o", "-name", "*telltale-backup*"); left != "" {
+			t.Errorf("left behind:\n%s", left)
+		}
 	})
 }
 
@@ -59,6 +122,9 @@ func TestHooksLeaveTheAgentUndisturbed(t *testing.T) {
 		turn("no monitor")
 		l.Check(syscall.Kill(l.Watch().PID(), syscall.SIGSTOP))
 		turn("a stopped monitor")
+		if !strings.Contains(doctorSays(l, `findings.#(level=="fault").text`).Str, "does not answer") {
+			t.Error("doctor missed the stopped monitor")
+		}
 		l.Check(os.RemoveAll(string(lab.TelltaleHome)))
 		turn("no program")
 	})
@@ -67,8 +133,9 @@ func TestHooksLeaveTheAgentUndisturbed(t *testing.T) {
 func TestHooksInBothScopesRunOnce(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
 		claude := l.Claude(lab.Say("One."), lab.Say("Two."))
-		claude.Dir = lab.Project + "/src"
-		l.WriteFile("src/main.go", "package main\n")
+		claude.Dir = lab.Home + "/linked/src"
+		l.Must("git", "worktree", "add", lab.Home+"/linked")
+		l.Must("mkdir", claude.Dir)
 		prompts := func() int {
 			l.WriteFile(lab.TelltaleHome.Program(), "#!/bin/sh\ncat >>"+lab.Home+"/calls\n")
 			l.WriteFile(lab.Home+"/calls", "")
@@ -76,7 +143,7 @@ func TestHooksInBothScopesRunOnce(t *testing.T) {
 			return strings.Count(l.ReadFile(lab.Home+"/calls"), `"UserPromptSubmit"`)
 		}
 		for _, scope := range []string{"--local", "--user"} {
-			l.Telltale("install", scope)
+			l.Must("env", "-C", claude.Dir, "telltale", "install", scope)
 			if got := prompts(); got != 1 {
 				t.Errorf("after %s the prompt was handled %d times", scope, got)
 			}
