@@ -128,7 +128,7 @@ func (d *diagnosis) checkFile(file install.FileStatus) {
 	case file.Fault != nil:
 		d.add(levelFault, topic, fmt.Sprintf("%s: %s", file.Target, file.Fault.Cause), file.Fault.Cure)
 	case file.State == install.NotInstalled:
-		d.add(levelNote, topic, "hooks not installed in "+file.Target.String(), "For faster colours and the checks: "+file.InstallCommand())
+		d.add(levelNote, topic, "hooks not installed in "+file.String(), "For faster colours and the checks: "+file.InstallCommand())
 	case file.Agent == sessions.Codex:
 		d.add(levelOK, topic, fmt.Sprintf("%d hooks installed and trusted in %s", len(file.Hooks), file.Target), "")
 	default:

@@ -48,6 +48,9 @@ func (i Installer) PlanInstall(ctx context.Context, target Target) (*Change, err
 	if target.Agent == sessions.Codex && !c.Empty() {
 		c.Notes = append(c.Notes, approvalCure)
 	}
+	if repo, ok := target.repo(); ok && repo != repo.Main() {
+		c.Notes = append(c.Notes, "This covers sessions that start at the top of this work tree. Install in the main one to cover them all.")
+	}
 	if off := target.switchedOff(d); off != nil {
 		c.Notes = append(c.Notes, off.Cause+". "+off.Cure)
 	}

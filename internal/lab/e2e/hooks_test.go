@@ -58,9 +58,9 @@ func TestHooksRepliesAreAccepted(t *testing.T) {
 		if l.Exists(codexHooks) {
 			which = sessions.Codex
 		}
-		note := func(text string) event.Answer { return event.Answer{Context: text, Notice: "for the user"} }
+		note := func(text string) event.Answer { return event.Answer{Context: text, Notice: "a notice from the lab"} }
 		deny := func(text string) event.Answer {
-			return event.Answer{Decision: event.Deny, Reason: text, Notice: "for the user"}
+			return event.Answer{Decision: event.Deny, Reason: text, Notice: "a notice from the lab"}
 		}
 		answers := map[event.Name][]event.Answer{
 			event.SessionStart:     {note("context at the start")},
@@ -84,7 +84,7 @@ func TestHooksRepliesAreAccepted(t *testing.T) {
 				}
 			}
 		}
-		if agent.Received("for the user") {
+		if agent.Received("a notice from the lab") {
 			t.Error("a notice reached the model")
 		}
 	})
@@ -132,20 +132,24 @@ func TestHooksLeaveTheAgentUndisturbed(t *testing.T) {
 
 func TestHooksInBothScopesRunOnce(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
-		claude := l.Claude(lab.Say("One."), lab.Say("Two."))
-		claude.Dir = lab.Home + "/linked/src"
-		l.Must("git", "worktree", "add", lab.Home+"/linked")
-		l.Must("mkdir", claude.Dir)
-		prompts := func() int {
-			l.WriteFile(lab.TelltaleHome.Program(), "#!/bin/sh\ncat >>"+lab.Home+"/calls\n")
+		const linked = lab.Home + "/linked"
+		claude := l.Claude()
+		l.Must("git", "worktree", "add", linked)
+		l.Must("mkdir", "src", linked+"/src")
+		for _, step := range []struct{ installIn, scope, startIn string }{
+			{linked + "/src", "--local", linked},
+			{lab.Project + "/src", "--local", lab.Project + "/src"},
+			{lab.Project, "--local", linked + "/src"},
+			{lab.Project, "--user", linked},
+		} {
+			l.Must("env", "-C", step.installIn, "telltale", "install", step.scope)
+			l.WriteFile(lab.TelltaleHome.Program(), "#!/bin/sh\ncat >>~/calls\n")
 			l.WriteFile(lab.Home+"/calls", "")
+			claude.Dir = step.startIn
+			claude.Script(lab.Say("Done."))
 			claude.Turn("Go.")
-			return strings.Count(l.ReadFile(lab.Home+"/calls"), `"UserPromptSubmit"`)
-		}
-		for _, scope := range []string{"--local", "--user"} {
-			l.Must("env", "-C", claude.Dir, "telltale", "install", scope)
-			if got := prompts(); got != 1 {
-				t.Errorf("after %s the prompt was handled %d times", scope, got)
+			if got := strings.Count(l.ReadFile(lab.Home+"/calls"), `"UserPromptSubmit"`); got != 1 {
+				t.Errorf("%+v: the prompt was handled %d times", step, got)
 			}
 		}
 	})
