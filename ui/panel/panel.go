@@ -115,7 +115,7 @@ func (p *Panel) build(desktop *native.Desktop, do func(func())) {
 func (p *Panel) Run() *install.Removal {
 	var alerts sync.WaitGroup
 	application := fyne.CurrentApp()
-	application.Lifecycle().SetOnEnteredForeground(p.survey)
+	application.Lifecycle().SetOnEnteredForeground(p.surveyAfresh)
 	application.Lifecycle().SetOnStarted(func() {
 		p.tray.start(p.do)
 		p.desktop.Rest()

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"telltale/sessions"
@@ -170,11 +169,6 @@ func lineOf(session sessions.Session) sessions.Line {
 		line.Text = capitalised(string(session.State))
 	}
 	return line
-}
-
-func capitalised(word string) string {
-	split := min(len(word), 1)
-	return strings.ToUpper(word[:split]) + word[split:]
 }
 
 func lineFont(line sessions.Line) font {

@@ -10,7 +10,7 @@ import (
 
 const (
 	sheetWidth   = 640
-	sheetHeight  = 500
+	sheetHeight  = 540
 	sidebarWidth = 140
 	barHeight    = 50
 )
@@ -141,8 +141,8 @@ func (p *Panel) sidebar() []piece {
 
 func (p *Panel) welcome(g *page) {
 	g.title("Welcome to Telltale",
-		"The panel already follows your Claude Code and Codex sessions. Everything here is optional, and stays in Settings.")
-	g.heading("Hooks add what is being asked, the guard and reports")
+		"The panel already follows your sessions. Everything here is optional, and is in Settings too.")
+	g.heading("Hooks, for Codex's approvals, the guard and evidence reports")
 	p.agentRows(g)
 	g.heading("On this computer")
 	p.switchRow(g, "alerts", "Notifications")

@@ -12,11 +12,11 @@ import (
 )
 
 func (p *Panel) hooks(g *page) {
-	g.title("Hooks", "The panel works without hooks. They add speed, Codex's approvals in every app, and the checks.")
+	g.title("Hooks", "The panel works without them. They add speed, detail and the checks.")
 	p.agentRows(g)
 	for _, trouble := range p.sheet.found.health.Troubles {
 		g.row(row{lamp: string(sessions.Stopped), title: "Something is not working", remarks: []remark{
-			p.discreet(capitalised(trouble.Topic)+": "+trouble.Cause, inkWarning), p.discreet(capitalised(trouble.Cure), inkSoft),
+			p.discreet(sentence(trouble.Topic+": "+trouble.Cause), inkWarning), p.discreet(sentence(trouble.Cure), inkSoft),
 		}})
 	}
 	g.heading("Leaving")
@@ -26,7 +26,7 @@ func (p *Panel) hooks(g *page) {
 	}
 	g.row(row{
 		title:   "Take Telltale off this computer",
-		remarks: append([]remark{{"Its hooks and their backups, its login item and its own files.", inkSoft}}, p.result("")...),
+		remarks: append([]remark{{"Its hooks, backups, login item and files.", inkSoft}}, p.result("")...),
 		buttons: []entry{remove},
 	})
 }
@@ -62,14 +62,14 @@ func (p *Panel) agentRow(agent sessions.Agent, status install.Status) row {
 	default:
 		r.buttons = []entry{add}
 	}
-	r.remarks = []remark{state, p.discreet(capitalised(status.Obstacle), inkWarning)}
+	r.remarks = []remark{state, p.discreet(sentence(status.Obstacle), inkWarning)}
 	if result := p.result(agent); result != nil {
 		r.remarks = append(r.remarks, result...)
 		return r
 	}
 	for _, file := range status.Files {
 		if file.Fault != nil {
-			r.remarks = append(r.remarks, p.discreet(capitalised(file.Fault.Cause)+". "+capitalised(file.Fault.Cure)+".", inkSoft))
+			r.remarks = append(r.remarks, p.discreet(sentence(file.Fault.Cause)+" "+sentence(file.Fault.Cure), inkSoft))
 		}
 	}
 	return r
@@ -101,7 +101,7 @@ func (p *Panel) edit(agent sessions.Agent, failure string, work func() (notes []
 		notes, err := work()
 		result := notice{detail: strings.Join(notes, " ")}
 		if err != nil {
-			result = notice{headline: failure, detail: capitalised(err.Error())}
+			result = notice{headline: failure, detail: sentence(err.Error())}
 		}
 		p.do(func() {
 			p.sheet.results[agent] = result
@@ -129,11 +129,10 @@ func (p *Panel) planInstall(agent sessions.Agent, status install.Status) {
 
 func (p *Panel) preview(g *page, change *install.Change, diff string) {
 	g.title("Install hooks in "+change.Agent.Title(), "The file is backed up first, and everything else in it stays. Choose what the hooks check:")
-	p.switchRow(g, "guard", "Guard")
-	p.switchRow(g, "secret_scan", "Secret scan")
-	p.switchRow(g, "reports", "Evidence reports")
-	p.switchRow(g, "receipt_gate", "Receipt gate")
-	p.switchRow(g, "brief", "Session brief")
+	g.switches(
+		p.switchFor("guard", "Guard"), p.switchFor("secret_scan", "Secret scan"), p.switchFor("reports", "Evidence reports"),
+		p.switchFor("receipt_gate", "Receipt gate"), p.switchFor("brief", "Session brief"),
+	)
 	switch {
 	case p.view.Board.Private:
 		g.heading("Private mode hides the change to the file")

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -78,9 +79,25 @@ func (g *page) row(r row) {
 	g.controls = append(g.controls, buttons...)
 }
 
+// switches sets small switches in a grid. It keeps clear of the right edge, where
+// the second half of a double click on the last page's button would land.
+func (g *page) switches(entries ...entry) {
+	const columns, width, height = 3, 160, 28
+	for line := range slices.Chunk(entries, columns) {
+		for i, e := range line {
+			face := area{0, 0, width, height}
+			cell := piece{area: area{g.left - 8 + float32(i)*width, g.y, width, height}, glow: face, onTap: e.do}
+			cell.toggle(8, height/2, e.checked)
+			cell.text(42, height/2, e.label, nameFont, inkText)
+			g.controls = append(g.controls, cell)
+		}
+		g.y += height
+	}
+}
+
 // diff shows a unified diff in a well. A file that is one huge line, or is changed all over, is cut short.
 func (g *page) diff(text string) {
-	const padding, mostLines, longestLine = 10, 400, 400
+	const padding, mostLines, longestLine = 10, 400, 3000
 	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(text, "\t", "  ")), "\n")
 	if len(lines) > mostLines {
 		lines = append(lines[:mostLines], "… and more; 'telltale install --dry-run' shows it all")

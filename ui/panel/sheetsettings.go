@@ -63,15 +63,19 @@ func (p *Panel) set(key home.Key, value string) error {
 	return nil
 }
 
-func (p *Panel) switchRow(g *page, name, title string) {
+func (p *Panel) switchFor(name, title string) entry {
 	key := setting(name)
 	on := key.Get(p.view.Settings) == "true"
-	g.row(row{title: title, remarks: help(key), toggle: entry{checked: on, do: func() {
+	return entry{label: title, checked: on, do: func() {
 		_ = p.set(key, strconv.FormatBool(!on)) // A switch takes either.
 		if name == "alerts" && !on && !p.demo {
 			p.background("Notifications are not allowed", p.requestAlerts)
 		}
-	}}})
+	}}
+}
+
+func (p *Panel) switchRow(g *page, name, title string) {
+	g.row(row{title: title, remarks: help(setting(name)), toggle: p.switchFor(name, title)})
 }
 
 func (p *Panel) requestAlerts() error {

@@ -38,6 +38,12 @@ func (p *Panel) survey() {
 	}()
 }
 
+// surveyAfresh is for when the user comes back from elsewhere, having perhaps done what a result asked for.
+func (p *Panel) surveyAfresh() {
+	clear(p.sheet.results)
+	p.survey()
+}
+
 func (p *Panel) find() findings {
 	found := findings{agents: map[sessions.Agent]install.Status{}, granted: map[focus.Permission]bool{}}
 	found.rules, found.rulesFault = brief.Rules(p.home)

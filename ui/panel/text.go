@@ -3,6 +3,7 @@ package panel
 import (
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -101,4 +102,17 @@ func graphemes(text string) []string {
 		letters = append(letters, each.Str())
 	}
 	return letters
+}
+
+func capitalised(text string) string {
+	_, first := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:first]) + text[first:]
+}
+
+// sentence turns the words of an error into a sentence.
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return capitalised(strings.TrimSuffix(text, ".")) + "."
 }

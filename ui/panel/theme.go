@@ -34,7 +34,7 @@ const (
 var palette = map[ink]struct{ dark, light uint32 }{
 	inkText:    {0xf2f3f5ff, 0x1c1d21ff},
 	inkSoft:    {0xa3a8b2ff, 0x5a5f69ff},
-	inkFaint:   {0x7d838fff, 0x7c818bff},
+	inkFaint:   {0x838995ff, 0x6e737dff},
 	inkGood:    {0x3ecf6eff, 0x177d3bff},
 	inkWarning: {0xffb224ff, 0xa35a00ff},
 	inkBad:     {0xff6b63ff, 0xcc2f27ff},

@@ -172,3 +172,23 @@ func TestPanelSelfTest(t *testing.T) {
 		}
 	})
 }
+
+func TestPanelDrawsNothingWhileIdle(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		d := l.Desktop()
+		d.Panel()
+		redraws := d.Window("Telltale").Redraws()
+		quiet := func(period time.Duration) bool {
+			before := redraws()
+			time.Sleep(period)
+			return redraws() == before
+		}
+		l.Eventually("the first frames to be drawn", func() bool { return quiet(time.Second) })
+		if !quiet(3 * time.Second) {
+			t.Error("an idle panel was redrawn")
+		}
+		idle := redraws()
+		l.Telltale("config", "set", "private", "true")
+		l.Eventually("a change to be drawn", func() bool { return redraws() > idle })
+	})
+}
