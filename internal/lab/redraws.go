@@ -2,7 +2,6 @@ package lab
 
 import (
 	"io"
-	"os"
 	"strconv"
 	"sync/atomic"
 
@@ -16,7 +15,7 @@ func (w Window) Redraws() func() int64 {
 	l := w.desktop.lab
 	l.t.Helper()
 	xgb.Logger.SetOutput(io.Discard)
-	conn, err := xgb.NewConnDisplay(os.Getenv("DISPLAY"))
+	conn, err := xgb.NewConnDisplay(l.Must("printenv", "DISPLAY"))
 	l.Check(err)
 	l.Check(damage.Init(conn))
 	_, err = damage.QueryVersion(conn, 1, 1).Reply()

@@ -80,10 +80,19 @@ func (w *Window) adopt() {
 
 // reportLeaving ends a hover when the pointer leaves the window, which Fyne does not notice.
 func (w *Window) reportLeaving() {
-	moved := w.glfw.SetCursorPosCallback(nil)
-	w.glfw.SetCursorPosCallback(moved)
+	var lastX, lastY float64
+	var moved glfw.CursorPosCallback
+	moved = w.glfw.SetCursorPosCallback(func(window *glfw.Window, x, y float64) {
+		lastX, lastY = x, y
+		moved(window, x, y)
+	})
 	w.glfw.SetCursorEnterCallback(func(window *glfw.Window, entered bool) {
-		if !entered && window.GetMouseButton(glfw.MouseButtonLeft) == glfw.Release {
+		switch {
+		case window.GetMouseButton(glfw.MouseButtonLeft) == glfw.Press:
+		case entered:
+			// Some window managers make a still pointer leave and enter at each click.
+			moved(window, lastX, lastY)
+		default:
 			moved(window, -1, -1)
 		}
 	})
@@ -162,8 +171,14 @@ func (w *Window) Pointer() image.Point {
 	if w.glfw == nil {
 		return image.Point{}
 	}
-	x, y := w.glfw.GetCursorPos()
-	return image.Pt(w.glfw.GetPos()).Add(image.Pt(int(x), int(y)))
+	// GLFW measures from the window, which the window manager may be moving just then.
+	for {
+		corner := image.Pt(w.glfw.GetPos())
+		x, y := w.glfw.GetCursorPos()
+		if corner == image.Pt(w.glfw.GetPos()) {
+			return corner.Add(image.Pt(int(x), int(y)))
+		}
+	}
 }
 
 // Room is the greatest height that fits on the window's screen, in Fyne's units.

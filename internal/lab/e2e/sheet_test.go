@@ -59,7 +59,7 @@ func TestSheetInstallsAndRemoves(t *testing.T) {
 		d.Tray.Choose("Settings")
 		sheet = d.Window("Telltale Settings")
 		waitAccent(l, sheet, image.Pt(120, 30), true)
-		sheet.Click(612, 250) // Remove everything…
+		sheet.Click(612, 237) // Remove everything…
 		waitAccent(l, sheet, lastButton, true)
 		sheet.Click(520, 515) // Remove and quit
 		result := app.Wait()
