@@ -2,11 +2,17 @@ package monitor
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"telltale/sessions"
+	"telltale/sessions/evidence"
 )
+
+// judgedTail is how much of a log the row's verdict rests on. The report reads it all.
+const judgedTail = 32 << 20
 
 // judge gives finished turns their verdicts, one at a time, behind the loop.
 type judge struct {
@@ -52,6 +58,20 @@ func (j *judge) run(ctx context.Context, tell func(sessions.Fact)) {
 	}
 }
 
-func verdictOn(_ context.Context, ended sessions.Ended) sessions.Judged {
-	return sessions.Judged{ID: ended.ID, Turn: ended.Turn.Ended}
+// verdictOn gives no verdict where it cannot read the answer, since it cannot know that anything was claimed.
+func verdictOn(ctx context.Context, ended sessions.Ended) sessions.Judged {
+	judged := sessions.Judged{ID: ended.ID, Turn: ended.Turn.Ended}
+	root := ended.AgentHome
+	path, err := filepath.Rel(root, ended.Transcript)
+	if err != nil || !filepath.IsLocal(path) {
+		root, path = filepath.Split(ended.Transcript)
+	}
+	found, err := evidence.Load(ctx, evidence.Source{Agent: ended.ID.Agent(), FS: os.DirFS(root), Path: path, Tail: judgedTail})
+	if err != nil || found.Began.After(ended.Turn.Ended) {
+		return judged
+	}
+	if worst, ok := found.Worst(); ok {
+		judged.Verdict, judged.About = worst.Verdict, worst.Kind
+	}
+	return judged
 }
