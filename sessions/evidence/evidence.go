@@ -149,12 +149,16 @@ func rank(v sessions.Verdict) int { return slices.Index(sessions.Verdicts(), v) 
 
 // Judge finds the claims in any message, and judges them against the log as it stands.
 func (e *Evidence) Judge(message string) []Claim {
-	var claims []Claim
-	stated, _ := readAnswer(message)
+	claims, _ := e.weigh(message)
+	return claims
+}
+
+func (e *Evidence) weigh(message string) (claims []Claim, gaps []Gap) {
+	stated, gaps := readAnswer(message)
 	for _, s := range stated {
 		claims = append(claims, e.judge(s))
 	}
-	return claims
+	return claims, gaps
 }
 
 // Standing gives, for each kind of check that the session ran, the verdict that a plain claim about it would get.

@@ -14,18 +14,20 @@ import (
 type hearing struct {
 	*Evidence
 	statement
-	// relevant are the runs of the kind of check claimed, and code the edits that can make one stale.
+	// relevant are the runs of the kind of check claimed, and code the last edit to each file that can make one stale.
 	relevant []*Run
 	code     []*Edit
 }
 
 func (e *Evidence) judge(s statement) Claim {
 	h := hearing{Evidence: e, statement: s}
-	for _, edit := range e.Edits {
-		if edit.Code {
-			h.code = append(h.code, edit)
+	seen := map[Edit]bool{}
+	for _, edit := range slices.Backward(e.Edits) {
+		if key := (Edit{Path: edit.Path, Possible: edit.Possible}); edit.Code && !seen[key] {
+			seen[key], h.code = true, append(h.code, edit)
 		}
 	}
+	slices.Reverse(h.code)
 	for _, run := range e.runs {
 		if slices.Contains(run.Kinds, s.kind) && h.concerns(run) {
 			h.relevant = append(h.relevant, run.as(s.kind))
@@ -145,7 +147,15 @@ func (r *Run) language() family { return cmp.Or(r.speaker, r.family) }
 
 // bestRun judges by the runs that did not fail.
 func (h hearing) bestRun() Claim {
-	wide := h.latest(func(r *Run) bool { return r.Result == Passed && h.shortfall(r) == "" })
+	// A run that is repeated falls short each time or never.
+	tried := map[string]bool{}
+	wide := h.latest(func(r *Run) bool {
+		if key := fmt.Sprint(r.dir, r.Text, r.filters, r.passed); r.Result == Passed && !tried[key] {
+			tried[key] = true
+			return h.shortfall(r) == ""
+		}
+		return false
+	})
 	narrow := h.latest(func(r *Run) bool { return r.Result == Passed })
 	open := h.latest(func(r *Run) bool { return r.Result == Unknown })
 	empty := h.latest(func(r *Run) bool { return r.Result == Empty })

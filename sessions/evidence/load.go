@@ -60,8 +60,7 @@ func Load(ctx context.Context, source Source) (*Evidence, error) {
 	e.absorb(main, "the log")
 	e.loadSubagents(ctx, source, main)
 	e.settle()
-	e.Claims = e.Judge(e.Answer)
-	_, e.Gaps = readAnswer(e.Answer)
+	e.Claims, e.Gaps = e.weigh(e.Answer)
 	return e, nil
 }
 

@@ -186,7 +186,9 @@ func (h hearing) testsPassed() (total int) {
 
 // narrowness says how a run is less than a run of the whole project, or "" if it is not.
 func (h hearing) narrowness(run *Run) string {
-	holdsEdits := len(h.code) > 0 && every(h.code, func(edit *Edit) bool { return edit.Path == "" || run.holds(edit.Path) })
+	holdsEdits := func() bool {
+		return len(h.code) > 0 && every(h.code, func(edit *Edit) bool { return edit.Path == "" || run.holds(edit.Path) })
+	}
 	switch {
 	case len(run.filters) > 0:
 		return "The run was filtered, so it covers only part."
@@ -196,9 +198,9 @@ func (h hearing) narrowness(run *Run) string {
 		return "The edits are in another checkout than the run."
 	case run.spans(h.Folder):
 		return ""
-	case run.spans(run.dir) && holdsEdits && (!h.all || !within(run.dir, h.Folder) || isWorktree(run.dir)):
+	case run.spans(run.dir) && (!h.all || !within(run.dir, h.Folder) || isWorktree(run.dir)) && holdsEdits():
 		return "" // The project is in that folder.
-	case holdsEdits && !h.all && (h.kind != sessions.Tests || slices.Equal(run.targets, []target{{h.Folder, true}})):
+	case !h.all && (h.kind != sessions.Tests || slices.Equal(run.targets, []target{{h.Folder, true}})) && holdsEdits():
 		return ""
 	case run.spans(run.dir):
 		return "The run was in another folder than the session's, so it may cover only part."
