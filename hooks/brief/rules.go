@@ -93,11 +93,11 @@ func add(dir home.Dir, text, project string) (Rule, error) {
 		return Rule{}, errors.New("it is empty; write it after \"remember:\"")
 	}
 	return rule, ruleFile(dir).Update(func(rules *[]Rule) error {
-		others := slices.DeleteFunc(*rules, func(r Rule) bool { return r.ID == rule.ID })
-		if !hasRoom(others) {
+		*rules = slices.DeleteFunc(*rules, func(r Rule) bool { return r.ID == rule.ID })
+		if !hasRoom(*rules) {
 			return fmt.Errorf("there are %d rules already; drop some with 'telltale rules forget'", maxRules)
 		}
-		*rules = append(others, rule)
+		*rules = append(*rules, rule)
 		return nil
 	})
 }

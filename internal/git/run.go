@@ -19,7 +19,7 @@ const (
 	maxOutput = 16 << 20
 )
 
-var errTooLong = fmt.Errorf("it printed more than %d MiB", maxOutput>>20)
+var errTooLong = errors.New("it printed more than 16 MiB")
 
 // run runs a git command under key=value settings and returns what it printed, even with an error.
 // It is for plumbing only: porcelain such as "git diff" rewrites the index whatever it is told.
