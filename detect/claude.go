@@ -87,7 +87,6 @@ func (c *claudeFinder) look(home, path string, now time.Time) {
 		if p := c.running[path]; p != nil {
 			p.removed = cmp.Or(p.removed, now)
 		}
-		c.journal.unreadable(path, nil)
 		return
 	}
 	err = cmp.Or(err, unread)
@@ -138,7 +137,6 @@ func (c *claudeFinder) drop(path string) {
 		delete(c.running, path)
 		c.dirty = true
 	}
-	c.journal.unreadable(path, nil)
 }
 
 // check looks for what raises no event: a process's death, and a transcript's birth.

@@ -307,6 +307,22 @@ func TestHomesFollowTheSettings(t *testing.T) {
 	w.awaitState(c.id(), sessions.Working)
 }
 
+func TestTroubleEndsWithItsSession(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	w.obstruct(c.file())
+	w.survey()
+	w.survey()
+	if len(w.board.Troubles()) != 1 || w.shown(c.id()).State != sessions.Working {
+		t.Errorf("troubles %+v, found %+v", w.board.Troubles(), w.found)
+	}
+	c.kill()
+	w.survey()
+	if len(w.board.Troubles()) != 0 || len(w.found) != 0 {
+		t.Errorf("troubles %+v, found %+v", w.board.Troubles(), w.found)
+	}
+}
+
 func TestExpectedTranscript(t *testing.T) {
 	p := claudeProcess{home: "/h", file: sessionFile{id: "id", cwd: "/My_app.v2/[é]😀@`"}}
 	if got, want := p.expectedTranscript(), "/h/projects/-My-app-v2--------/id.jsonl"; got != want {

@@ -28,12 +28,12 @@ type codexFinder struct {
 	// rollouts are keyed by their path as the kernel spells it.
 	rollouts map[string]*rollout
 	// stirred is when a file last came or went, and due is when the next scan is, if before the survey.
-	stirred, due time.Time
+	stirred, scanned, due time.Time
 }
 
 // scan looks at every process. Whatever it cannot look at stays as it was.
 func (c *codexFinder) scan(now time.Time) {
-	c.due = time.Time{}
+	c.scanned, c.due = now, time.Time{}
 	if chased := now.Sub(c.stirred); chased < chaseTime {
 		c.due = now.Add(3 * chased)
 	}
@@ -52,14 +52,7 @@ func (c *codexFinder) inspect(listed []proc.Process) (problem error) {
 	}
 	c.processes = nil
 	for _, process := range listed {
-		p, err := known[process.PID], error(nil)
-		// A process that holds nothing may have been caught between fork and exec, under its parent's command line.
-		if p == nil || p.Ticks != process.Ticks || len(p.files) == 0 && within(time.Minute, p.Started, time.Now()) {
-			p, err = inspectCodex(process, listed)
-		}
-		if err == nil {
-			err = c.lookAtFiles(p)
-		}
+		p, err := c.refresh(known[process.PID], process, listed)
 		if errors.Is(err, proc.ErrGone) {
 			continue
 		}
@@ -71,20 +64,38 @@ func (c *codexFinder) inspect(listed []proc.Process) (problem error) {
 	return problem
 }
 
-func (c *codexFinder) lookAtFiles(p *codexProcess) error {
-	files, err := c.writing(p.Process)
-	if err == nil {
-		p.files = files
+// refresh looks at one process again. With an error it returns what was known, which may be nil.
+func (c *codexFinder) refresh(p *codexProcess, process proc.Process, listed []proc.Process) (*codexProcess, error) {
+	if p != nil && p.Ticks != process.Ticks {
+		p = nil
 	}
-	return err
+	files, err := c.writing(process)
+	if err != nil {
+		return p, err
+	}
+	if p == nil || p.newborn {
+		inspected, err := inspectCodex(process, listed)
+		if err != nil {
+			return p, err
+		}
+		p = inspected
+	}
+	p.files = files
+	return p, nil
 }
 
-// check notices the death of a known process.
+// check notices the death of a known process, and a turn in a thread that seemed to have no terminal.
 func (c *codexFinder) check(now time.Time) {
 	before := len(c.processes)
 	c.processes = slices.DeleteFunc(c.processes, func(p *codexProcess) bool { return !p.Alive() })
 	if len(c.processes) < before {
 		c.settle(now)
+	}
+	for _, s := range c.sessions {
+		// Resuming a thread that the daemon still holds touches no file.
+		if began := s.log.log.Turn.Began; s.found.Unattended && began.After(c.scanned) && began.Before(now) {
+			c.due = now
+		}
 	}
 }
 

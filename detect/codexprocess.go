@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"telltale/detect/proc"
 	"telltale/sessions"
@@ -30,6 +31,8 @@ type codexProcess struct {
 	folder string
 	// files are those open for writing, as of the last look that worked.
 	files []string
+	// newborn is set if it may have been seen between fork and exec, under its parent's command line.
+	newborn bool
 }
 
 // CodexUI is one of Codex's terminal interfaces.
@@ -57,7 +60,7 @@ func inspectCodex(process proc.Process, all []proc.Process) (*codexProcess, erro
 	if err := errors.Join(noExecutable, noArgs); err != nil {
 		return nil, err
 	}
-	p := &codexProcess{Process: process, surface: surfaceOfExecutable(executable)}
+	p := &codexProcess{Process: process, surface: surfaceOfExecutable(executable), newborn: within(time.Second, process.Started, time.Now())}
 	p.role, p.folder = parseCodexArgs(args)
 	// A sandbox helper is the same program, and may have a terminal too.
 	helper := slices.ContainsFunc(all, func(other proc.Process) bool { return other.PID == process.Parent })

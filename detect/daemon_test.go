@@ -217,6 +217,10 @@ func TestDaemonThreadLeavesWithTheLastTerminalInItsFolder(t *testing.T) {
 	pointed.kill()
 	w.awaitGone(first.id())
 	w.awaitGone(second.id())
+
+	w.terminalUI(w.root, "resume")
+	first.log(codexStart())
+	w.await("the new terminal", func() bool { return !w.found[first.id()].Unattended })
 }
 
 func TestDaemonNewThreadReplacesTheOldInALoneTerminal(t *testing.T) {

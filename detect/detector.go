@@ -137,17 +137,13 @@ func (d *detector) wait(homes <-chan Homes, pulses <-chan time.Time) (reshaped b
 }
 
 func (d *detector) move(homes Homes, now time.Time) {
-	for _, home := range slices.Concat(d.claude.homes, d.codex.homes) {
-		if !slices.Contains(homes.Claude, home) && !slices.Contains(homes.Codex, home) {
-			d.journal.forgive(home)
-		}
-	}
 	d.claude.homes, d.editors.homes, d.codex.homes = homes.Claude, homes.Claude, homes.Codex
 	d.survey(now)
 }
 
 func (d *detector) survey(now time.Time) {
 	d.surveyed = now.Round(0)
+	d.journal.lapse()
 	d.notifier.verify()
 	d.claude.survey(now)
 	d.codex.scan(now)

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"log/slog"
+	"path/filepath"
 	"strings"
 
 	"telltale/sessions"
@@ -15,11 +16,12 @@ type journal struct {
 	logger   *slog.Logger
 	said     map[string]bool
 	troubles map[string]string
+	lapsing  map[string]bool
 	unsent   []sessions.Fact
 }
 
 func newJournal(logger *slog.Logger) *journal {
-	return &journal{logger: logger, said: map[string]bool{}, troubles: map[string]string{}}
+	return &journal{logger: logger, said: map[string]bool{}, troubles: map[string]string{}, lapsing: map[string]bool{}}
 }
 
 // once logs a message with its keys and values, unless it has already.
@@ -55,21 +57,26 @@ func (j *journal) trouble(topic string, err error, cure string) {
 	}
 }
 
+// unreadable records how the last attempt to read a path went.
 func (j *journal) unreadable(path string, err error) {
+	delete(j.lapsing, path)
 	j.trouble(path, err, "make it readable by your user; until then its sessions keep their last state")
 }
 
+// lapse ends, at the next flush, the trouble with each path that has not been tried again: it no longer matters.
+func (j *journal) lapse() {
+	for topic := range j.troubles {
+		if filepath.IsAbs(topic) {
+			j.lapsing[topic] = true
+		}
+	}
+}
+
 func (j *journal) flush() []sessions.Fact {
+	for path := range j.lapsing {
+		j.unreadable(path, nil)
+	}
 	facts := j.unsent
 	j.unsent = nil
 	return facts
-}
-
-// forgive ends the troubles with paths in a folder that no longer matters.
-func (j *journal) forgive(folder string) {
-	for topic := range j.troubles {
-		if strings.HasPrefix(topic, folder+"/") {
-			j.trouble(topic, nil, "")
-		}
-	}
 }

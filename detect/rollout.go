@@ -1,9 +1,12 @@
 package detect
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"telltale/sessions"
 	"telltale/sessions/transcript"
@@ -31,7 +34,7 @@ func (c *codexFinder) identify(path string) *rollout {
 		c.journal.once("a rollout is outside every known home; to follow it, add its home to codex_homes", "path", path)
 		return r
 	}
-	if info, err := os.Stat(r.path); err != nil || info.Size() == 0 {
+	if info, err := os.Stat(r.path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
 		r.empty = true
 		return r
 	}
@@ -44,6 +47,10 @@ func (c *codexFinder) identify(path string) *rollout {
 		c.journal.once("a rollout was skipped", "path", path, "cause", "its cwd is not absolute")
 	default:
 		r.Header = header
+		// These would pin the whole first line, which holds the model's instructions.
+		for _, text := range []*string{&r.Cwd, &r.Meta.ID, &r.Meta.Root, &r.Meta.Parent, &r.Meta.Originator, &r.Meta.Source, &r.Meta.Version} {
+			*text = strings.Clone(*text)
+		}
 	}
 	return r
 }

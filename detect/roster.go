@@ -109,7 +109,6 @@ func (r *roster) flush(now time.Time) []sessions.Fact {
 		if gone {
 			departures = append(departures, sessions.Left{ID: id})
 			s.told = told{}
-			r.journal.unreadable(s.log.path, nil)
 		} else if unsettled {
 			r.unsettled[s] = true
 		}

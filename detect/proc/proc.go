@@ -44,7 +44,7 @@ type inspector interface {
 	writing(pid int) ([]string, error)
 }
 
-// Lookup returns the process that has the pid now. A zombie is gone.
+// Lookup returns the process that has the pid now. One that is exiting, or is a zombie, is gone.
 func Lookup(pid int) (Process, error) {
 	if pid <= 0 || pid != int(int32(pid)) {
 		return Process{}, ErrGone

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	zombie   = 5  // SZOMB
-	noDevice = -1 // NODEV
+	zombie   = 5      // SZOMB
+	exiting  = 0x2000 // P_WEXIT
+	noDevice = -1     // NODEV
 )
 
 var chosen struct {
@@ -46,7 +47,7 @@ func lookup(pid int) (Process, error) {
 	if err != nil {
 		return Process{}, fmt.Errorf("cannot look at process %d: %w", pid, err)
 	}
-	if info.Proc.P_stat == zombie {
+	if info.Proc.P_stat == zombie || info.Proc.P_flag&exiting != 0 {
 		return Process{}, ErrGone
 	}
 	started := time.Unix(info.Proc.P_starttime.Unix())

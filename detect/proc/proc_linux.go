@@ -90,13 +90,14 @@ func lookup(pid int) (Process, error) {
 
 // parseStat reads /proc/PID/stat. The name comes in brackets and may hold anything.
 func parseStat(line []byte) (Process, error) {
-	const state, parent, terminal, start = 0, 1, 4, 19
+	const state, parent, terminal, flags, start = 0, 1, 4, 6, 19
+	const exiting = 0x4 // PF_EXITING
 	open, shut := bytes.IndexByte(line, '('), bytes.LastIndexByte(line, ')')
 	fields := strings.SplitN(strings.TrimSpace(string(line[shut+1:])), " ", start+2)
 	if open < 0 || shut < open || len(fields) <= start {
 		return Process{}, errors.New("a process's status line is cut short")
 	}
-	if fields[state] == "Z" || fields[state] == "X" {
+	if bits, _ := strconv.ParseUint(fields[flags], 10, 64); fields[state] == "Z" || bits&exiting != 0 {
 		return Process{}, ErrGone
 	}
 	ppid, badParent := strconv.Atoi(fields[parent])

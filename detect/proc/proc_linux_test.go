@@ -3,6 +3,7 @@ package proc
 import (
 	"errors"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -15,6 +16,12 @@ func TestParseStat(t *testing.T) {
 	}
 	if _, err := parseStat([]byte(statSample[:40])); err == nil || errors.Is(err, ErrGone) {
 		t.Errorf("a short line gave %v", err)
+	}
+}
+
+func TestAnExitingProcessIsGone(t *testing.T) {
+	if _, err := parseStat([]byte(strings.Replace(statSample, "4194304", "4194308", 1))); !errors.Is(err, ErrGone) {
+		t.Errorf("got %v", err)
 	}
 }
 
