@@ -38,7 +38,7 @@ type daemonStandIn struct {
 func (w *world) startDaemon() *daemonStandIn {
 	d := &daemonStandIn{standIn: w.spawn("codex", "app-server", "--listen", "unix://", "--managed-daemon"), statuses: map[string]string{}}
 	// A test's own folder is too long a path for a socket.
-	dir, err := os.MkdirTemp("/tmp", "daemon") //nolint:usetesting // See above.
+	dir, err := os.MkdirTemp("/tmp", "daemon")
 	must(w.t, err)
 	listener, err := net.Listen("unix", filepath.Join(dir, "s"))
 	must(w.t, err)

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"cmp"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"telltale/detect/proc"
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 // LogFile is a session's transcript or rollout, whether or not the session is alive.
@@ -23,7 +23,7 @@ type LogFile struct {
 
 // LogOf finds a session's log, or that of one of Codex's subagents by its thread id.
 func (h Homes) LogOf(id sessions.ID) (LogFile, bool) {
-	if !plainID(id.Native()) {
+	if !transcript.PlainID(id.Native()) {
 		return LogFile{}, false
 	}
 	logs := h.logs(id.Agent(), id.Native())
@@ -74,23 +74,12 @@ func (h Homes) LatestIn(folder string) iter.Seq[LogFile] {
 
 // logs lists an agent's logs whose ids match a pattern.
 func (h Homes) logs(agent sessions.Agent, id string) []LogFile {
-	var homes, patterns []string
-	switch agent {
-	case sessions.Claude:
-		homes, patterns = h.Claude, []string{"projects/*/" + id + ".jsonl"}
-	case sessions.Codex:
-		name := "rollout-????-??-??T??-??-??-" + id + ".jsonl"
-		homes, patterns = h.Codex, []string{"sessions/*/*/*/" + name, "archived_sessions/" + name}
-	}
 	var logs []LogFile
-	for _, home := range homes {
-		for _, pattern := range patterns {
-			names, _ := fs.Glob(os.DirFS(home), pattern) // Only a bad pattern fails.
-			for _, name := range names {
-				path := filepath.Join(home, name)
-				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-					logs = append(logs, LogFile{Path: path, Modified: info.ModTime()})
-				}
+	for _, home := range map[sessions.Agent][]string{sessions.Claude: h.Claude, sessions.Codex: h.Codex}[agent] {
+		for _, name := range transcript.Find(os.DirFS(home), agent, id) {
+			path := filepath.Join(home, name)
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				logs = append(logs, LogFile{Path: path, Modified: info.ModTime()})
 			}
 		}
 	}

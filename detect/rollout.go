@@ -41,7 +41,7 @@ func (c *codexFinder) identify(path string) *rollout {
 	header, known, err := readHeader(r.path)
 	switch c.journal.unreadable(r.path, err); {
 	case err != nil:
-	case !known || header.Meta == nil || !plainID(header.Meta.ID):
+	case !known || header.Meta == nil || !transcript.PlainID(header.Meta.ID):
 		c.journal.once("a rollout was skipped", "path", path, "cause", "its first line is not a session_meta with an id")
 	case !filepath.IsAbs(header.Cwd):
 		c.journal.once("a rollout was skipped", "path", path, "cause", "its cwd is not absolute")

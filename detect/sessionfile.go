@@ -14,6 +14,7 @@ import (
 
 	"telltale/detect/proc"
 	"telltale/internal/home"
+	"telltale/sessions/transcript"
 )
 
 const (
@@ -46,7 +47,7 @@ func parseSessionFile(text []byte) (sessionFile, error) {
 		written:    epoch(get("startedAt")),
 		updated:    epoch(get("statusUpdatedAt")),
 	}
-	if !plainID(file.id) {
+	if !transcript.PlainID(file.id) {
 		return sessionFile{}, errors.New("it has no usable sessionId")
 	}
 	return file, nil
@@ -57,12 +58,6 @@ func epoch(millis gjson.Result) time.Time {
 		return time.Time{}
 	}
 	return time.UnixMilli(millis.Int()).UTC()
-}
-
-// plainID reports whether an id is safe in a file's name and in a pattern.
-func plainID(id string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
-	return id != "" && len(id) <= 128 && strings.Trim(id, letters) == ""
 }
 
 // pidOf reads the name of a session file. Every other file there, keys included, gives 0.
