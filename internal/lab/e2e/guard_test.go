@@ -3,6 +3,10 @@
 package e2e
 
 import (
+	"bufio"
+	"fmt"
+	"net"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -49,6 +53,32 @@ func TestGuardRefusesAHardResetUntilAllowed(t *testing.T) {
 			t.Error("the allowed command did not run")
 		}
 	})
+}
+
+func TestGuardShowsTheRefusalToThePanel(t *testing.T) {
+	lab.Run(t, func(l *lab.Lab) {
+		w, _ := codexAlone(l, l.Codex(lab.Shell("git reset --hard"), lab.Say("Done.")))
+		w.WaitState(sessions.Done)
+		if view := panelsView(l); !strings.Contains(view, `"refusal":{"rule":"git-reset-hard","detail":{"command":"git reset --hard"}`) {
+			t.Errorf("no refusal in %s", view)
+		}
+	})
+}
+
+// panelsView is the first document of the stream that the panel draws. The status document has no refusals.
+func panelsView(l *lab.Lab) string {
+	token, err := lab.TelltaleHome.Token()
+	l.Check(err)
+	conn, err := net.Dial("unix", lab.TelltaleHome.Socket())
+	l.Check(err)
+	defer conn.Close()
+	_, err = fmt.Fprintf(conn, "GET /v1/views HTTP/1.0\r\nAuthorization: Bearer %s\r\n\r\n", token)
+	l.Check(err)
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	l.Check(err)
+	view, err := bufio.NewReader(response.Body).ReadString('\n')
+	l.Check(err)
+	return view
 }
 
 func TestGuardPromptsInManualMode(t *testing.T) {
