@@ -83,6 +83,9 @@ func TestGatesBlockAClaimThatTheLogDisproves(t *testing.T) {
 		if answer := agent.Turn("Run the tests."); answer != "One test fails." || !agent.Received("to be contradicted") {
 			t.Errorf("the answer is %q", answer)
 		}
+		if report := l.Must("sh", "-c", "cat .git/telltale/*/report.json"); strings.Contains(report, "all tests pass") {
+			t.Errorf("the report describes the answer that was blocked:\n%s", report)
+		}
 
 		agent.Script(
 			lab.Shell("sed -i s/2/1/ test_shop.py"), lab.Shell("python3 -B -m unittest"), lab.Write("shop.py", "total = 1\n"),
