@@ -91,14 +91,17 @@ func (b *Board) touch(id ID) (*tracked, bool) {
 }
 
 // rank is a session's position among those of its surface. It never changes, so rows stay put.
-type rank struct{ arrived, began time.Time }
+type rank struct {
+	arrived, began time.Time
+	firstID        ID
+}
 
 func byRank(x, y *tracked) int {
-	return cmp.Or(x.rank.arrived.Compare(y.rank.arrived), x.rank.began.Compare(y.rank.began), cmp.Compare(x.ID, y.ID))
+	return cmp.Or(x.rank.arrived.Compare(y.rank.arrived), x.rank.began.Compare(y.rank.began), cmp.Compare(x.rank.firstID, y.rank.firstID))
 }
 
 func (f Found) apply(b *Board, now time.Time) {
-	position := rank{now, cmp.Or(f.Began, f.Started)}
+	position := rank{now, cmp.Or(f.Began, f.Started), f.ID}
 	if old, ok := b.byID[f.Replaces]; ok && f.Replaces != f.ID {
 		position = old.rank
 		b.remove(old, now)

@@ -135,7 +135,7 @@ func (b *Board) admitByLock(s Signal, now time.Time) bool {
 		ID: s.ID, Surface: EditorExtension, Folder: s.Folder, Transcript: s.Transcript,
 		PID: window.PID, Started: window.Started, Host: window.Host,
 	}
-	b.add(place, rank{now, now}).byLock = true
+	b.add(place, rank{now, now, s.ID}).byLock = true
 	return true
 }
 

@@ -39,7 +39,7 @@ func TestClearKeepsThePlaceAndTheName(t *testing.T) {
 	s := claudeScene(t)
 	other, cleared := s.place, s.place
 	other.ID, cleared.ID = "claude:other", "claude:z"
-	s.tell(Found{Place: other})
+	s.apply(Found{Place: other})
 	if err := s.board.Act(Action{Verb: Rename, ID: claudeID, Name: "till"}, s.now); err != nil {
 		t.Fatal(err)
 	}
