@@ -22,6 +22,9 @@ var (
 	Mono []byte
 )
 
+// Blank is a letter with no shape and no width, which only these fonts have.
+const Blank = "\uf8f0"
+
 // Demo is the script of invented sessions that --demo plays, as JSON.
 //
 //go:embed demo.json

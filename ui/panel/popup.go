@@ -17,6 +17,8 @@ const (
 	cardGrace   = 300 * time.Millisecond
 	// menuGrace is how long a menu outlives the pointer's leaving. With no focus, it cannot hear of a click elsewhere.
 	menuGrace = 700 * time.Millisecond
+	// menuPatience ends a menu that the pointer is never seen in.
+	menuPatience = 5 * time.Second
 )
 
 // popup is the one window that holds the card or a context menu.
@@ -87,6 +89,7 @@ func (p *Panel) openMenu(entries []entry) {
 	p.popup.isMenu = true
 	// The menu opens with its edge under the pointer, so that it hears of the pointer's leaving.
 	p.showPopup(p.menuPieces(entries), native.Under(p.window.Pointer().Sub(image.Pt(margin, 3))))
+	p.popup.timer.after(menuPatience, p.closePopup)
 }
 
 func (p *Panel) showPopup(pieces []piece, place native.Placement) {

@@ -148,6 +148,7 @@ func (p *Panel) chevron(surface sessions.Surface, y float32, icon string) piece 
 }
 
 func (p *Panel) fold(surface sessions.Surface) {
+	p.closePopup()
 	p.remember(func(m *memory) { m.Unfolded[surface] = !m.Unfolded[surface] })
 }
 

@@ -43,13 +43,17 @@ func (f font) object(text string) *canvas.Text {
 	// The theme's fonts fall back on emoji and the system's, but take megabytes to load, so only text that needs them does.
 	if strings.ContainsFunc(text, isForeign) {
 		object.TextStyle = fyne.TextStyle{Bold: f.face == semiBold, Monospace: f.face == mono}
+		// Fyne takes the baseline from the first letter's font, and a taller font would sink.
+		object.Text = assets.Blank + text
 	} else {
 		object.FontSource = f.face
 	}
 	return object
 }
 
-func isForeign(r rune) bool { return r > 'ſ' && (r < '–' || r > '…') }
+const pastCyrillic = 0x530
+
+func isForeign(r rune) bool { return r >= pastCyrillic && (r < '–' || r > '…') }
 
 func (f font) width(text string) float32 { return f.object(text).MinSize().Width }
 
