@@ -1,13 +1,13 @@
 package panel
 
 import (
-	"errors"
 	"log/slog"
 	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 
+	"telltale/hooks/report"
 	"telltale/internal/home"
 	"telltale/internal/login"
 	"telltale/sessions"
@@ -26,7 +26,7 @@ func (p *Panel) background(failure string, work func() error) {
 func (p *Panel) attempt(failure string, work func() error) {
 	if err := work(); err != nil {
 		slog.Warn(failure, "cause", err)
-		p.do(func() { p.announce(notice{headline: failure, detail: sessions.OneLine(err.Error())}) })
+		p.do(func() { p.announce(notice{headline: failure, detail: sentence(sessions.OneLine(err.Error()))}) })
 	}
 }
 
@@ -117,7 +117,17 @@ func (p *Panel) tell(outcome focus.Outcome) {
 
 func (p *Panel) openReport(id sessions.ID) {
 	p.closePopup()
-	p.withPlace(id, "Could not open the report", func(sessions.Place) error { return errors.ErrUnsupported })
+	if p.demo {
+		p.announce(notice{headline: "With a real session, this opens its evidence report."})
+		return
+	}
+	p.withPlace(id, "Could not open the report", func(place sessions.Place) error {
+		page, err := report.ForPlace(p.ctx, p.home, place)
+		if err != nil {
+			return err
+		}
+		return focus.Open(p.ctx, page)
+	})
 }
 
 func (p *Panel) showFolder(id sessions.ID) {

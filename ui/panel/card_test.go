@@ -109,7 +109,7 @@ func TestTheContextMenu(t *testing.T) {
 	expect(sessions.Action{Verb: sessions.Rename, ID: s.ID, Name: "till"})
 
 	choose("Show folder")
-	r.untilShown("Could not show the folder the folder has been moved or deleted")
+	r.untilShown("Could not show the folder The folder has been moved or deleted")
 }
 
 // answer types over the open question's text, and presses Return.

@@ -32,7 +32,7 @@ var (
 	menuFont    = font{regular, 12.5}
 	smallFont   = font{regular, 11}
 	buttonFont  = font{medium, 11}
-	codeFont    = font{mono, 11}
+	codeFont    = font{mono, 10.75} // At this size its baseline is that of smallFont.
 )
 
 // lineHeight is the distance between lines of small text.

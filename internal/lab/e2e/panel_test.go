@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"image"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -115,6 +116,9 @@ func TestPanelFollowsAnAgentAndRemembersItself(t *testing.T) {
 	lab.RunWithPanel(t, func(l *lab.Lab) {
 		d := l.Desktop()
 		claude := l.Claude(lab.Shell("touch x").NeedingApproval(), lab.Say("Done."))
+		l.WriteFile("/tmp/opener/xdg-open", "#!/bin/sh\ncp \"$1\" /tmp/opened.html\n")
+		l.Must("chmod", "+x", "/tmp/opener/xdg-open")
+		l.Setenv("PATH", "/tmp/opener:"+os.Getenv("PATH"))
 		app := d.Panel()
 		tui := claude.TUI()
 		tui.Submit("Go.")
@@ -126,6 +130,13 @@ func TestPanelFollowsAnAgentAndRemembersItself(t *testing.T) {
 		d.Tray.WaitItem("shop — done")
 
 		w := d.Window("Telltale")
+		w.Hover(panelRowX, panelFirstRow)
+		card := d.Window("Telltale card")
+		card.Click(50, card.Bounds().Dy()-24) // Open report
+		l.Eventually("the report to open", func() bool {
+			return l.Exists("/tmp/opened.html") && strings.Contains(l.ReadFile("/tmp/opened.html"), "touch x")
+		})
+
 		unfold(l, w, panelChevronX, panelFirstRow)
 		left := w.Bounds().Add(image.Pt(-600, 300))
 		dragBy(d, w, image.Pt(-600, 300))
