@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"telltale/detect"
 	"telltale/detect/proc"
 	"telltale/sessions"
 )
@@ -30,9 +31,16 @@ type suspect struct {
 }
 
 func (s scene) codexUI(ctx context.Context) (proc.Process, error) {
-	suspects, err := codexUIsIn(s.place.Folder)
+	uis, err := detect.CodexUIs()
 	if err != nil {
 		return proc.Process{}, err
+	}
+	var suspects []suspect
+	for _, ui := range uis {
+		if strings.EqualFold(ui.Folder, s.place.Folder) {
+			args, _ := ui.Args()
+			suspects = append(suspects, suspect{process: ui.Process, args: args})
+		}
 	}
 	name := ""
 	if len(suspects) > 1 {
@@ -99,17 +107,4 @@ func (s scene) terminalTitle(ctx context.Context, process proc.Process) string {
 	all, _ := target.desk().list(ctx)
 	w, _ := target.choose(all)
 	return w.title
-}
-
-func codexUIsIn(folder string) ([]suspect, error) {
-	processes, err := proc.Named("codex")
-	var suspects []suspect
-	for _, process := range processes {
-		args, _ := process.Args()
-		dir, _ := process.Dir()
-		if process.TTY() != "" && dir == folder {
-			suspects = append(suspects, suspect{process: process, args: args})
-		}
-	}
-	return suspects, err
 }

@@ -47,6 +47,7 @@ func look(ctx context.Context, system string, place sessions.Place) (scene, erro
 		}
 		return s, nil
 	}
+	s.place.Folder = resolved(place.Folder)
 	process, err := s.process(ctx)
 	if err != nil {
 		return s, err
