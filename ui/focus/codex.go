@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -37,8 +38,7 @@ func (s scene) codexUI(ctx context.Context) (proc.Process, error) {
 	}
 	var suspects []suspect
 	for _, ui := range uis {
-		if strings.EqualFold(ui.Folder, s.place.Folder) {
-			args, _ := ui.Args()
+		if args, _ := ui.Args(); strings.EqualFold(ui.Folder, s.place.Folder) && !slices.Contains(args, "--no-daemon") {
 			suspects = append(suspects, suspect{process: ui.Process, args: args})
 		}
 	}
@@ -58,7 +58,7 @@ func chooseUI(suspects []suspect, thread sessions.Place, name string) (proc.Proc
 	age := func(s suspect) time.Duration { return thread.Began.Sub(s.process.Started) }
 	for _, fits := range []func(suspect) bool{
 		func(s suspect) bool { return strings.Contains(s.title, id[:min(len(id), titleID)]) },
-		func(s suspect) bool { return name != "" && bearsName(s.title, name) },
+		func(s suspect) bool { return bearsName(s.title, name) },
 		func(s suspect) bool { return slices.Contains(s.args, id) },
 		func(s suspect) bool { return age(s) >= 0 || slices.Contains(s.args, "resume") },
 		func(s suspect) bool { return age(s) >= 0 && age(s) <= firstThreadWithin },
@@ -77,9 +77,16 @@ func chooseUI(suspects []suspect, thread sessions.Place, name string) (proc.Proc
 	}
 }
 
-// bearsName reads a title such as "⠋ thread name | project".
+// bearsName reads a title such as "⠋ thread name | project", in which a long name is cut short.
 func bearsName(title, name string) bool {
-	return strings.HasPrefix(title, name+" | ") || strings.Contains(title, " "+name+" | ")
+	undecorated := func(text string) string {
+		return strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	name = undecorated(name)
+	return slices.ContainsFunc(strings.Split(title, " | "), func(part string) bool {
+		part, cut := strings.CutSuffix(undecorated(part), "...")
+		return part != "" && (part == name || cut && strings.HasPrefix(name, part))
+	})
 }
 
 // threadName is only ever compared: a model may have written it from the conversation.

@@ -6,11 +6,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"telltale/internal/lab"
 	"telltale/sessions"
+)
+
+// Places in the panel while its first row is unfolded, and how long it takes a second click for half of the first.
+const (
+	panelFirstSession = 55
+	panelSessionPitch = 41
+	doubleClickTime   = 400 * time.Millisecond
 )
 
 // newlyDone runs start, and waits for one more session to be done.
@@ -97,16 +105,64 @@ func TestFocusOnCodexDaemon(t *testing.T) {
 		reaches(firstID, first) // The other terminal started after this thread.
 
 		// A thread that is younger than both terminals is told by its name alone.
-		second.Submit("/rename Checkout")
+		second.Submit("/rename Checkout, and a name that is far too long to fit in a title")
 		l.Eventually("the title", func() bool {
 			return strings.Contains(l.Must("tmux", "display", "-p", "-t", second.Pane, "#{pane_title}"), "Checkout")
 		})
 		reaches(secondID, second)
-		t.Log(l.Must("tmux", "list-panes", "-a", "-F", "#{pane_title}"), l.ReadFile(lab.CodexHome+"/session_index.jsonl"))
-		first.Submit("/title")
-		l.Consistently("x", 1500000000, func() bool { return true })
-		t.Log(first.Screen())
-		t.Log(l.Telltale("focus", "--dry-run", string(firstID)))
-		t.Log(l.Telltale("focus", "--dry-run", "--json", string(secondID)))
+	})
+}
+
+func TestFocusClicks(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		d := l.Desktop()
+		claude, codex := l.Claude(), l.Codex()
+		d.Panel()
+		w := l.Watch()
+		type spot struct {
+			id     sessions.ID
+			window lab.Window
+			// server holds tmux's flags for the socket.
+			server []string
+			pane   string
+		}
+		var spots []spot
+		for _, title := range []string{"first", "second"} {
+			var s spot
+			s.id = newlyDone(w, func() { s.window = d.Xterm(title, claude.Argv("Go.")...) })
+			spots = append(spots, s)
+		}
+		for i, agent := range []*lab.Agent{claude, codex} {
+			s := spot{server: [][]string{{"-S", "/tmp/my socket"}, {"-L", "default"}}[i]}
+			tmux := func(args ...string) string { return l.Must("tmux", slices.Concat(s.server, args)...) }
+			s.id = newlyDone(w, func() {
+				s.pane = tmux(append([]string{"new-session", "-d", "-P", "-F", "#{pane_id}"}, agent.Argv("Go.")...)...)
+			})
+			// The agent is left behind another pane, another window and another session.
+			tmux("split-window", ";", "new-window", ";", "new-session", "-d")
+			s.window = attach(l, d, "tmux on "+s.server[1], s.server...)
+			spots = append(spots, s)
+		}
+		other := d.Xterm("other")
+		lands := func(s spot, click func()) {
+			t.Helper()
+			other.Activate()
+			l.Consistently("the panel to expect a new click", doubleClickTime, other.Active)
+			click()
+			l.Eventually("the window of "+string(s.id), s.window.Active)
+			if s.pane != "" && shownPane(l, s.server...) != s.pane {
+				t.Errorf("pane %s is shown, want %s", shownPane(l, s.server...), s.pane)
+			}
+			waitSeen(w, s.id)
+		}
+
+		panel := d.Window("Telltale")
+		lands(spots[3], func() { panel.Click(panelRowX, panelFirstRow+panelRowPitch) }) // The Codex CLI row.
+		unfold(l, panel, panelChevronX, panelFirstRow)
+		for _, i := range []int{1, 2, 0} {
+			lands(spots[i], func() { panel.Click(panelRowX, panelFirstSession+i*panelSessionPitch) })
+		}
+		l.Telltale("config", "set", "private", "true")
+		lands(spots[1], func() { d.Tray.Choose("Session 2") })
 	})
 }
