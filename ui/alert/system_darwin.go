@@ -113,8 +113,9 @@ func (bundled) withdraw(_ context.Context, session sessions.ID) error {
 type scripted struct{}
 
 func (scripted) show(ctx context.Context, a alert) error {
-	const script = "on run {theTitle, theBody}\ndisplay notification theBody with title theTitle\nend run"
-	return exec.CommandContext(ctx, "/usr/bin/osascript", "-e", script, "--", a.title, a.body).Run()
+	// The first argument ends the options, since a title may start with a dash.
+	const script = "on run {theSender, theTitle, theBody}\ndisplay notification theBody with title theTitle\nend run"
+	return exec.CommandContext(ctx, "/usr/bin/osascript", "-e", script, "Telltale", a.title, a.body).Run()
 }
 
 func (scripted) withdraw(context.Context, sessions.ID) error { return nil }

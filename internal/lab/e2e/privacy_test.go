@@ -50,7 +50,7 @@ func recordViews(l *lab.Lab) *views {
 	client := http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		return net.Dial("unix", lab.TelltaleHome.Socket())
 	}}}
-	request, err := http.NewRequest(http.MethodGet, "http://telltale/v1/watch", nil)
+	request, err := http.NewRequest(http.MethodGet, "http://telltale/v1/views", nil)
 	l.Check(err)
 	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(l.ReadFile(lab.TelltaleHome.Path("token"))))
 	response, err := client.Do(request)
