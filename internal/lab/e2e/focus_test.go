@@ -16,7 +16,7 @@ import (
 
 // Places in the panel while its first row is unfolded, and how long it takes a second click for half of the first.
 const (
-	panelFirstSession = 55
+	panelFirstSession = 57
 	panelSessionPitch = 41
 	doubleClickTime   = 400 * time.Millisecond
 )
