@@ -173,7 +173,9 @@ func (w Window) Click(x, y int) {
 // Activate raises the window and gives it the keyboard.
 func (w Window) Activate() {
 	w.desktop.lab.t.Helper()
-	w.desktop.Xdotool("windowactivate", "--sync", w.ID)
+	// Its --sync may return while the keyboard is between two windows.
+	w.desktop.Xdotool("windowactivate", w.ID)
+	w.desktop.lab.Eventually("the window to take the keyboard", w.Active)
 }
 
 // Active reports whether the window has the keyboard.

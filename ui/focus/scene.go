@@ -89,19 +89,7 @@ func seatsOf(ctx context.Context, process proc.Process) []seat {
 
 // seatOf leaves out what a host will not tell, and the plan says what that costs.
 func seatOf(ctx context.Context, process proc.Process) seat {
-	s := seat{tty: process.TTY(), child: process.PID}
-	above := process.Ancestry()[1:]
-	if len(above) > 0 {
-		s.host, _ = above[0].Host() // Not the process's own: a tmux client would pass for its host.
-	}
-	for _, ancestor := range above {
-		s.owners = append(s.owners, ancestor.PID)
-		// A terminal that Telltale does not know is the first ancestor that is not on the same tty.
-		if ancestor.PID == s.host.Process.PID || s.host.Name == "" && s.tty != "" && ancestor.TTY() != s.tty {
-			break
-		}
-		s.child = ancestor.PID
-	}
+	s := climb(process)
 	switch s.host.Name {
 	case proc.Tmux:
 		s.socket = socketOf(ctx, s.host.Process, func(string) bool { return true })
@@ -112,6 +100,31 @@ func seatOf(ctx context.Context, process proc.Process) seat {
 	case proc.Kitty:
 		// The other socket is the one behind --single-instance.
 		s.socket = socketOf(ctx, s.host.Process, func(path string) bool { return !strings.Contains(path, "kitty-ipc-") })
+	}
+	return s
+}
+
+// climb walks from a process up to its host.
+func climb(process proc.Process) seat {
+	s := seat{tty: process.TTY(), child: process.PID}
+	s.host, _ = process.Host()
+	line := process.Ancestry()
+	// A session that only an editor's lock proves has the editor for its process.
+	// Any other process is not its own host, though a tmux client looks like one.
+	if s.host.Kind != proc.Editor && len(line) > 1 {
+		line = line[1:]
+		s.host, _ = line[0].Host()
+	}
+	for _, ancestor := range line {
+		s.owners = append(s.owners, ancestor.PID)
+		// A terminal that Telltale does not know is the first ancestor that is not on the same tty.
+		if ancestor.PID == s.host.Process.PID || s.host.Name == "" && s.tty != "" && ancestor.TTY() != s.tty {
+			break
+		}
+		s.child = ancestor.PID
+		if s.tty == "" && s.host.Kind == proc.Terminal {
+			s.tty = ancestor.TTY() // A run that another agent started has none of its own.
+		}
 	}
 	return s
 }

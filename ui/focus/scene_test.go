@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -115,6 +116,24 @@ func TestChoosingACodexTerminal(t *testing.T) {
 		if !errors.Is(err, test.err) || err == nil && got.PID != len(test.suspects) {
 			t.Errorf("%s: chose %d, %v", name, got.PID, err)
 		}
+	}
+}
+
+func TestAnEditorIsItsOwnHost(t *testing.T) {
+	sleep, err := exec.LookPath("sleep")
+	if runtime.GOOS != linux || err != nil {
+		t.Skip("only Linux names a process after the link that started it")
+	}
+	link := filepath.Join(t.TempDir(), "cursor")
+	editor := exec.CommandContext(t.Context(), link, "600")
+	editor.Args[0] = "sleep"
+	if err := errors.Join(os.Symlink(sleep, link), editor.Start()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = editor.Wait() })
+	process, err := proc.Lookup(editor.Process.Pid)
+	if s := climb(process); err != nil || s.host.Name != proc.Cursor || !slices.Equal(s.owners, []int{process.PID}) {
+		t.Errorf("got %+v, %v", s, err)
 	}
 }
 

@@ -115,10 +115,7 @@ func plantAndSearch(t *testing.T, l *lab.Lab, which sessions.Agent) {
 	w, drawn := l.Watch(), recordViews(l)
 	displays := func() map[string]string {
 		shown := map[string]string{"the menu": fmt.Sprint(d.Tray.Menu(), d.Tray.Title())}
-		for _, command := range []string{"status", "status --json", "doctor", "focus --next", "focus --next --dry-run", "focus --next --dry-run --json"} {
-			if strings.HasPrefix(command, "focus") && len(w.Board().Sessions) == 0 {
-				continue
-			}
+		for _, command := range []string{"status", "status --json", "doctor", "focus --next --dry-run", "focus --next --dry-run --json", "focus --next"} {
 			shown["telltale "+command] = fmt.Sprint(l.Exec("telltale", strings.Fields(command)...))
 		}
 		return shown
@@ -136,6 +133,9 @@ func plantAndSearch(t *testing.T, l *lab.Lab, which sessions.Agent) {
 	}
 	alerts.waitShown("shop is done")
 	expectNone(t, neverShown, displays())
+	if !agent.Received(planted+"-prompt") || !agent.Received(planted+"-flag") || !strings.Contains(l.ReadFile("two"), planted) {
+		t.Error("the planted text never entered the conversation")
+	}
 	tui.Submit("Again.")
 	alerts.waitShown("shop has ")
 	expectNone(t, neverShown, displays())
