@@ -16,13 +16,17 @@ WORKFLOWS := $(wildcard .github/workflows/*.yml)
 build: cli panel
 
 cli:
-	CGO_ENABLED=0 go build -o bin/telltale ./cmd/telltale
+	CGO_ENABLED=0 go build $(STAMP) -o bin/telltale ./cmd/telltale
 
 panel:
 	@scripts/need build
-	go build -o bin/telltale-panel ./cmd/telltale-panel
+	go build $(STAMP) -o bin/telltale-panel ./cmd/telltale-panel
 
-ifneq ($(MAC)$(DISPLAY),)
+ifneq ($(MAC),)
+# Started from a shell, the panel would have the terminal's permissions instead of its own.
+run: app
+	open -n $(APP) --args $(ARGS)
+else ifneq ($(DISPLAY),)
 run: build
 	@scripts/need display
 	bin/telltale-panel $(ARGS)
@@ -44,7 +48,7 @@ lint:
 	$(if $(WORKFLOWS),scripts/tool "$(CACHE)" actionlint $(WORKFLOWS))
 
 lab:
-	@scripts/need lab build display test
+	@scripts/need lab build display test deb
 	@scripts/agents "$(TELLTALE_LAB_AGENTS)"
 
 e2e: lab
