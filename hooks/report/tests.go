@@ -56,10 +56,11 @@ func deletedTests(changes []git.Change) (found []Finding) {
 		}
 		removed := testsIn(change.Removed)
 		lost := slices.DeleteFunc(slices.Clone(removed), func(name string) bool { return added()[name] })
+		gained := slices.DeleteFunc(testsIn(change.Added), func(name string) bool { return slices.Contains(removed, name) })
 		switch {
 		case change.Status == git.Renamed && !evidence.IsTestFile(change.Path):
 			found = append(found, Finding{Code: TestDeleted, Path: change.OldPath, Text: "renamed to " + change.Path})
-		case change.Status == git.Deleted && len(removed) == 0, len(lost) > 0 && len(removed) > len(testsIn(change.Added)):
+		case change.Status == git.Deleted && len(removed) == 0, len(lost) > len(gained):
 			found = append(found, Finding{Code: TestDeleted, Path: change.OldPath, Text: strings.Join(lost, ", ")})
 		}
 	}
