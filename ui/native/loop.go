@@ -14,7 +14,7 @@ const longestPark = time.Second
 // loop parks Fyne's event loop, which would otherwise poll 60 times a second.
 // Each frame queues one park, so whatever ends a park is drawn before the next.
 type loop struct {
-	parks bool
+	parks   bool
 	done    <-chan struct{}
 	waiting atomic.Int32
 	queued  bool

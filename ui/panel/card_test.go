@@ -121,19 +121,19 @@ func (r *rig) answer(text string) {
 
 // everything is the text of every display that a session can reach.
 func (r *rig) everything(id sessions.ID) string {
-	all := r.trayFace().tooltip
+	all := []string{r.trayFace().tooltip}
 	for _, e := range r.trayMenu() {
-		all += e.label
+		all = append(all, e.label)
 	}
 	for range 2 {
 		r.fold(sessions.ClaudeCode)
 		r.openCard(id, 0)
-		all += r.words()
+		all = append(all, r.words())
 		r.openSessionMenu(id)
-		all += r.words()
+		all = append(all, r.words())
 		r.closePopup()
 	}
-	return strings.ReplaceAll(all, " ", "") // A marker may be wrapped.
+	return strings.ReplaceAll(strings.Join(all, ""), " ", "") // A marker may be wrapped.
 }
 
 func TestPlantedTextReachesNoWidget(t *testing.T) {
