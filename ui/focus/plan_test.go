@@ -186,7 +186,7 @@ func TestLinks(t *testing.T) {
 
 func TestCarryOut(t *testing.T) {
 	plan := Plan{Steps: []Step{{Does: "pane"}, {Does: "tab"}}, Fallback: &Step{Does: "app"}, Best: Outcome{Reach: Exact}}
-	denied := explainScriptError(errors.New("execution error: Nicht berechtigt: shop. (-1743)\n"))
+	denied := explainScriptError(errors.New("execution error: Nicht berechtigt: shop. (-1743)"))
 	for name, test := range map[string]struct {
 		fails map[string]error
 		ran   string

@@ -8,17 +8,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"telltale/internal/lab"
 	"telltale/sessions"
 )
 
-// Places in the panel while its first row is unfolded, and how long it takes a second click for half of the first.
+// More places in the panel, and how long it takes a second click for half of the first.
 const (
-	panelFirstSession = 57
-	panelSessionPitch = 41
-	doubleClickTime   = 400 * time.Millisecond
+	panelFirstSession  = 57
+	panelSessionPitch  = 41
+	panelEmptyRowPitch = 37
+	doubleClickTime    = 400 * time.Millisecond
 )
 
 // newlyDone runs start, and waits for one more session to be done.
@@ -47,7 +46,7 @@ func attach(l *lab.Lab, d *lab.Desktop, title string, server ...string) lab.Wind
 }
 
 func TestFocusEditorWindow(t *testing.T) {
-	lab.Run(t, func(l *lab.Lab) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
 		d := l.Desktop()
 		codex := l.Codex()
 		windows := d.Editor("main.go - shop - Visual Studio Code", "shop.md - shop-old - Visual Studio Code", "all (Workspace) - Visual Studio Code")
@@ -55,7 +54,14 @@ func TestFocusEditorWindow(t *testing.T) {
 		l.WriteFile(lab.Home+"/.config/Code/User/globalStorage/storage.json", `{"windowsState": {"openedWindows": [
 			{"folder": "file:///home/dev/shop"}, {"folder": "file:///home/dev/shop-old"},
 			{"workspaceIdentifier": {"configURIPath": "file:///home/dev/all.code-workspace"}}]}}`)
-		w := l.Watch()
+		d.Panel()
+		w, panel := l.Watch(), d.Window("Telltale")
+		clickRow := func(id sessions.ID) {
+			d.Tray.WaitItem("— done")
+			l.Consistently("the session to stay unseen", doubleClickTime, func() bool { return w.Board().Lamp() == sessions.Done })
+			panel.Click(panelRowX, panelFirstRow+3*panelEmptyRowPitch)
+			waitSeen(w, id)
+		}
 		threadIn := func(folder string) sessions.ID {
 			codex.Dir = lab.Home + folder
 			l.Must("mkdir", "-p", codex.Dir)
@@ -66,15 +72,16 @@ func TestFocusEditorWindow(t *testing.T) {
 		for i, folder := range []string{"/shop/web", "/shop-old", "/shop/api"} {
 			id := threadIn(folder)
 			d.Xdotool("set_desktop_for_window", windows[i].ID, i+1)
-			if said := l.Telltale("focus", "--next"); !strings.HasPrefix(said, "Raised ") || !windows[i].Active() {
-				t.Errorf("for %s it said %q, and window %d is not in front", folder, said, i)
+			if clickRow(id); !windows[i].Active() {
+				t.Errorf("for %s, window %d is not in front", folder, i)
 			}
-			waitSeen(w, id)
 		}
 
-		stray := l.Telltale("focus", "--json", string(threadIn("/elsewhere/shop")))
-		if gjson.Get(stray, "result").Str != "app-only" || !windows[2].Active() {
-			t.Errorf("a folder that no window holds must leave the editor's front window in front: %s", stray)
+		stray, height := threadIn("/elsewhere/shop"), panel.Bounds().Dy()
+		clickRow(stray)
+		l.Eventually("a notice in the panel", func() bool { return panel.Bounds().Dy() > height })
+		if said := l.Telltale("focus", string(stray)); !strings.HasPrefix(said, "Raised only the app") || !windows[2].Active() {
+			t.Errorf("a folder that no window holds must leave the editor's front window in front: %s", said)
 		}
 	})
 }

@@ -8,7 +8,9 @@ on run {theVerb, theOwner, theId, theTitle}
 					if theVerb is "list" then
 						set theList to theList & theDevice & fieldEnd & theDevice & fieldEnd & (name of theSession) & recordEnd
 					else if theDevice is theId then
-						set miniaturized of theWindow to false
+						try -- A hot-key window cannot be minimised.
+							set miniaturized of theWindow to false
+						end try
 						tell theSession to select
 						tell theTab to select
 						tell theWindow to select

@@ -2,9 +2,9 @@ on run {theVerb, theOwner, theId, theTitle}
 	set {fieldEnd, recordEnd, theList} to {character id 31, character id 30, ""}
 	tell application id "com.apple.Terminal"
 		repeat with windowId in (get id of every window)
-			set theWindow to window id (contents of windowId)
 			set theTabs to {}
 			try -- The settings window has no tabs.
+				set theWindow to window id (contents of windowId)
 				set theTabs to every tab of theWindow
 			end try
 			repeat with theTab in theTabs
