@@ -100,7 +100,7 @@ func New(id sessions.ID, shown *evidence.Evidence) *Report {
 	r := &Report{
 		Schema: schema, Session: sessions.ID(b.mask.line(string(id))), Agent: id.Agent(), Folder: b.mask.line(shown.Folder), Made: time.Now().Truncate(time.Second),
 		Claims:   convert(shown.Claims, b.claim),
-		Gaps:     convert(shown.Gaps, func(g evidence.Gap) Gap { return Gap{g.Kind, b.mask.line(g.Quote)} }),
+		Gaps:     convert(shown.Gaps, func(g evidence.Gap) Gap { return Gap{g.Kind, b.quote(g.Quote)} }),
 		Unread:   convert(shown.Unread, b.mask.line),
 		Edits:    convert(last(shown.Edits, maxEdits), b.edit),
 		Findings: []Finding{},
@@ -148,10 +148,15 @@ type builder struct {
 
 func (b builder) claim(c evidence.Claim) Claim {
 	return Claim{
-		Kind: c.Kind, Quote: b.mask.line(c.Quote), Verdict: c.Verdict, Reason: b.mask.line(c.Reason),
+		Kind: c.Kind, Quote: b.quote(c.Quote), Verdict: c.Verdict, Reason: b.mask.line(c.Reason),
 		Runs:  convert(c.Runs, func(run *evidence.Run) Run { return b.run(run, b.command(run.Command)) }),
 		Edits: convert(c.Edits[:min(len(c.Edits), maxCited)], b.edit),
 	}
+}
+
+// quote drops the answer's bold marks.
+func (b builder) quote(sentence string) string {
+	return b.mask.line(strings.ReplaceAll(sentence, "**", ""))
 }
 
 func (b builder) command(c *evidence.Command) *Command {

@@ -41,7 +41,7 @@ var Snippet string
 // Write writes the report in a format.
 func (r *Report) Write(w io.Writer, format Format) error {
 	funcs := map[string]any{
-		"counted": counted, "clock": clock, "stamp": stamp, "label": label, "tone": tone, "title": title, "indent": indent,
+		"counted": counted, "clock": clock, "stamp": stamp, "tone": tone, "title": title, "indent": indent,
 		"prose": markdownProse, "code": markdownCode, "fenced": markdownBlock,
 	}
 	switch format {
@@ -86,7 +86,7 @@ func (c *Command) Outcome() string {
 	return fmt.Sprint("exit ", *c.Exit)
 }
 
-// Result sums a command up by its worst run. One with no run is only ever failed, or nothing.
+// Result sums a command up by its worst run. One with no run has none.
 func (c *Command) Result() evidence.Result {
 	for _, result := range []evidence.Result{evidence.Failed, evidence.Empty, evidence.Unknown, evidence.Passed} {
 		if slices.ContainsFunc(c.Runs, func(run Run) bool { return run.Result == result }) {
@@ -114,7 +114,7 @@ func (e *Edit) Name() string {
 
 // Remarks qualify an edit.
 func (e *Edit) Remarks() string {
-	remarks := e.By
+	remarks := "by " + e.By
 	if e.Subagent != "" {
 		remarks += ", in a subagent"
 	}
@@ -127,11 +127,18 @@ func (e *Edit) Remarks() string {
 	return remarks
 }
 
-func label(v sessions.Verdict) string {
-	if v == sessions.CantTell {
+// Label names the verdict. With nothing claimed there is nothing to verify or contradict, only a result.
+func (c Claim) Label() string {
+	switch {
+	case c.Verdict == sessions.CantTell:
 		return "Can't tell"
+	case c.Quote == "" && c.Verdict == sessions.Verified:
+		return "Passed"
+	case c.Quote == "" && c.Verdict == sessions.Contradicted:
+		return "Failed"
+	default:
+		return title(strings.ReplaceAll(string(c.Verdict), "_", " "))
 	}
-	return title(strings.ReplaceAll(string(v), "_", " "))
 }
 
 func title(word any) string {
@@ -162,7 +169,13 @@ func counted(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func clock(at time.Time) string { return at.Local().Format(time.TimeOnly) }
+func clock(at time.Time) string {
+	if at.IsZero() {
+		return "--:--:--"
+	}
+	return at.Local().Format(time.TimeOnly)
+}
+
 func stamp(at time.Time) string { return at.Local().Format("2 Jan 2006, 15:04") }
 
 // indent keeps the last lines of some output, each behind a bar so that none can pass for the report's own.
@@ -184,18 +197,17 @@ func markdownCode(line string) string {
 	if !strings.Contains(line, "`") {
 		return "`" + line + "`"
 	}
-	fence := fenceFor(line)
+	fence := fenceFor(line, "``")
 	return fence + " " + line + " " + fence
 }
 
 func markdownBlock(lines string) string {
-	fence := "``" + fenceFor(lines)
+	fence := fenceFor(lines, "```")
 	return fence + "text\n" + lines + "\n" + fence
 }
 
-// fenceFor is a run of backticks longer than any in text.
-func fenceFor(text string) string {
-	fence := "`"
+// fenceFor lengthens a fence until text holds none like it.
+func fenceFor(text, fence string) string {
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}

@@ -30,7 +30,7 @@ func isCode(file, folder string) bool {
 	case under("testdata fixtures __fixtures__ __snapshots__ snapshots golden test tests spec templates"):
 		return name != "readme.md"
 	case extension == ".txt":
-		return !under("doc docs") && !isProseName(name) && !strings.Contains(name, "out") && !strings.Contains(name, "log")
+		return !under("doc docs") && !isProseName(name) && !slices.ContainsFunc(nameWords(name), func(word string) bool { return shell.Listed("out output log results", word) })
 	case shell.Listed(".png .jpg .jpeg .gif .svg .pdf .html", extension):
 		return !under("doc docs") && !strings.HasPrefix(name, "cover")
 	}
@@ -45,7 +45,7 @@ func isProseName(name string) bool {
 // isScratch reports whether a file is in a temporary folder other than the one that the project itself is in.
 func isScratch(file, folder string) bool {
 	top := temporaryTop(file)
-	return top != "" && top != temporaryTop(folder) && !within(file, folder)
+	return top != "" && folder != "" && top != temporaryTop(folder) && !within(file, folder)
 }
 
 // temporaryTop is the first name below the system's temporary folder, or "" for a path outside it.

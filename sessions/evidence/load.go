@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"telltale/sessions"
@@ -157,102 +154,5 @@ func (e *Evidence) miss(until moment, format string, args ...any) {
 	e.blind = append(e.blind, blindSpot{until, why})
 	if !slices.Contains(e.Unread, why) {
 		e.Unread = append(e.Unread, why)
-	}
-}
-
-// loadSubagents reads the logs of a session's subagents and of theirs, the latest first.
-func (e *Evidence) loadSubagents(ctx context.Context, source Source, main *log) {
-	wanted, budget := maps.Clone(main.delegated), source.Tail
-	files := subagentFiles(source, len(wanted) > 0)
-	if source.Agent == sessions.Claude {
-		// Not every one is named in the transcript: a subagent may still be at work, or belong to a skill.
-		for id, file := range files {
-			if info, err := fs.Stat(source.FS, file); err == nil && wanted[id].at.IsZero() {
-				wanted[id] = moment{at: info.ModTime()}
-			}
-		}
-	}
-	done := map[string]bool{}
-	for len(wanted) > 0 {
-		id := slices.MaxFunc(slices.Sorted(maps.Keys(wanted)), func(a, b string) int { return wanted[a].compare(wanted[b]) })
-		until := wanted[id]
-		delete(wanted, id)
-		done[id] = true
-		if source.Tail > 0 && budget <= 0 {
-			e.miss(until, "The logs of earlier subagents were left out.")
-			continue
-		}
-		sub := &log{recorder: newRecorder(source.Agent, id)}
-		sub.folder = main.folder
-		if err := sub.readAll(ctx, source.FS, files[id], budget); err != nil {
-			e.miss(until, "A subagent's log could not be read: %s.", cause(err))
-			continue
-		}
-		if source.Tail > 0 {
-			budget -= sub.size
-		}
-		e.absorb(sub, "a subagent's log")
-		maps.Copy(wanted, sub.delegated)
-		maps.DeleteFunc(wanted, func(id string, _ moment) bool { return done[id] })
-	}
-}
-
-func (l *log) readAll(ctx context.Context, fsys fs.FS, name string, tail int64) error {
-	if name == "" {
-		return errors.New("it is missing")
-	}
-	if err := l.open(fsys, name, tail); err != nil {
-		return err
-	}
-	defer l.file.Close()
-	return l.read(ctx)
-}
-
-// subagentFiles maps ids to the logs that may be those of a session's subagents.
-// Claude keeps them in a folder named after the session, and Codex with the other rollouts of their day.
-func subagentFiles(source Source, delegated bool) map[string]string {
-	files := map[string]string{}
-	root, from := strings.TrimSuffix(source.Path, ".jsonl")+"/subagents", ""
-	if source.Agent == sessions.Codex {
-		if !delegated {
-			return nil
-		}
-		root = path.Dir(source.Path)
-		if top := path.Join(root, "../../.."); path.Base(top) == "sessions" {
-			root, from = top, root
-		}
-	}
-	_ = fs.WalkDir(source.FS, root, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && name < from && !strings.HasPrefix(from, name) {
-			return fs.SkipDir
-		}
-		const uuid = len("00000000-0000-0000-0000-000000000000")
-		if stem, isLog := strings.CutSuffix(path.Base(name), ".jsonl"); isLog && strings.HasPrefix(stem, "agent-") {
-			files[strings.TrimPrefix(stem, "agent-")] = name
-		} else if isLog && len(stem) > uuid {
-			files[stem[len(stem)-uuid:]] = name
-		}
-		return nil
-	})
-	return files
-}
-
-// settle puts the merged history in order, and sets aside what was run on stashed code.
-func (e *Evidence) settle() {
-	slices.SortStableFunc(e.Commands, func(a, b *Command) int { return a.began.compare(b.began) })
-	slices.SortStableFunc(e.Edits, func(a, b *Edit) int { return a.ended.compare(b.ended) })
-	for _, command := range e.Commands {
-		e.runs = append(e.runs, command.Runs...)
-	}
-	var previous *Edit
-	for _, edit := range e.Edits {
-		if edit.Code = isCode(edit.Path, e.Folder); !edit.Code {
-			continue
-		}
-		if edit.stash < 0 && previous != nil && previous.stash > 0 {
-			previous.Code, edit.Code = false, false
-			e.runs = slices.DeleteFunc(e.runs, func(run *Run) bool { return run.began.after(previous.ended) && edit.ended.after(run.began) })
-		}
-		previous = edit
 	}
 }

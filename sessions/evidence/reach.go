@@ -20,11 +20,8 @@ const (
 	newTests = "new added updated regression newly"
 )
 
-// concerns reports whether a run is of the tool and the language that the claim names, and of this project.
+// concerns reports whether a run is of the tool and the language that the claim names.
 func (h hearing) concerns(run *Run) bool {
-	if isScratch(run.dir+"/", h.Folder) && !slices.ContainsFunc(h.Edits, func(edit *Edit) bool { return edit.Code && within(edit.Path, run.dir) }) {
-		return false
-	}
 	for _, name := range h.names {
 		if language := languageNamed(name); language != "" && run.language() != "" && run.language() != language {
 			return false
@@ -66,7 +63,11 @@ func (h hearing) aimsAt(run *Run) bool {
 			return run.includes(named) && named.includes(run.scope)
 		})
 	}
-	text := strings.ToLower(run.Text + " " + strings.TrimPrefix(run.dir, h.Folder) + " " + strings.Join(run.extras, " "))
+	aims := slices.Concat(run.filters, run.extras)
+	for _, t := range run.reach() {
+		aims = append(aims, strings.TrimPrefix(t.path, h.Folder))
+	}
+	text := strings.ToLower(strings.Join(aims, " "))
 	return every(h.parts(), func(name string) bool {
 		switch {
 		case shell.Listed(pointers, name):
@@ -106,15 +107,16 @@ func (h hearing) runsEditedTests(run *Run) bool {
 	})
 }
 
-// mentions reports whether name is in text, and not as the start of a longer word. Both are in lower case.
+// mentions reports whether name is in text, joined to no other word but "test". Both are in lower case.
 func mentions(text, name string) bool {
 	name = strings.Trim(name, "./")
+	endsWord := func(next string) bool { return next == "" || !unicode.IsLetter(rune(next[0])) }
 	for rest := text; name != ""; {
-		_, after, found := strings.Cut(rest, name)
+		before, after, found := strings.Cut(rest, name)
 		if !found {
 			return false
 		}
-		if after == "" || !unicode.IsLetter(rune(after[0])) || strings.HasPrefix(after, "test") {
+		if (endsWord(before[max(0, len(before)-1):]) || strings.HasSuffix(before, "test")) && (endsWord(after) || strings.HasPrefix(after, "test")) {
 			return true
 		}
 		rest = after

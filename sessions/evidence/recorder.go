@@ -131,7 +131,7 @@ func (r *recorder) returned(e transcript.Event) {
 	}
 	// Claude runs the commands and edits of one message in turn, so the later ones start only now.
 	for _, later := range r.calls[at+1:] {
-		later.began = r.now
+		later.began, later.cwd = r.now, strings.Clone(cmp.Or(e.Cwd, later.cwd))
 	}
 	c, outcome := r.take(at), e.Outcome()
 	if c.path != "" {

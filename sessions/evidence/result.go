@@ -188,6 +188,8 @@ func (f finished) printedPass(run *Run) bool {
 	switch {
 	case f.Status == transcript.Unknown, f.Cut, step.Background, view == noView, run.counted && run.passed == 0, f.hasOtherVoices(run.began.step):
 		return false
+	case run.seen[passes] > 0 && view != wholeView && run.Kinds[0] == sessions.Tests && !run.counted && run.speaker != java:
+		return false // The line that was cut off may have said that no test ran.
 	case run.seen[passes] > 0:
 		// Only pytest puts the whole result on one line.
 		return view != someLines || run.tool == "pytest"

@@ -103,9 +103,9 @@ var signs = [...]sign{
 
 	{swift, "t", fails, "failed", `^(Test (Suite|Case) '.*' failed|.{0,4}Test run with .* failed)`},
 	{swift, "t", passes, "Test Suite 'All tests' passed", `^Test`},
-	{swift, "t", counts, "Test Case '", `^Test Case '.*' passed (?P<one>\()`},
+	{swift, "t", fails, "Executed ", `Executed \d+ tests?, with (\d+ tests? skipped and )?[1-9]\d* failure`},
+	{swift, "t", counts, "Executed ", `Executed (?P<total>\d+) tests?, with ((?P<skipped>\d+) tests? skipped and )?0 failures`},
 	{swift, "t", counts, "Test run with ", `Test run with (?P<passed>\d+) tests? .*passed`},
-	{swift, "t", findsNothing, "Executed 0 tests", `Executed`},
 	{swift, "t", findsNothing, "No matching test cases", `^warning`},
 	{swift, "tby", fails, " FAILED **", `^\*\* (TEST|BUILD) FAILED`},
 	{swift, "tby", passes, " SUCCEEDED **", `^\*\* (TEST|BUILD) SUCCEEDED`},
@@ -207,8 +207,6 @@ func (p *printed) note(s sign, line string, groups, match []string) {
 	for i, group := range groups {
 		n, _ := strconv.Atoi(match[i])
 		switch group {
-		case "one":
-			p.passed++
 		case "passed", "total":
 			p.counted, p.passed = true, p.passed+n
 		case "skipped":

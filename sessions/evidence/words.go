@@ -76,7 +76,8 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 
 // compounds are the subjects that take two words.
 var compounds = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("’", "'", "types check out", "typechecks", "types check", "typechecks", "all but ", "not ", "type check", "typecheck", "type-check", "typecheck", "test suites", "tests", "test suite", "tests",
+	return strings.NewReplacer("’", "'", "types check out", "typechecks", "types check", "typechecks", "all but ", "not ", "i can confirm", "confirmed",
+		"typescript errors", "type errors", "typescript compiles", "typechecks", "type check", "typecheck", "type-check", "typecheck", "test suites", "tests", "test suite", "tests",
 		"test cases", "tests", "test run", "tests", "test files", "tests", "lint checks", "lint", "lint check", "lint", "build step", "build",
 		"end to end", "e2e", "end-to-end", "e2e", "as well as", "and", "other than", "except", "as expected", "", "out of", "/")
 })

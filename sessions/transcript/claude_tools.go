@@ -30,7 +30,7 @@ func (r *claudeRow) toolUse(block gjson.Result) {
 
 func (r *claudeRow) toolResult(block gjson.Result) {
 	id := block.Get("tool_use_id").Str
-	r.emit(Event{Kind: Returned, ID: id, outcome: func() Outcome { return r.outcome(block) }})
+	r.emit(Event{Kind: Returned, ID: id, Cwd: r.cwd, outcome: func() Outcome { return r.outcome(block) }})
 	if !r.result.IsObject() {
 		return
 	}

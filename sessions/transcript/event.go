@@ -30,7 +30,7 @@ const (
 	// Called is a tool call: ID, Tool, Commands, Path, Cwd, and the Detail method.
 	// A cell of Codex's JavaScript is one call, named after the first tool that it uses.
 	Called
-	// Returned is the result of the call named ID. From Claude it has an Outcome.
+	// Returned is the result of the call named ID. From Claude it has an Outcome, and the Cwd that it left.
 	Returned
 	// Ran is a command that has ended: ID, Commands, Cwd, Started, and the Outcome method.
 	// Codex records every command so; Claude only those that the person typed.
