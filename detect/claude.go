@@ -116,7 +116,7 @@ func (c *claudeFinder) update(p *claudeProcess, file sessionFile, now time.Time)
 	if changed {
 		p.changed = now
 	}
-	if file.id != p.file.id || !exists(p.transcript) {
+	if _, err := os.Stat(p.transcript); file.id != p.file.id || errors.Is(err, fs.ErrNotExist) {
 		p.transcript = ""
 	}
 	p.file, p.removed, c.dirty = file, time.Time{}, true

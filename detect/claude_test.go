@@ -148,8 +148,9 @@ func TestClaudeClearTakesTheOldPlace(t *testing.T) {
 	w := parallelWorld(t)
 	first, second := w.startClaude("first"), w.startClaude("second")
 	first.status("idle")
-	second.status("idle")
 	w.watch()
+	second.status("idle")
+	w.awaitState(second.id(), sessions.Idle)
 	before := first.id()
 	first.name = "third"
 	first.status("idle")
@@ -258,6 +259,11 @@ func TestClaudeTranscriptFiledUnderAWorktree(t *testing.T) {
 	w.awaitState(c.id(), sessions.Done)
 	if got := w.found[c.id()]; got.Transcript != moved || got.Folder != "/dev/shop" {
 		t.Errorf("found %+v", got)
+	}
+	w.obstruct(filepath.Dir(moved))
+	w.survey()
+	if got := w.shown(c.id()).State; got != sessions.Done || len(w.board.Troubles()) != 1 {
+		t.Errorf("with its folder unreadable it is %s, with the troubles %+v", got, w.board.Troubles())
 	}
 }
 
