@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"log/slog"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -39,8 +40,8 @@ type libproc struct {
 }
 
 // choose returns the native inspector if it is wanted, loads and passes the probe, and else lsof.
-func choose(setting string, load func() (inspector, error)) inspector {
-	if setting == "off" {
+func choose(wanted bool, load func() (inspector, error)) inspector {
+	if !wanted {
 		return lsof{because: "TELLTALE_NATIVE is off"}
 	}
 	native, err := load()
@@ -48,6 +49,7 @@ func choose(setting string, load func() (inspector, error)) inspector {
 		err = probe(native)
 	}
 	if err != nil {
+		slog.Warn("libproc failed; carrying on with lsof", "cause", err)
 		return lsof{because: err.Error()}
 	}
 	return native

@@ -107,18 +107,19 @@ func (blind) writing(int) ([]string, error) { return nil, nil }
 
 func TestChoose(t *testing.T) {
 	for _, test := range []struct {
-		name, setting string
-		native        inspector
-		err           error
-		want          string
+		name   string
+		wanted bool
+		native inspector
+		err    error
+		want   string
 	}{
-		{"it works", "", system(), nil, system().String()},
-		{"switched off", "off", system(), nil, "lsof (TELLTALE_NATIVE is off)"},
-		{"it does not load", "", nil, errors.New("no such symbol"), "lsof (no such symbol)"},
-		{"it refuses", "", refusingLibproc(), nil, "lsof (libproc gave no answer)"},
-		{"its layout has changed", "", blind{libproc{}}, nil, "lsof (libproc does not list a file that Telltale holds open)"},
+		{"it works", true, system(), nil, system().String()},
+		{"switched off", false, system(), nil, "lsof (TELLTALE_NATIVE is off)"},
+		{"it does not load", true, nil, errors.New("no such symbol"), "lsof (no such symbol)"},
+		{"it refuses", true, refusingLibproc(), nil, "lsof (libproc gave no answer)"},
+		{"its layout has changed", true, blind{libproc{}}, nil, "lsof (libproc does not list a file that Telltale holds open)"},
 	} {
-		if got := choose(test.setting, func() (inspector, error) { return test.native, test.err }); got.String() != test.want {
+		if got := choose(test.wanted, func() (inspector, error) { return test.native, test.err }); got.String() != test.want {
 			t.Errorf("%s: chose %s, want %s", test.name, got, test.want)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
+
+	"telltale/internal/home"
 )
 
 const (
@@ -22,7 +24,7 @@ var chosen struct {
 }
 
 func system() inspector {
-	chosen.Do(func() { chosen.inspector = choose(os.Getenv("TELLTALE_NATIVE"), loadLibproc) })
+	chosen.Do(func() { chosen.inspector = choose(home.Native(), loadLibproc) })
 	return chosen.inspector
 }
 

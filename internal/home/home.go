@@ -62,6 +62,9 @@ func (d Dir) Program() string { return d.Path("bin", "telltale") }
 // Socket is where the monitor listens.
 func (d Dir) Socket() string { return d.Path("telltale.sock") }
 
+// Native reports whether calls into the system's own libraries are allowed. TELLTALE_NATIVE=off forbids them.
+func Native() bool { return os.Getenv("TELLTALE_NATIVE") != "off" }
+
 // Expand replaces a leading ~ with the user's home folder.
 func Expand(path string) string {
 	if user, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {

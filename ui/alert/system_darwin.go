@@ -2,8 +2,9 @@ package alert
 
 import (
 	"context"
+	"fmt"
+	"log/slog"
 	"os/exec"
-	"runtime"
 	"strings"
 	"structs"
 	"sync"
@@ -12,7 +13,9 @@ import (
 	"github.com/ebitengine/purego"
 	"github.com/ebitengine/purego/objc"
 
+	"telltale/internal/home"
 	"telltale/sessions"
+	"telltale/ui/internal/apple"
 )
 
 const (
@@ -24,15 +27,19 @@ const (
 
 // center is the app's UNUserNotificationCenter, or 0 outside a bundle, where asking for it ends the process.
 var center = sync.OnceValue(func() (center objc.ID) {
-	if _, err := purego.Dlopen(framework, purego.RTLD_GLOBAL|purego.RTLD_LAZY); err != nil {
+	if !home.Native() {
 		return 0
 	}
-	pooled(func() {
-		bundle := send(class("NSBundle"), "mainBundle")
-		if send(bundle, "bundleIdentifier") != 0 && strings.HasSuffix(goString(send(bundle, "bundlePath")), ".app") {
-			center = send(send(class("UNUserNotificationCenter"), "currentNotificationCenter"), "retain")
+	if _, err := purego.Dlopen(framework, purego.RTLD_GLOBAL|purego.RTLD_LAZY); err != nil {
+		logFailure(err)
+		return 0
+	}
+	logFailure(attempt(func() {
+		bundle := apple.Send(apple.Class("NSBundle"), "mainBundle")
+		if apple.Send(bundle, "bundleIdentifier") != 0 && strings.HasSuffix(goString(apple.Send(bundle, "bundlePath")), ".app") {
+			center = apple.Send(apple.Send(apple.Class("UNUserNotificationCenter"), "currentNotificationCenter"), "retain")
 		}
-	})
+	}))
 	return center
 })
 
@@ -44,9 +51,13 @@ func RequestPermission(ctx context.Context) bool {
 	answer := make(chan bool, 1)
 	handler := objc.NewBlock(func(_ objc.Block, granted bool, _ objc.ID) { answer <- granted })
 	defer handler.Release()
-	pooled(func() {
-		send(center(), "requestAuthorizationWithOptions:completionHandler:", authorizeSoundAndAlert, handler)
+	err := attempt(func() {
+		apple.Send(center(), "requestAuthorizationWithOptions:completionHandler:", authorizeSoundAndAlert, handler)
 	})
+	if err != nil {
+		logFailure(err)
+		return false
+	}
 	select {
 	case granted := <-answer:
 		return granted
@@ -62,8 +73,10 @@ func connect(clicked func(sessions.ID)) (notifier, func(), error) {
 	delegate, err := objc.RegisterClass("TelltaleAlertDelegate", objc.GetClass("NSObject"), nil, nil, []objc.MethodDef{{
 		Cmd: objc.RegisterName("userNotificationCenter:didReceiveNotificationResponse:withCompletionHandler:"),
 		Fn: func(_ objc.ID, _ objc.SEL, _, response objc.ID, done *systemBlock) {
-			request := send(send(response, "notification"), "request")
-			go clicked(sessions.ID(goString(send(request, "identifier"))))
+			logFailure(attempt(func() {
+				request := apple.Send(apple.Send(response, "notification"), "request")
+				go clicked(sessions.ID(goString(apple.Send(request, "identifier"))))
+			}))
 			done.call(0)
 		},
 	}, {
@@ -76,37 +89,34 @@ func connect(clicked func(sessions.ID)) (notifier, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	pooled(func() {
-		send(center(), "setDelegate:", send(objc.ID(delegate), "new"))
+	return bundled{}, func() {}, attempt(func() {
+		apple.Send(center(), "setDelegate:", apple.Send(objc.ID(delegate), "new"))
 		// After a crash, the last run's alerts could never be withdrawn.
-		send(center(), "removeAllDeliveredNotifications")
+		apple.Send(center(), "removeAllDeliveredNotifications")
 	})
-	return bundled{}, func() {}, nil
 }
 
 // bundled uses the UserNotifications framework. A notification's identifier is its session's id.
 type bundled struct{}
 
 func (bundled) show(_ context.Context, a alert) error {
-	pooled(func() {
-		content := send(send(class("UNMutableNotificationContent"), "new"), "autorelease")
-		send(content, "setTitle:", nsString(a.title))
-		send(content, "setBody:", nsString(a.body))
-		send(content, "setSound:", send(class("UNNotificationSound"), "defaultSound"))
-		request := send(class("UNNotificationRequest"), "requestWithIdentifier:content:trigger:",
+	return attempt(func() {
+		content := apple.Send(apple.Send(apple.Class("UNMutableNotificationContent"), "new"), "autorelease")
+		apple.Send(content, "setTitle:", nsString(a.title))
+		apple.Send(content, "setBody:", nsString(a.body))
+		apple.Send(content, "setSound:", apple.Send(apple.Class("UNNotificationSound"), "defaultSound"))
+		request := apple.Send(apple.Class("UNNotificationRequest"), "requestWithIdentifier:content:trigger:",
 			nsString(string(a.session)), content, objc.ID(0))
-		send(center(), "addNotificationRequest:withCompletionHandler:", request, objc.ID(0))
+		apple.Send(center(), "addNotificationRequest:withCompletionHandler:", request, objc.ID(0))
 	})
-	return nil
 }
 
 func (bundled) withdraw(_ context.Context, session sessions.ID) error {
-	pooled(func() {
-		identifiers := send(class("NSArray"), "arrayWithObject:", nsString(string(session)))
-		send(center(), "removePendingNotificationRequestsWithIdentifiers:", identifiers)
-		send(center(), "removeDeliveredNotificationsWithIdentifiers:", identifiers)
+	return attempt(func() {
+		identifiers := apple.Send(apple.Class("NSArray"), "arrayWithObject:", nsString(string(session)))
+		apple.Send(center(), "removePendingNotificationRequestsWithIdentifiers:", identifiers)
+		apple.Send(center(), "removeDeliveredNotificationsWithIdentifiers:", identifiers)
 	})
-	return nil
 }
 
 // scripted uses osascript, whose notifications can be neither clicked through nor withdrawn.
@@ -132,23 +142,26 @@ func (b *systemBlock) call(argument uintptr) {
 	purego.SyscallN(b.invoke, uintptr(unsafe.Pointer(b)), argument)
 }
 
-// pooled runs work inside an autorelease pool, which belongs to one thread.
-func pooled(work func()) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	pool := send(class("NSAutoreleasePool"), "new")
-	defer send(pool, "drain")
+// attempt runs work in an autorelease pool, and turns a selector that the system lacks into an error.
+func attempt(work func()) (err error) {
+	defer apple.Pool()()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
 	work()
+	return nil
 }
 
-func class(name string) objc.ID { return objc.ID(objc.GetClass(name)) }
-
-func send(receiver objc.ID, selector string, args ...any) objc.ID {
-	return receiver.Send(objc.RegisterName(selector), args...)
+func logFailure(err error) {
+	if err != nil {
+		slog.Warn("a call to the notification center failed", "cause", err)
+	}
 }
 
 func nsString(text string) objc.ID {
-	return send(class("NSString"), "stringWithUTF8String:", strings.ToValidUTF8(text, "?"))
+	return apple.Send(apple.Class("NSString"), "stringWithUTF8String:", strings.ToValidUTF8(text, "?"))
 }
 
-func goString(text objc.ID) string { return objc.Send[string](text, objc.RegisterName("UTF8String")) }
+func goString(text objc.ID) string { return apple.Ask[string](text, "UTF8String") }

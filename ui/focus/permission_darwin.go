@@ -2,9 +2,13 @@ package focus
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 	"sync"
 
 	"github.com/ebitengine/purego"
+
+	"telltale/internal/home"
 )
 
 const (
@@ -15,6 +19,9 @@ const (
 
 // services is opened on first use, and without purego's objc package, whose start-up every hook call would pay for.
 var services = sync.OnceValues(func() (uintptr, error) {
+	if !home.Native() {
+		return 0, errors.New("TELLTALE_NATIVE is off")
+	}
 	return purego.Dlopen("/System/Library/Frameworks/ApplicationServices.framework/ApplicationServices", purego.RTLD_LAZY)
 })
 
@@ -84,11 +91,13 @@ func bind(function any, name string) bool {
 }
 
 // symbol is 0 for a name that the system lacks.
-func symbol(name string) uintptr {
+func symbol(name string) (address uintptr) {
 	library, err := services()
-	if err != nil {
-		return 0
+	if err == nil {
+		address, err = purego.Dlsym(library, name)
 	}
-	address, _ := purego.Dlsym(library, name)
+	if err != nil {
+		slog.Warn("cannot ask macOS about a permission", "symbol", name, "cause", err)
+	}
 	return address
 }

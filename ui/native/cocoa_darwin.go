@@ -8,6 +8,8 @@ import (
 
 	"github.com/ebitengine/purego/objc"
 	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"telltale/ui/internal/apple"
 )
 
 // Parking has not been run on a Mac.
@@ -46,9 +48,9 @@ type rect struct{ X, Y, Width, Height float64 }
 type cocoa struct{ app objc.ID }
 
 func connect(requests Requests) (system, error) {
-	defer pool()()
-	c := cocoa{send(class("NSApplication"), "sharedApplication")}
-	send(c.app, "setActivationPolicy:", accessoryPolicy)
+	defer apple.Pool()()
+	c := cocoa{apple.Send(apple.Class("NSApplication"), "sharedApplication")}
+	apple.Send(c.app, "setActivationPolicy:", accessoryPolicy)
 	logFailure("hear of reopening and quitting", func() error { return listen(requests) })
 	return c, nil
 }
@@ -64,28 +66,34 @@ func listen(requests Requests) error {
 		return err
 	}
 	const setHandler = "setEventHandler:andSelector:forEventClass:andEventID:"
-	handler, manager := send(objc.ID(listener), "new"), send(class("NSAppleEventManager"), "sharedAppleEventManager")
-	send(manager, setHandler, handler, reopen, uint32(coreEventClass), uint32(reopenEvent))
-	send(manager, setHandler, handler, quit, uint32(coreEventClass), uint32(quitEvent))
+	handler, manager := apple.Send(objc.ID(listener), "new"), apple.Send(apple.Class("NSAppleEventManager"), "sharedAppleEventManager")
+	apple.Send(manager, setHandler, handler, reopen, uint32(coreEventClass), uint32(reopenEvent))
+	apple.Send(manager, setHandler, handler, quit, uint32(coreEventClass), uint32(quitEvent))
 	return nil
 }
 
+// run gives work a pool. Fyne's loop has none, so each icon that systray sets would leak.
+func (cocoa) run(work func()) {
+	defer apple.Pool()()
+	work()
+}
+
 func (c cocoa) float(w *glfw.Window, role Role) error {
-	defer pool()()
+	defer apple.Pool()()
 	window, level := id(w), statusLevel
 	if role == Popup {
 		level = popUpLevel
 	}
-	send(window, "setLevel:", level)
-	send(window, "setCollectionBehavior:", canJoinAllSpaces|stationary|ignoresCycle|fullScreenAuxiliary)
-	send(window, "setAnimationBehavior:", noAnimation)
-	send(window, "setCanHide:", false)
+	apple.Send(window, "setLevel:", level)
+	apple.Send(window, "setCollectionBehavior:", canJoinAllSpaces|stationary|ignoresCycle|fullScreenAuxiliary)
+	apple.Send(window, "setAnimationBehavior:", noAnimation)
+	apple.Send(window, "setCanHide:", false)
 
 	// GLFW tracks the pointer only in the key window, which this seldom is.
-	view := send(window, "contentView")
-	area := send(send(class("NSTrackingArea"), "alloc"), "initWithRect:options:owner:userInfo:",
+	view := apple.Send(window, "contentView")
+	area := apple.Send(apple.Send(apple.Class("NSTrackingArea"), "alloc"), "initWithRect:options:owner:userInfo:",
 		rect{}, trackEnterAndExit|trackMoves|trackAlways|trackVisibleRect, view, objc.ID(0))
-	send(view, "addTrackingArea:", area)
+	apple.Send(view, "addTrackingArea:", area)
 
 	c.handBackKeyboard(w)
 	w.SetAttrib(glfw.Decorated, glfw.False)
@@ -99,8 +107,8 @@ func (c cocoa) handBackKeyboard(w *glfw.Window) {
 	entered = w.SetCursorEnterCallback(func(w *glfw.Window, inside bool) {
 		entered(w, inside)
 		logFailure("note the active app", func() error {
-			front := send(send(class("NSWorkspace"), "sharedWorkspace"), "frontmostApplication")
-			if pid := ask[int32](front, "processIdentifier"); int(pid) != os.Getpid() {
+			front := apple.Send(apple.Send(apple.Class("NSWorkspace"), "sharedWorkspace"), "frontmostApplication")
+			if pid := apple.Ask[int32](front, "processIdentifier"); int(pid) != os.Getpid() {
 				previous = pid
 			}
 			return nil
@@ -111,9 +119,9 @@ func (c cocoa) handBackKeyboard(w *glfw.Window) {
 		clicked(w, button, action, keys)
 		logFailure("hand back the keyboard", func() error {
 			// A key window at the normal level is one that the click opened to be typed in.
-			key := send(c.app, "keyWindow")
-			if action == glfw.Release && (key == 0 || ask[int](key, "level") >= statusLevel) {
-				send(send(class("NSRunningApplication"), "runningApplicationWithProcessIdentifier:", previous), "activateWithOptions:", 0)
+			key := apple.Send(c.app, "keyWindow")
+			if action == glfw.Release && (key == 0 || apple.Ask[int](key, "level") >= statusLevel) {
+				apple.Send(apple.Send(apple.Class("NSRunningApplication"), "runningApplicationWithProcessIdentifier:", previous), "activateWithOptions:", 0)
 			}
 			return nil
 		})
@@ -121,17 +129,17 @@ func (c cocoa) handBackKeyboard(w *glfw.Window) {
 }
 
 func (cocoa) prepare(w *glfw.Window, _ image.Point, radius float32, _ bool) error {
-	defer pool()()
+	defer apple.Pool()()
 	window := id(w)
-	view := send(window, "contentView")
-	send(window, "setOpaque:", false)
-	send(window, "setBackgroundColor:", send(class("NSColor"), "clearColor"))
-	send(view, "setWantsLayer:", true)
-	layer := send(view, "layer")
-	send(layer, "setCornerRadius:", float64(radius))
-	send(layer, "setMasksToBounds:", true)
-	send(window, "setHasShadow:", true)
-	send(window, "invalidateShadow")
+	view := apple.Send(window, "contentView")
+	apple.Send(window, "setOpaque:", false)
+	apple.Send(window, "setBackgroundColor:", apple.Send(apple.Class("NSColor"), "clearColor"))
+	apple.Send(view, "setWantsLayer:", true)
+	layer := apple.Send(view, "layer")
+	apple.Send(layer, "setCornerRadius:", float64(radius))
+	apple.Send(layer, "setMasksToBounds:", true)
+	apple.Send(window, "setHasShadow:", true)
+	apple.Send(window, "invalidateShadow")
 	return nil
 }
 
@@ -140,26 +148,26 @@ func (cocoa) conceal(w *glfw.Window, concealed bool) {
 	if concealed {
 		sharing = sharingNone
 	}
-	send(id(w), "setSharingType:", sharing)
+	apple.Send(id(w), "setSharingType:", sharing)
 }
 
 func (c cocoa) inspect(w *glfw.Window) []Check {
-	level, behaviour := ask[int](id(w), "level"), ask[uint](id(w), "collectionBehavior")
-	policy := ask[int](c.app, "activationPolicy")
+	level, behaviour := apple.Ask[int](id(w), "level"), apple.Ask[uint](id(w), "collectionBehavior")
+	policy := apple.Ask[int](c.app, "activationPolicy")
 	return []Check{
 		expect("always on top", level == statusLevel, fmt.Sprint("level ", level)),
 		expect("on every desktop", behaviour&canJoinAllSpaces != 0, fmt.Sprint("collection behaviour ", behaviour)),
 		expect("not in the Dock", policy == accessoryPolicy, fmt.Sprint("activation policy ", policy)),
-		expect("takes no keys", !ask[bool](id(w), "isKeyWindow"), "that it is the key window"),
+		expect("takes no keys", !apple.Ask[bool](id(w), "isKeyWindow"), "that it is the key window"),
 	}
 }
 
 // inspectTray looks for the window that AppKit gives a status item.
 func (c cocoa) inspectTray() error {
-	defer pool()()
-	windows := send(c.app, "windows")
-	for i := range ask[int](windows, "count") {
-		if ask[bool](send(windows, "objectAtIndex:", i), "isKindOfClass:", class("NSStatusBarWindow")) {
+	defer apple.Pool()()
+	windows := apple.Send(c.app, "windows")
+	for i := range apple.Ask[int](windows, "count") {
+		if apple.Ask[bool](apple.Send(windows, "objectAtIndex:", i), "isKindOfClass:", apple.Class("NSStatusBarWindow")) {
 			return nil
 		}
 	}
@@ -167,25 +175,3 @@ func (c cocoa) inspectTray() error {
 }
 
 func id(w *glfw.Window) objc.ID { return objc.ID(uintptr(w.GetCocoaWindow())) }
-
-func class(name string) objc.ID { return objc.ID(objc.GetClass(name)) }
-
-// pool opens an autorelease pool, and returns what drains it.
-func pool() func() {
-	p := send(class("NSAutoreleasePool"), "new")
-	return func() { send(p, "drain") }
-}
-
-func send(receiver objc.ID, selector string, args ...any) objc.ID {
-	return ask[objc.ID](receiver, selector, args...)
-}
-
-// ask sends a message. An unknown selector would raise an exception that Go
-// cannot catch, so it panics first, for Attempt. A message to nil returns zero.
-func ask[T any](receiver objc.ID, selector string, args ...any) T {
-	name := objc.RegisterName(selector)
-	if receiver != 0 && !objc.Send[bool](receiver, objc.RegisterName("respondsToSelector:"), name) {
-		panic("this macOS has no " + selector)
-	}
-	return objc.Send[T](receiver, name, args...)
-}

@@ -13,6 +13,8 @@ import (
 	"os"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"telltale/internal/home"
 )
 
 // Desktop is the window system. The zero Desktop makes ordinary windows and
@@ -25,6 +27,8 @@ type Desktop struct {
 
 // system is the part that X11 and macOS each do their own way.
 type system interface {
+	// run does work that comes from outside an event.
+	run(work func())
 	// float runs once, before the window first appears.
 	float(w *glfw.Window, role Role) error
 	// prepare runs before each appearance and each change of size.
@@ -50,7 +54,7 @@ var errOrdinary = errors.New("native calls are off or have failed; unset TELLTAL
 
 // Open joins the window system, until ctx ends. Call it on the main thread, before Fyne makes a window.
 func Open(ctx context.Context, requests Requests) (*Desktop, error) {
-	native := os.Getenv("TELLTALE_NATIVE") != "off"
+	native := home.Native()
 	err := Attempt(func() error {
 		if native {
 			// With a menu bar of its own, GLFW would put the app in the Dock.

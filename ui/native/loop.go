@@ -32,12 +32,20 @@ func (d *Desktop) Do(work func()) {
 		case <-l.done:
 		default:
 			l.undrawn = true
-			work()
+			d.run(work)
 		}
 	})
 	if l.parks {
 		wake()
 	}
+}
+
+func (d *Desktop) run(work func()) {
+	if d.system == nil {
+		work()
+		return
+	}
+	d.system.run(work)
 }
 
 func wake() {

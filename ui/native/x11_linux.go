@@ -89,6 +89,8 @@ func rounded(size image.Point, radius float64) []xproto.Rectangle {
 	return parts
 }
 
+func (x11) run(work func()) { work() }
+
 // conceal does nothing: any X11 client may read any window.
 func (x11) conceal(*glfw.Window, bool) {}
 
