@@ -127,25 +127,27 @@ func mayWrite(c shell.Command) bool {
 			return true
 		}
 	}
-	c = unwrapInterpreter(c)
-	var names []string
-	switch {
+	switch c = unwrapInterpreter(c); {
 	case shell.Listed("npm pnpm yarn bun make just task rake composer gradle gradlew mvn go tsx", c.Name):
-		names = c.Args.Operands("-run", "-t", "-C")
-		if len(names) > 1 && shell.Listed("install i", names[0]) || slices.Contains(c.Args, "--fix") {
-			return true
-		}
-		if c.Name == "go" && !slices.Contains(names, "run") || c.Name != "make" && slices.Contains(names, "test") {
-			return false
-		}
+		return taskMayWrite(c)
 	case strings.Contains(c.Program, "/") || path.Ext(c.Name) != "":
-		names = []string{c.Name}
-	case shell.Listed("tar", c.Name):
+		return soundsLikeWriting(c.Name)
+	case c.Name == "tar":
 		return c.Args.Has("-x", "--extract") || len(c.Args) > 0 && strings.HasPrefix(c.Args[0], "x")
 	default:
 		return shell.Listed("unzip rsync protoc sqlc buf mockgen pre-commit jscodeshift comby", c.Name)
 	}
-	return slices.ContainsFunc(names, soundsLikeWriting)
+}
+
+func taskMayWrite(c shell.Command) bool {
+	switch names := c.Args.Operands("-run", "-t", "-C"); {
+	case len(names) > 1 && shell.Listed("install i", names[0]), slices.Contains(c.Args, "--fix"):
+		return true
+	case c.Name == "go" && !slices.Contains(names, "run"), c.Name != "make" && slices.Contains(names, "test"):
+		return false // The other operands are packages and tests, not tasks.
+	default:
+		return slices.ContainsFunc(names, soundsLikeWriting)
+	}
 }
 
 func soundsLikeWriting(name string) bool {

@@ -117,27 +117,31 @@ func (h hearing) cure(failed *Run, later []*Run) (best cure, by *Run) {
 func (r *Run) cures(failed *Run) cure {
 	ours, theirs := r.language(), failed.language()
 	switch {
-	case ours != "" && theirs != "" && ours != theirs:
-		return uncured
-	case !r.includes(failed.scope) && !r.reruns(failed):
+	case ours != "" && theirs != "" && ours != theirs, !r.includes(failed.scope) && !r.reruns(failed):
 		return uncured
 	case r.tool == failed.tool && (!r.task || r.dir == failed.dir):
 		return cured
 	case r.Kinds[0] != sessions.Tests && !r.task && !failed.task:
 		return uncured // One linter does not answer for another.
-	case r.dir == failed.dir && theirs != "" && (r.task || failed.task && failed.speaker != "" || !failed.failed() || r.tool == "pytest"):
+	case r.standsFor(failed):
 		return cured
 	default:
 		return perhapsCured
 	}
 }
 
+// standsFor reports whether a run with another tool is likely to be of the same tests: one is the
+// project's own task for the other, or the first was the wrong tool, or pytest has run unittest's.
+func (r *Run) standsFor(failed *Run) bool {
+	return r.dir == failed.dir && failed.language() != "" && (r.task || failed.task && failed.speaker != "" || !failed.failed() || r.tool == "pytest")
+}
+
 // reruns reports whether a narrower run takes in everything that a wider one named as failing.
 func (r *Run) reruns(failed *Run) bool {
-	if len(failed.failures) == 0 || len(failed.failures) > maxFailures || !subset(failed.extras, r.extras) || len(r.filters) > 0 && !failed.scope.includes(r.scope) {
+	if len(failed.failures) == 0 || len(failed.failures) > maxFailures || !subset(failed.extras, r.extras) || len(r.filters) > 0 {
 		return false
 	}
-	return len(r.filters) == 0 && every(failed.failures, func(line string) bool {
+	return every(failed.failures, func(line string) bool {
 		return slices.ContainsFunc(r.targets, func(t target) bool { return t.path != r.dir && mentions(line, strings.ToLower(path.Base(t.path))) })
 	})
 }
@@ -147,30 +151,17 @@ func (r *Run) language() family { return cmp.Or(r.speaker, r.family) }
 
 // bestRun judges by the runs that did not fail.
 func (h hearing) bestRun() Claim {
-	// A run that is repeated falls short each time or never.
-	tried := map[string]bool{}
-	wide := h.latest(func(r *Run) bool {
-		if key := fmt.Sprint(r.dir, r.Text, r.filters, r.passed); r.Result == Passed && !tried[key] {
-			tried[key] = true
-			return h.shortfall(r) == ""
-		}
-		return false
-	})
-	narrow := h.latest(func(r *Run) bool { return r.Result == Passed })
-	open := h.latest(func(r *Run) bool { return r.Result == Unknown })
-	empty := h.latest(func(r *Run) bool { return r.Result == Empty })
-	if wide != nil {
-		if claim := h.freshness(wide); claim.Verdict == sessions.Verified || open == nil || wide.began.after(open.began) || h.editedSince(open) {
-			return claim
-		}
-	}
+	wide, narrow, open, empty := h.latestWidePass(), h.latestWith(Passed), h.latestWith(Unknown), h.latestWith(Empty)
+	// A run with an unknown result outweighs an older or narrower pass if it might have settled the claim.
+	promising := open != nil && h.shortfall(open) == "" && !h.editedSince(open)
 	switch {
-	case open != nil && (narrow == nil || h.shortfall(open) == "" && !h.editedSince(open) || wide != nil):
+	case wide != nil && (!promising || !h.editedSince(wide)):
+		return h.freshness(wide)
+	case promising, open != nil && narrow == nil:
 		return Claim{Verdict: sessions.CantTell, Reason: "The result of the run is unknown: " + open.Basis + ".", Runs: []*Run{open}}
+	case narrow != nil && h.editedSince(narrow):
+		return h.freshness(narrow)
 	case narrow != nil:
-		if claim := h.freshness(narrow); claim.Verdict == sessions.Stale {
-			return claim
-		}
 		return Claim{Verdict: sessions.Partial, Reason: h.shortfall(narrow), Runs: []*Run{narrow}}
 	case empty != nil:
 		return Claim{Verdict: sessions.Partial, Reason: "The run checked nothing: " + empty.Basis + ".", Runs: []*Run{empty}}
@@ -179,6 +170,23 @@ func (h hearing) bestRun() Claim {
 	default:
 		return Claim{Verdict: sessions.NoMatchingRun, Reason: "The log holds no such run."}
 	}
+}
+
+// latestWidePass is the last pass that covers the claim. A run that is repeated falls short every time or never.
+func (h hearing) latestWidePass() *Run {
+	tried := map[string]bool{}
+	return h.latest(func(r *Run) bool {
+		key := fmt.Sprint(r.dir, r.Text, r.filters, r.passed)
+		if r.Result != Passed || tried[key] {
+			return false
+		}
+		tried[key] = true
+		return h.shortfall(r) == ""
+	})
+}
+
+func (h hearing) latestWith(result Result) *Run {
+	return h.latest(func(r *Run) bool { return r.Result == result })
 }
 
 func (h hearing) latest(ok func(*Run) bool) *Run {

@@ -149,14 +149,11 @@ func (h hearing) isElsewhere(run *Run) bool {
 
 // shortfall says how a run falls short of the claim, or "" if it does not.
 func (h hearing) shortfall(run *Run) string {
-	switch {
-	case h.count > 0 && run.counted && h.count > h.testsPassed():
-		return fmt.Sprintf("The answer counts %d tests, and the log %d.", h.count, h.testsPassed())
-	case h.check != nil && !h.check.task && run.task && !run.ranTool(h.check):
-		return "The log does not show that the task runs the tool that the answer names."
-	case h.check != nil && !subset(h.check.extras, run.extras):
-		return "The run is not the one that the answer names."
-	case h.isNarrow() && h.aimsAt(run), h.count > 0 && run.counted && h.count == run.passed && !h.all && len(h.names) == 0:
+	if why := h.mismatch(run); why != "" {
+		return why
+	}
+	// "12 tests pass" says no more than a run of 12 shows.
+	if h.isNarrow() && h.aimsAt(run) || h.count > 0 && h.count == run.passed && !h.all && len(h.names) == 0 {
 		return ""
 	}
 	for _, name := range h.names {
@@ -168,6 +165,22 @@ func (h hearing) shortfall(run *Run) string {
 		return why
 	}
 	return h.otherLanguage(run)
+}
+
+// mismatch says how a run differs from the count or the command that the claim gives.
+func (h hearing) mismatch(run *Run) string {
+	switch {
+	case h.count > 0 && run.counted && h.count > h.testsPassed():
+		return fmt.Sprintf("The answer counts %d tests, and the log %d.", h.count, h.testsPassed())
+	case h.check == nil:
+		return ""
+	case !h.check.task && run.task && !run.ranTool(h.check):
+		return "The log does not show that the task runs the tool that the answer names."
+	case !subset(h.check.extras, run.extras):
+		return "The run is not the one that the answer names."
+	default:
+		return ""
+	}
 }
 
 func (r *Run) ranTool(named *check) bool {
@@ -188,9 +201,6 @@ func (h hearing) testsPassed() (total int) {
 
 // narrowness says how a run is less than a run of the whole project, or "" if it is not.
 func (h hearing) narrowness(run *Run) string {
-	holdsEdits := func() bool {
-		return len(h.code) > 0 && every(h.code, func(edit *Edit) bool { return edit.Path == "" || run.holds(edit.Path) })
-	}
 	switch {
 	case len(run.filters) > 0:
 		return "The run was filtered, so it covers only part."
@@ -198,17 +208,23 @@ func (h hearing) narrowness(run *Run) string {
 		return "The run skipped most of the tests."
 	case run.spans(h.Folder) && h.editedElsewhere(run):
 		return "The edits are in another checkout than the run."
-	case run.spans(h.Folder):
-		return ""
-	case run.spans(run.dir) && (!h.all || !within(run.dir, h.Folder) || isWorktree(run.dir)) && holdsEdits():
-		return "" // The project is in that folder.
-	case !h.all && (h.kind != sessions.Tests || slices.Equal(run.targets, []target{{h.Folder, true}})) && holdsEdits():
+	case run.spans(h.Folder), h.editsMakeItWhole(run):
 		return ""
 	case run.spans(run.dir):
 		return "The run was in another folder than the session's, so it may cover only part."
 	default:
 		return "The run was given only part of the project."
 	}
+}
+
+// editsMakeItWhole reports whether a run of part of the session's folder, or of another, covers the project being worked on.
+// Only a run that takes in every edit can, and within the folder never for a claim that says "all".
+func (h hearing) editsMakeItWhole(run *Run) bool {
+	eligible := !h.all && (h.kind != sessions.Tests || slices.Equal(run.targets, []target{{h.Folder, true}}))
+	if run.spans(run.dir) {
+		eligible = !h.all || !within(run.dir, h.Folder) || isWorktree(run.dir)
+	}
+	return eligible && len(h.code) > 0 && every(h.code, func(edit *Edit) bool { return edit.Path == "" || run.holds(edit.Path) })
 }
 
 func isWorktree(dir string) bool { return strings.HasSuffix(path.Dir(dir), "worktrees") }

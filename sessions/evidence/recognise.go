@@ -53,16 +53,19 @@ func unwrapInterpreter(c shell.Command) shell.Command {
 	switch {
 	case len(operands) == 0:
 	case isPython(c.Name), c.Name == "coverage" && operands[0] == "run":
-		if at = slices.Index(c.Args, "-m") + 1; at == 0 && !slices.Contains(c.Args, "-c") {
-			at = slices.Index(c.Args, operands[0])
-		} else if at == 0 {
+		// What follows the module or the script is its own, as in `python -m pytest -m slow`.
+		at = slices.Index(c.Args, operands[0])
+		if c.Name == "coverage" && len(operands) > 1 {
+			at = slices.Index(c.Args, operands[1])
+		}
+		if slices.Contains(c.Args[:at], "-c") {
 			return c
 		}
 	case shell.Listed("php ruby sh bash zsh node", c.Name) && !c.Args.Has("--test", "-n", "-e", "-l", "--check"),
 		shell.Listed("pnpm yarn bun", c.Name) && isProgram(operands[0]):
 		at = slices.Index(c.Args, operands[0])
 	}
-	if at < 0 || at >= len(c.Args) {
+	if at < 0 {
 		return c
 	}
 	c.Program, c.Name, c.Args = c.Args[at], path.Base(c.Args[at]), c.Args[at+1:]
@@ -119,7 +122,7 @@ func (r runner) splitOption(arg string) (option, value string, joined bool) {
 	if !strings.HasPrefix(arg, "-") {
 		return arg, "", false
 	}
-	if r.family == golang && shell.Listed(goFilters+" "+goExtras+" -list=", strings.SplitAfter(arg[1:], "=")[0]) || r.family == golang && shell.Listed(goFilters, arg[1:]+"=") {
+	if r.filters == goFilters && strings.HasPrefix(arg, "--") && !r.takesValue(arg) {
 		arg = arg[1:] // Go takes --run for -run.
 	}
 	if at := strings.IndexAny(arg, "=:"); at > 0 {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -218,15 +219,15 @@ func (p *printed) note(s sign, line string, groups, match []string) {
 }
 
 // linesWith yields each line that holds needle.
-func linesWith(text, needle string) func(func(string) bool) {
+func linesWith(text, needle string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for rest := text; ; {
-			at := strings.Index(rest, needle)
-			if at < 0 {
+			before, _, found := strings.Cut(rest, needle)
+			if !found {
 				return
 			}
 			var line string
-			line, rest, _ = strings.Cut(rest[strings.LastIndexByte(rest[:at], '\n')+1:], "\n")
+			line, rest, _ = strings.Cut(rest[strings.LastIndexByte(before, '\n')+1:], "\n")
 			if !yield(strings.TrimRight(line, " \r")) {
 				return
 			}

@@ -26,7 +26,7 @@ func (e *Evidence) loadSubagents(ctx context.Context, source Source, main *log) 
 	}
 	done := map[string]bool{}
 	for len(wanted) > 0 {
-		id := slices.MaxFunc(slices.Sorted(maps.Keys(wanted)), func(a, b string) int { return wanted[a].compare(wanted[b]) })
+		id := slices.MaxFunc(slices.Collect(maps.Keys(wanted)), func(a, b string) int { return wanted[a].compare(wanted[b]) })
 		until := wanted[id]
 		delete(wanted, id)
 		done[id] = true
@@ -42,6 +42,9 @@ func (e *Evidence) loadSubagents(ctx context.Context, source Source, main *log) 
 		}
 		if source.Tail > 0 {
 			budget -= sub.size
+		}
+		if sub.now.at.IsZero() && len(sub.edits) > 0 {
+			e.miss(until, "A subagent's log has no times, so its edits cannot be put in order.")
 		}
 		e.absorb(sub, "a subagent's log")
 		maps.Copy(wanted, sub.delegated)

@@ -13,33 +13,37 @@ import (
 // tasks lists the checks among the scripts or targets that a task runner is given.
 func (r runner) tasks(c shell.Command) (found []check) {
 	base, operands := r.read(c, c.Args)
-	operands = slices.DeleteFunc(operands, func(operand string) bool {
-		return shell.Listed(r.whole, operand) || strings.Trim(operand, "0123456789") == ""
-	})
-	var names []string
-	for i, operand := range operands {
-		switch {
-		case strings.Contains(operand, "="):
-			if !isHarmlessSetting(operand) {
-				base.filters = append(base.filters, operand)
-			}
-		case operands[0] == "workspace" && i < 2:
-			base.filters = append(base.filters, operand)
-		case len(names) == 0, r.family != javascript && r.family != php && taskKinds(operand) != "":
-			names = append(names, operand)
-		case r.family == javascript, r.family == php, c.Name == "just":
-			base.filters = append(base.filters, operand)
-		}
-	}
-	if names == nil && strings.HasSuffix(c.Name, "make") && !slices.Contains(c.Args, "clean") {
+	names, filters := r.splitTasks(c.Name, operands)
+	base.filters = append(base.filters, filters...)
+	switch {
+	case names == nil && strings.HasSuffix(c.Name, "make") && !slices.Contains(c.Args, "clean"):
 		names = []string{"build"}
+	case c.Name == "npm" && len(operands) > 0 && operands[0] == "ci":
+		return nil // It installs packages.
 	}
 	for _, name := range names {
-		if task, ok := base.named(c.Name, name); ok && (name != "ci" || c.Name != "npm" || slices.Contains(c.Args, "run")) {
+		if task, ok := base.named(c.Name, name); ok {
 			found = append(found, task)
 		}
 	}
 	return found
+}
+
+// splitTasks tells the names of tasks from what is passed to them. A package manager runs one, and make any number.
+func (r runner) splitTasks(program string, operands []string) (names, filters []string) {
+	single := r.family == javascript || r.family == php
+	for i, operand := range operands {
+		switch {
+		case shell.Listed(r.whole, operand), isHarmlessSetting(operand):
+		case strings.Contains(operand, "="), operands[0] == "workspace" && i < 2:
+			filters = append(filters, operand)
+		case names == nil, !single && taskKinds(operand) != "":
+			names = append(names, operand)
+		case single, program == "just":
+			filters = append(filters, operand)
+		}
+	}
+	return names, filters
 }
 
 func isHarmlessSetting(assignment string) bool {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -24,16 +25,16 @@ var update = flag.Bool("update", false, "rewrite the .events files")
 // describe prints every field of an event that is set, but for times.
 func describe(e Event) string {
 	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Compacted Unfamiliar Damaged")
-	line := kinds[e.Kind]
+	line := []string{kinds[e.Kind]}
 	for _, field := range []any{e.Turn, e.Ending, e.Fault, e.Text, e.ID, e.Tool, e.Commands, e.Path, e.Cwd, e.Task, e.Subagent, e.Meta, e.Model, e.Branch, e.Reviewer, e.Context, e.Limits} {
-		if text, _ := json.Marshal(field); !strings.Contains(`"" 0 null false {"tokens":0}`, string(text)) {
-			line += " " + string(text)
+		if text, _ := json.Marshal(field); !slices.Contains([]string{`""`, "0", "null", "false", `{"tokens":0}`}, string(text)) {
+			line = append(line, string(text))
 		}
 	}
 	if e.outcome != nil {
-		line += fmt.Sprintf(" %+v", strings.ReplaceAll(fmt.Sprint(e.Outcome()), "\n", `\n`))
+		line = append(line, strings.ReplaceAll(fmt.Sprint(e.Outcome()), "\n", `\n`))
 	}
-	return line + "\n"
+	return strings.Join(line, " ") + "\n"
 }
 
 func events(t testing.TB, agent sessions.Agent, r io.Reader) (all []Event) {

@@ -85,6 +85,15 @@ func TestReportsReachEachVerdict(t *testing.T) {
 	})
 }
 
+func TestReportsFollowClaudeIntoASubfolder(t *testing.T) {
+	lab.Run(t, func(l *lab.Lab) {
+		suites(l)
+		claude := l.Claude()
+		installWith(l, []*lab.Agent{claude})
+		reaches(t, l, claude, l.Watch(), sessions.Partial, "cd calc", "python3 -B -m unittest")
+	})
+}
+
 func TestReportsAreForTheUserAlone(t *testing.T) {
 	forBothAgents(t, func(t *testing.T, l *lab.Lab, agent *lab.Agent) {
 		suites(l)
