@@ -50,6 +50,7 @@ lint:
 lab:
 	@scripts/need lab build display test deb
 	@scripts/agents "$(TELLTALE_LAB_AGENTS)"
+	go mod download
 
 e2e: lab
 	$(LAB_TEST) $(TESTFLAGS)

@@ -18,6 +18,8 @@ ifneq ($(MAC),)
 # Otherwise clang builds for the running macOS only. Info.plist names the same version.
 export CGO_CFLAGS = -O2 -g -mmacosx-version-min=12.0
 export CGO_LDFLAGS = -O2 -g -mmacosx-version-min=12.0
+# The usual folder is behind a link, and too deep for a socket's 104 bytes.
+test: export TMPDIR = /private/tmp
 PROGRAMS = app
 ARCHIVES = zip
 else

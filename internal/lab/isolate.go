@@ -16,6 +16,8 @@ const (
 	// programsVariable is set only inside the namespaces, and names the folder of Telltale's programs.
 	programsVariable = "TELLTALE_LAB_PROGRAMS"
 	agentsVariable   = "TELLTALE_LAB_AGENTS"
+	// cachesVariable names Go's build cache and module cache, one a line.
+	cachesVariable = "TELLTALE_LAB_CACHES"
 )
 
 //go:embed enter.sh
@@ -26,6 +28,7 @@ var (
 		return goTool(nil, "list", "-m", "-f", "{{.Dir}}")
 	})
 	goRoot     = sync.OnceValues(func() (string, error) { return goTool(nil, "env", "GOROOT") })
+	goCaches   = sync.OnceValues(func() (string, error) { return goTool(nil, "env", "GOCACHE", "GOMODCACHE") })
 	buildCLI   = sync.OnceValues(func() (string, error) { return build("telltale", "CGO_ENABLED=0") })
 	buildPanel = sync.OnceValues(func() (string, error) { return build("telltale-panel") })
 )
@@ -50,6 +53,15 @@ func RunWithPanel(t *testing.T, body func(*Lab)) {
 	Run(t, body)
 }
 
+// UseToolchain lends Go's caches to the programs that start from now on, so that they
+// can build Telltale with no network. It returns the folder of the source.
+func (l *Lab) UseToolchain() string {
+	builds, modules, _ := strings.Cut(os.Getenv(cachesVariable), "\n")
+	l.Setenv("GOCACHE", builds)
+	l.Setenv("GOMODCACHE", modules)
+	return l.Must("go", "-C", os.Getenv(programsVariable), "list", "-m", "-f", "{{.Dir}}")
+}
+
 func inside() bool { return os.Getenv(programsVariable) != "" }
 
 func reenter(t *testing.T) {
@@ -60,7 +72,7 @@ func reenter(t *testing.T) {
 	}
 	programs := need(t, buildCLI)
 	self := need(t, os.Executable)
-	visible := []string{need(t, moduleRoot), need(t, goRoot), agents, filepath.Dir(self)}
+	visible := []string{need(t, moduleRoot), need(t, goRoot), need(t, goCaches), agents, filepath.Dir(self)}
 
 	cmd := exec.CommandContext(t.Context(), "unshare",
 		"--user", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc",
@@ -69,7 +81,7 @@ func reenter(t *testing.T) {
 	cmd.Env = []string{
 		"HOME=" + Home, "USER=dev", "SHELL=/bin/bash", "LANG=C.UTF-8",
 		"PATH=" + programs + ":" + os.Getenv("PATH") + ":/usr/sbin:/sbin",
-		programsVariable + "=" + programs, agentsVariable + "=" + agents,
+		programsVariable + "=" + programs, agentsVariable + "=" + agents, cachesVariable + "=" + need(t, goCaches),
 	}
 	output, err := cmd.CombinedOutput()
 	report := testChatter.ReplaceAllString(string(output), "")

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// label is the app's bundle identifier, by which System Settings names the item.
-const label = "app.telltale.panel"
+// BundleID is the app's bundle identifier, by which System Settings names the item.
+const BundleID = "app.telltale.panel"
 
 // launchAgent is macOS's login item. SMAppService is the newer way, but it
 // leaves an orphan behind each time that an ad hoc signature changes.
@@ -35,7 +35,7 @@ func launchAgent(command []string) []byte {
 	<string>Interactive</string>
 </dict>
 </plist>
-`, label, &arguments)
+`, BundleID, &arguments)
 }
 
 // desktopEntry is the freedesktop.org autostart item. Exec is unescaped twice: as a value, then as a quoted word.

@@ -63,7 +63,7 @@ func add(goos, item, self string) error {
 func itemPath(goos string) (string, error) {
 	user, err := os.UserHomeDir()
 	if goos == "darwin" {
-		return filepath.Join(user, "Library", "LaunchAgents", label+".plist"), err
+		return filepath.Join(user, "Library", "LaunchAgents", BundleID+".plist"), err
 	}
 	config := os.Getenv("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(config) {

@@ -55,7 +55,7 @@ func TestLaunchAgent(t *testing.T) {
 	if err != nil || !slices.Equal(plist.Arguments, []string{"/usr/bin/env", "TELLTALE_HOME=/work home", panel}) {
 		t.Errorf("got %q (%v)", plist.Arguments, err)
 	}
-	if path != "~/Library/LaunchAgents/"+label+".plist" {
+	if path != "~/Library/LaunchAgents/"+BundleID+".plist" {
 		t.Errorf("it went to %s", path)
 	}
 }

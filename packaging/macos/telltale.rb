@@ -7,7 +7,7 @@ cask "telltale" do
   desc "Menu-bar status panel for Claude Code and Codex"
   homepage "https://github.com/@REPOSITORY@"
 
-  depends_on macos: ">= :monterey"
+  depends_on macos: :monterey
 
   app "Telltale.app"
   binary "#{appdir}/Telltale.app/Contents/MacOS/telltale"

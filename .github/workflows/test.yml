@@ -1,0 +1,77 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  linux:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - name: Allow the lab its user namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: bash .ci/run
+
+  macos:
+    strategy:
+      fail-fast: false
+      matrix:
+        # Apple silicon and Intel pass arguments to Objective-C in different ways.
+        runner: [macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: make test
+
+      - name: Compile the AppleScripts whose apps come with macOS
+        if: ${{ !cancelled() }}
+        run: |
+          for name in accessibility terminal; do
+            osacompile -o "$RUNNER_TEMP/$name.scpt" "ui/focus/scripts/$name.applescript"
+          done
+
+      # GLFW demands a graphics processor, and these runners have none.
+      - name: Let GLFW use Apple's software renderer
+        if: ${{ !cancelled() }}
+        run: |
+          go mod vendor
+          sed -i '' '/addAttrib(NSOpenGLPFAAccelerated)/d' vendor/github.com/go-gl/glfw/v3.3/glfw/glfw/src/nsgl_context.m
+
+      - name: Build and install the universal app
+        if: ${{ !cancelled() }}
+        run: |
+          make package
+          bin/package/telltale/install.sh
+          app=~/Applications/Telltale.app
+          plutil -lint "$app/Contents/Info.plist"
+          iconutil --convert iconset --output "$RUNNER_TEMP/icon.iconset" "$app/Contents/Resources/Telltale.icns"
+          codesign --verify --deep --strict "$app"
+          lipo "$app/Contents/MacOS/telltale" -verify_arch arm64 x86_64
+          lipo "$app/Contents/MacOS/telltale-panel" -verify_arch arm64 x86_64
+
+      - name: Self-test
+        if: ${{ !cancelled() }}
+        timeout-minutes: 5
+        run: ~/Applications/Telltale.app/Contents/MacOS/telltale-panel --self-test
+
+      - name: Run the hooks' copy, then uninstall
+        if: ${{ !cancelled() }}
+        run: |
+          ~/.local/bin/telltale install claude
+          ~/.telltale/bin/telltale status
+          make uninstall
+          test ! -e ~/Applications/Telltale.app
