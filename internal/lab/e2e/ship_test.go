@@ -59,11 +59,11 @@ var deliveries = []delivery{{
 	},
 }}
 
-// dpkg works on a root of its own, whose database knows none of the libraries.
+// dpkg works on a root of its own, whose database knows none of the libraries. A user namespace stands in for sudo.
 func dpkg(l *lab.Lab, args ...string) {
 	l.Check(os.MkdirAll(debRoot+"/var/lib/dpkg", 0o755))
-	own := []string{"--root=" + debRoot, "--log=/tmp/dpkg.log", "--force-not-root", "--force-depends"}
-	l.Must("dpkg", append(own, args...)...)
+	own := []string{"--map-root-user", "dpkg", "--root=" + debRoot, "--log=/tmp/dpkg.log", "--force-depends"}
+	l.Must("unshare", append(own, args...)...)
 }
 
 // cloneRelease commits the working tree as it is, tags it v1.0.0, and clones that.
