@@ -85,6 +85,10 @@ func runLive(ctx context.Context) error {
 		return err
 	}
 	defer seat.leave()
+	// An app that is opened from the Finder has neither the agents on its PATH nor the node that one may need.
+	if err := os.Setenv("PATH", os.Getenv("PATH")+":"+home.Expand("~/.local/bin")+":/opt/homebrew/bin:/usr/local/bin"); err != nil {
+		return err
+	}
 	slog.SetDefault(dir.Logger())
 	program, err := programBeside()
 	if err := errors.Join(err, install.Installer{Home: dir, Program: program}.RefreshProgram()); err != nil {

@@ -16,11 +16,13 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	path := pathWithoutAgents(t)
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Setenv("HOME", home)
+			env.Setenv("PATH", path)
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			for _, role := range []string{"AUTHOR", "COMMITTER"} {
 				env.Setenv("GIT_"+role+"_NAME", "Test")
@@ -30,6 +32,20 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
+}
+
+// pathWithoutAgents links to every program on the PATH but the agents, which a developer is likely to have.
+func pathWithoutAgents(t *testing.T) string {
+	links := t.TempDir()
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		programs, _ := os.ReadDir(folder)
+		for _, program := range programs {
+			if name := program.Name(); name != "claude" && name != "codex" {
+				_ = os.Symlink(filepath.Join(folder, name), filepath.Join(links, name)) // The first of a name stays.
+			}
+		}
+	}
+	return links
 }
 
 // exits is the script command "exits CODE PROGRAM [ARG...]".

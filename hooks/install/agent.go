@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -27,14 +25,12 @@ func (i Installer) Present(agent sessions.Agent) bool {
 	return lookUp(agent) != "" || slices.ContainsFunc(i.UserTargets(agent), func(t Target) bool { return exists(t.folder()) })
 }
 
-// lookUp also tries the usual folders, which an app opened from the Finder does not have in its PATH.
 func lookUp(agent sessions.Agent) string {
-	for _, folder := range []string{"", "~/.local/bin", "/opt/homebrew/bin", "/usr/local/bin"} {
-		if path, err := exec.LookPath(filepath.Join(home.Expand(folder), string(agent))); err == nil {
-			return path
-		}
+	path, err := exec.LookPath(string(agent))
+	if err != nil {
+		return ""
 	}
-	return ""
+	return path
 }
 
 func findProgram(ctx context.Context, agent sessions.Agent) Program {

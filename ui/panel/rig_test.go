@@ -37,6 +37,7 @@ func newRig(t testing.TB) *rig {
 	}
 	t.Setenv("HOME", user)
 	t.Setenv("PATH", user) // No real agent is run for its version.
+	t.Setenv("TELLTALE_NATIVE", "off")
 	must(t, os.WriteFile(filepath.Join(user, "program"), []byte("#!/bin/sh\n"), 0o700))
 	r := reopen(t)
 	r.memory.Welcomed = true
