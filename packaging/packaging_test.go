@@ -163,9 +163,9 @@ func checkIcon(t *testing.T, file []byte) {
 		size := binary.BigEndian.Uint32(rest[4:])
 		picture := must(png.Decode(bytes.NewReader(rest[8:size])))
 		width := picture.Bounds().Dx()
-		_, _, _, corner := picture.At(0, 0).RGBA()
+		_, _, _, corner := picture.At(width/9, width/9).RGBA()
 		if _, _, _, middle := picture.At(width/2, width/2).RGBA(); corner != 0 || middle != 0xffff {
-			t.Errorf("%s is not a solid shape with clear corners", rest[:4])
+			t.Errorf("%s is not a solid shape with round corners", rest[:4])
 		}
 		widths[string(rest[:4])], rest = width, rest[size:]
 	}
