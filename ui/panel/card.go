@@ -32,7 +32,8 @@ func (p *Panel) cardPieces(session sessions.Session) []piece {
 	c.text(headingX, 23, headingFont.cutMiddle(p.view.Board.Title(session), stateStart-headingX-margin), headingFont, inkText)
 
 	c.quote(session.Detail)
-	if line := session.Line(); !line.Code && line.Text != session.Detail.Description {
+	line := session.Line()
+	if repeats := line.Code || line.Text == session.Detail.Description || line.Text == capitalised(string(session.State)); !repeats {
 		c.say(line.Text, toneInk(line.Tone))
 	}
 	if p.view.Board.Private {
@@ -61,7 +62,7 @@ func (p *Panel) offerRule(c *card, refusal sessions.Refusal) {
 	if refusal.Rule == "" {
 		return
 	}
-	c.say(fmt.Sprintf("The guard's rule %s stopped this %s ago:", refusal.Rule, p.age(refusal.At)), inkWarning)
+	c.say(fmt.Sprintf("Guarded %s ago, by the rule %s", p.age(refusal.At), refusal.Rule), inkWarning)
 	c.y -= 4
 	c.quote(refusal.Detail)
 	if slices.Contains(p.view.Settings.GuardAllow, refusal.Rule) {

@@ -122,9 +122,10 @@ func (c *control) set(p piece) {
 	old := c.piece
 	c.piece = p
 	if p.area != old.area {
+		c.hovered = false // It may have left the pointer, which Fyne learns only when that moves.
 		p.fill(c)
 	}
-	if p.glow != old.glow || !slices.Equal(p.drawing, old.drawing) {
+	if p.area != old.area || p.glow != old.glow || !slices.Equal(p.drawing, old.drawing) {
 		c.Refresh()
 	}
 }
@@ -132,8 +133,13 @@ func (c *control) set(p piece) {
 func (c *control) Tapped(*fyne.PointEvent)          { call(c.piece.onTap) }
 func (c *control) TappedSecondary(*fyne.PointEvent) { call(c.piece.onMenu) }
 func (c *control) MouseIn(*desktop.MouseEvent)      { c.hover(true) }
-func (c *control) MouseMoved(*desktop.MouseEvent)   {}
 func (c *control) MouseOut()                        { c.hover(false) }
+
+func (c *control) MouseMoved(*desktop.MouseEvent) {
+	if !c.hovered {
+		c.hover(true)
+	}
+}
 
 func (c *control) hover(over bool) {
 	c.hovered = over
