@@ -37,7 +37,7 @@ type claudeFinder struct {
 
 type claudeProcess struct {
 	proc.Process
-	home, host string
+	home, host, folder string
 	// file is the last good reading: Claude writes in place, so a reading may be half done.
 	file                     sessionFile
 	changed, removed, rested time.Time
@@ -115,6 +115,9 @@ func (c *claudeFinder) update(p *claudeProcess, file sessionFile, now time.Time)
 	changed := file != p.file
 	if changed {
 		p.changed = now
+	}
+	if file.id != p.file.id || file.cwd != p.file.cwd {
+		p.folder = folderOf(file)
 	}
 	if _, err := os.Stat(p.transcript); file.id != p.file.id || errors.Is(err, fs.ErrNotExist) {
 		p.transcript = ""
@@ -218,7 +221,7 @@ func (p *claudeProcess) place(id sessions.ID) sessions.Place {
 	place := sessions.Place{
 		ID:         id,
 		Surface:    sessions.ClaudeCode,
-		Folder:     p.file.cwd,
+		Folder:     p.folder,
 		AgentHome:  p.home,
 		Transcript: p.transcript,
 		PID:        p.PID,

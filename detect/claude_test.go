@@ -144,6 +144,21 @@ func TestClaudeAppShowsOnlyConversations(t *testing.T) {
 	w.awaitState(c.id(), sessions.Done)
 }
 
+func TestClaudeAppIsNeverNamedAfterItsScratchFolder(t *testing.T) {
+	w := parallelWorld(t)
+	records := filepath.Join(w.root, "local-agent-mode-sessions", "account", "team")
+	w.write(filepath.Join(records, "local_1.json"), `{"cliSessionId":"chose","resolvedFolderKinds":[{"display":"/dev/taxes","kind":"local"}]}`)
+	chose, choseNone := w.startClaude("chose"), w.startClaude("chose-none")
+	for _, c := range []*claudeStandIn{chose, choseNone} {
+		c.entrypoint = "local-agent"
+		w.write(c.file(), strings.Replace(c.text("busy"), "/dev/shop", records+"/1f/outputs", 1))
+	}
+	w.scan()
+	if w.found[chose.id()].Folder != "/dev/taxes" || w.found[choseNone.id()].Folder != records+"/1f" {
+		t.Errorf("found %+v", w.found)
+	}
+}
+
 func TestClaudeClearTakesTheOldPlace(t *testing.T) {
 	w := parallelWorld(t)
 	first, second := w.startClaude("first"), w.startClaude("second")

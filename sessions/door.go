@@ -98,7 +98,7 @@ func (b *Board) admitWaiting(now time.Time) (due time.Time) {
 			return true
 		}
 		if now.Sub(s.at) >= waitingLife {
-			b.door.drop("no session file, open rollout or editor lock proves its session")
+			b.door.drop("no session file, open rollout or editor lock proves its session (a claude started inside another writes no session file)")
 			return true
 		}
 		due = earliest(due, s.at.Add(waitingLife))

@@ -21,7 +21,7 @@ type Place struct {
 	Started time.Time `json:"started"`
 	// Began is when the conversation was created, where the agent records that.
 	Began time.Time `json:"began,omitzero"`
-	// Host names what the process runs in, outermost first: "Ghostty, tmux".
+	// Host names the terminal, multiplexer, editor or app that the process runs in.
 	Host string `json:"host,omitempty"`
 	// Daemon is set when the process is Codex's shared daemon, whose ancestry says nothing of the session.
 	Daemon bool `json:"daemon,omitempty"`
