@@ -21,7 +21,7 @@ import (
 const (
 	waitMargin = 350 * time.Millisecond
 	readMargin = 250 * time.Millisecond
-	diffMargin = 120 * time.Millisecond
+	diffMargin = 170 * time.Millisecond
 	hookTail   = 16 << 20
 )
 

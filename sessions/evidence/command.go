@@ -116,10 +116,9 @@ func tail(output string) string {
 	if len(output) <= maxOutput {
 		return strings.Clone(output)
 	}
-	dropped := output[:len(output)-maxOutput]
-	_, kept, _ := strings.Cut(output[len(dropped):], "\n")
-	// A key's first line is what marks the rest as secret.
-	if at := strings.LastIndex(output[:len(output)-len(kept)], "-----BEGIN"); at >= 0 && !strings.Contains(output[at:len(output)-len(kept)], "-----END") {
+	_, kept, _ := strings.Cut(output[len(output)-maxOutput:], "\n")
+	// A key's first line is what marks the rest as secret, so a key that loses it goes whole.
+	if dropped := output[:len(output)-len(kept)]; strings.Count(dropped, "-----BEGIN") > strings.Count(dropped, "-----END") {
 		_, kept, _ = strings.Cut(kept, "-----END")
 	}
 	return "…\n" + kept

@@ -95,8 +95,10 @@ func (r *claudeRow) failure(text string) Outcome {
 	return Outcome{Output: text}
 }
 
+// isCut looks for the marks that stand in for dropped output. It searches from their rare characters, which is several times faster.
 func isCut(output string) bool {
-	return strings.Contains(output, " truncated] ...") || strings.Contains(output, " truncated…") || strings.Contains(output, elision)
+	return strings.Contains(output, "] ...") && strings.Contains(output, "truncated] ...") ||
+		strings.Contains(output, "…") && (strings.Contains(output, "truncated…") || strings.Contains(output, elision))
 }
 
 // notices reads the reports of background work in text, if that is what it holds.
