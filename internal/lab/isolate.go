@@ -41,7 +41,23 @@ func Run(t *testing.T, body func(*Lab)) {
 		body(open(t))
 		return
 	}
-	reenter(t)
+	output := reenter(t, "-test.v", "-test.run="+onlyTest(t.Name()))
+	if !strings.Contains(output, "--- PASS: "+t.Name()+" ") {
+		t.Fatalf("the test did not run in the lab:\n%s", output)
+	}
+	if report := testChatter.ReplaceAllString(output, ""); report != "" {
+		t.Log("\n" + report)
+	}
+}
+
+// Measure is Run for a benchmark that takes its own measurements. It runs body once, and builds no panel.
+func Measure(b *testing.B, body func(*Lab)) {
+	b.Helper()
+	if inside() {
+		body(open(b))
+		return
+	}
+	reenter(b, "-test.run=^$", "-test.benchtime=1x", "-test.bench="+onlyTest(b.Name()))
 }
 
 // RunWithPanel is Run for tests that start telltale-panel, which is slow to build.
@@ -64,7 +80,7 @@ func (l *Lab) UseToolchain() string {
 
 func inside() bool { return os.Getenv(programsVariable) != "" }
 
-func reenter(t *testing.T) {
+func reenter(t testing.TB, flags ...string) string {
 	t.Helper()
 	agents := os.Getenv(agentsVariable)
 	if !filepath.IsAbs(agents) {
@@ -77,22 +93,18 @@ func reenter(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), "unshare",
 		"--user", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc",
 		"sh", "-c", enterScript, "enter", t.TempDir(), strings.Join(visible, "\n"),
-		self, "-test.v", "-test.timeout=8m", "-test.run="+onlyTest(t.Name()))
+		self, "-test.timeout=8m")
+	cmd.Args = append(cmd.Args, flags...)
 	cmd.Env = []string{
 		"HOME=" + Home, "USER=dev", "SHELL=/bin/bash", "LANG=C.UTF-8",
 		"PATH=" + programs + ":" + os.Getenv("PATH") + ":/usr/sbin:/sbin",
 		programsVariable + "=" + programs, agentsVariable + "=" + agents, cachesVariable + "=" + need(t, goCaches),
 	}
 	output, err := cmd.CombinedOutput()
-	report := testChatter.ReplaceAllString(string(output), "")
-	switch {
-	case err != nil:
-		t.Fatalf("in the lab (%v):\n%s", err, report)
-	case !strings.Contains(string(output), "--- PASS: "+t.Name()+" "):
-		t.Fatalf("the test did not run in the lab:\n%s", output)
-	case report != "":
-		t.Log("\n" + report)
+	if err != nil {
+		t.Fatalf("in the lab (%v):\n%s", err, testChatter.ReplaceAll(output, nil))
 	}
+	return string(output)
 }
 
 var testChatter = regexp.MustCompile(`(?m)^(=== [A-Z]+ .*| *--- (PASS|FAIL): .*|PASS|FAIL)\n`)
@@ -124,7 +136,7 @@ func goTool(env []string, args ...string) (string, error) {
 	return strings.TrimSpace(string(output)), nil
 }
 
-func need(t *testing.T, get func() (string, error)) string {
+func need(t testing.TB, get func() (string, error)) string {
 	t.Helper()
 	value, err := get()
 	if err != nil {

@@ -34,7 +34,7 @@ const (
 
 // Lab is one test's private machine.
 type Lab struct {
-	t        *testing.T
+	t        testing.TB
 	env      []string // added to the environment of every program
 	exhibits []exhibit
 }
@@ -45,7 +45,7 @@ type exhibit struct {
 	text  func() string
 }
 
-func open(t *testing.T) *Lab {
+func open(t testing.TB) *Lab {
 	l := &Lab{t: t}
 	t.Cleanup(l.printExhibits)
 	l.exhibit("Telltale's log", func() string {

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -109,16 +108,6 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // Stdout is what the process has printed so far.
 func (p *Process) Stdout() string { return p.stdout.String() }
-
-// PeakMemory is the most resident memory that the running process has had, in bytes.
-func (p *Process) PeakMemory() int {
-	p.lab.t.Helper()
-	_, field, _ := strings.Cut(p.lab.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID())), "VmHWM:")
-	var kibibytes int
-	_, err := fmt.Sscan(field, &kibibytes)
-	p.lab.Check(err)
-	return kibibytes << 10
-}
 
 // Running reports whether the process has yet to exit.
 func (p *Process) Running() bool {
