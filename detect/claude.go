@@ -225,6 +225,7 @@ func (p *claudeProcess) place(id sessions.ID) sessions.Place {
 		AgentHome:  p.home,
 		Transcript: p.transcript,
 		PID:        p.PID,
+		Ticks:      p.Ticks,
 		Started:    p.Started,
 		Host:       p.host,
 		ClaudeApp:  p.file.inClaudeApp(),

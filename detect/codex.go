@@ -180,7 +180,7 @@ func (c *codexFinder) succeed(thread *rollout, threads map[sessions.ID]*rollout,
 	}
 	old := earlier[0]
 	old.read()
-	if log, _ := old.summary(now); log.Subagents == 0 && (!old.log.open() || log.Turn.Began.Before(old.since())) {
+	if log, _ := old.summary(now); log.Subagents == 0 && (!old.log.open() || log.Turn.Began.Before(old.since(now))) {
 		old.retired = now
 		c.touch(old)
 		c.sessions[thread.ID].found.Replaces = old.found.ID

@@ -93,3 +93,12 @@ func TestAQuestionThatCodexMayYetRefuseDoesNotCount(t *testing.T) {
 		t.Errorf("got %+v, unsettled %v", log, unsettled)
 	}
 }
+
+func TestWorkCountsAfterTheClockIsSetBack(t *testing.T) {
+	s := session{log: newWorld(t).tail(sessions.Claude, claudePrompt(), claudeCall("c", "make"), claudeBlocks("null", textBlock))}
+	now := s.log.latest
+	s.found.Started, s.rested = now.Add(time.Hour), now.Add(2*time.Hour)
+	if log, _ := s.summary(now); len(log.Calls) != 1 || log.Turn.Ending != sessions.NotEnded {
+		t.Errorf("got %+v", log)
+	}
+}

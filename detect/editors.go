@@ -66,7 +66,7 @@ func liveWindow(window sessions.EditorWindow, written time.Time) (sessions.Edito
 	if dead || len(window.Folders) == 0 {
 		return window, false
 	}
-	window.Started = editor.Started
+	window.Ticks, window.Started = editor.Ticks, editor.Started
 	for _, folder := range window.Folders {
 		if resolved := resolve(folder); !slices.Contains(window.Folders, resolved) {
 			window.Folders = append(window.Folders, resolved)
@@ -121,7 +121,7 @@ func (e *editorFinder) flush() []sessions.Fact {
 }
 
 func sameWindow(a, b sessions.EditorWindow) bool {
-	return a.PID == b.PID && a.Host == b.Host && within(stampSlack, a.Started, b.Started) && slices.Equal(a.Folders, b.Folders)
+	return a.PID == b.PID && a.Host == b.Host && a.Ticks == b.Ticks && slices.Equal(a.Folders, b.Folders)
 }
 
 func (e *editorFinder) watch(wanted watches) {

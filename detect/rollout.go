@@ -91,6 +91,7 @@ func (r *rollout) found(uis []*codexProcess) sessions.Found {
 		AgentHome:  r.home,
 		Transcript: r.path,
 		PID:        p.PID,
+		Ticks:      p.Ticks,
 		Started:    p.Started,
 		Began:      r.Meta.Created,
 		Host:       p.host,

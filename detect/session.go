@@ -43,11 +43,20 @@ type told struct {
 func (s *session) onBoard() bool { return s.told.found.ID != "" }
 
 // since is the earliest that work now running can have begun.
-func (s *session) since() time.Time {
-	if s.rested.After(s.found.Started) {
-		return s.rested
+func (s *session) since(now time.Time) time.Time {
+	started, rested := past(s.found.Started, now), past(s.rested, now)
+	if rested.After(started) {
+		return rested
 	}
-	return s.found.Started
+	return started
+}
+
+// past voids a time that lies ahead: it was noted before the clock was set back, and bounds nothing that comes after.
+func past(at, now time.Time) time.Time {
+	if at.Sub(now) > stampSlack {
+		return time.Time{}
+	}
+	return at
 }
 
 // read catches up with the logs, and reports whether what was new may change a lamp or the text beside an amber one.
@@ -90,19 +99,19 @@ func (s *session) changes(now time.Time) (facts []sessions.Fact, unsettled bool)
 // summary joins the session's own log with those of its subagents.
 func (s *session) summary(now time.Time) (log sessions.Log, unsettled bool) {
 	// Some versions of Claude mark no answer as final, and then only the session file ends the turn.
-	if s.log.open() && s.log.spoke && s.rested.After(s.log.log.Moved) {
+	if s.log.open() && s.log.spoke && past(s.rested, now).After(s.log.log.Moved) {
 		if unsettled = within(answerGrace, s.rested, now); !unsettled {
 			s.log.rest(s.rested)
 		}
 	}
 	log = s.log.log
-	log.Calls = s.log.callsSince(s.since())
+	log.Calls = s.log.callsSince(s.since(now))
 	var running map[string]bool
-	running, log.Shells = s.tasks()
+	running, log.Shells = s.tasks(now)
 	for path, subagent := range s.subagents {
-		if subagent.open() && !subagent.latest.Before(s.since()) {
+		if subagent.open() && !subagent.latest.Before(s.since(now)) {
 			running[strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "agent-"), ".jsonl")] = true
-			log.Calls = append(log.Calls, subagent.callsSince(s.since())...)
+			log.Calls = append(log.Calls, subagent.callsSince(s.since(now))...)
 		}
 	}
 	log.Subagents = len(running)
@@ -117,9 +126,9 @@ func (s *session) summary(now time.Time) (log sessions.Log, unsettled bool) {
 
 // tasks names the subagents and counts the shells that have not reported back.
 // Codex's subagents are left to their own rollouts, which record an end that the parent's may not.
-func (s *session) tasks() (subagents map[string]bool, shells int) {
+func (s *session) tasks(now time.Time) (subagents map[string]bool, shells int) {
 	maps.DeleteFunc(s.log.tasks, func(_ string, t task) bool {
-		return t.began.Before(s.found.Started) || t.subagent && (s.log.agent == sessions.Codex || t.began.Before(s.rested))
+		return t.began.Before(past(s.found.Started, now)) || t.subagent && (s.log.agent == sessions.Codex || t.began.Before(past(s.rested, now)))
 	})
 	subagents = map[string]bool{}
 	for id, task := range s.log.tasks {
@@ -133,7 +142,7 @@ func (s *session) tasks() (subagents map[string]bool, shells int) {
 }
 
 func (s *session) question(calls []sessions.Call, now time.Time) (open, unsettled bool) {
-	if s.log.asked.After(s.found.Started) {
+	if s.log.asked.After(past(s.found.Started, now)) {
 		return true, false
 	}
 	i := slices.IndexFunc(calls, func(c sessions.Call) bool { return c.Kind == sessions.QuestionCall })

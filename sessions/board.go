@@ -19,6 +19,8 @@ type Board struct {
 	// changed and unsaved say that there is something new to show, and to store.
 	changed bool
 	unsaved bool
+	// newcomer says that what is unsaved includes the first sight of a session.
+	newcomer bool
 }
 
 // NewBoard starts an empty board from what an earlier one stored.
@@ -135,7 +137,8 @@ func (f Logged) apply(b *Board, now time.Time) {
 	before := t.log
 	t.log = f.Log
 	if t.adopted && !f.Log.Turn.Began.Equal(before.Turn.Began) {
-		t.witnessed = f.Log.Turn.Began.After(before.Turn.Began)
+		// After the clock is set back, a new turn is dated before the last one.
+		t.witnessed = f.Log.Turn.Began.After(before.Turn.Began) || now.Sub(f.Log.Turn.Began).Abs() < freshEnding
 		t.turnAppeared = now
 	}
 	t.reconcileNews(before)

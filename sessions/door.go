@@ -44,6 +44,9 @@ func (d *door) drop(reason string) {
 }
 
 func (d *door) noteDeparture(id ID, now time.Time) {
+	if id.Agent() != Claude {
+		return // No lock admits it.
+	}
 	if d.departed == nil {
 		d.departed = map[ID]time.Time{}
 	}
@@ -62,12 +65,16 @@ func (s Signal) apply(b *Board, now time.Time) {
 	case known:
 		// Earlier signals may have waited for the very batch that this one ends.
 		b.admitWaiting(now)
-		b.deliver(s, now)
+		if s.Delay < logLag {
+			b.deliver(s, now)
+		} else {
+			b.deliverLate(waitingSignal{s, now.Add(-s.Delay)})
+		}
 	case len(b.door.waiting) >= maxWaiting:
 		b.door.drop("too many signals are waiting for their sessions")
 	default:
 		b.noteSignal("", s.ID.Agent(), now)
-		b.door.waiting = append(b.door.waiting, waitingSignal{s, now})
+		b.door.waiting = append(b.door.waiting, waitingSignal{s, now.Add(-s.Delay)})
 		if s.Kind == SessionEnded {
 			b.door.noteDeparture(s.ID, now)
 		}
@@ -111,7 +118,7 @@ func (b *Board) admitWaiting(now time.Time) (due time.Time) {
 	return due
 }
 
-// deliverLate delivers a signal that is older than the files that proved its session.
+// deliverLate delivers a signal that is older than what the files have said.
 func (b *Board) deliverLate(s waitingSignal) {
 	t := b.byID[s.ID]
 	if t.log.Turn.Ended.After(s.at) {
@@ -133,7 +140,7 @@ func (b *Board) admitByLock(s Signal, now time.Time) bool {
 	}
 	place := Place{
 		ID: s.ID, Surface: EditorExtension, Folder: s.Folder, Transcript: s.Transcript,
-		PID: window.PID, Started: window.Started, Host: window.Host,
+		PID: window.PID, Ticks: window.Ticks, Started: window.Started, Host: window.Host,
 	}
 	b.add(place, rank{now, now, s.ID}).byLock = true
 	return true

@@ -16,8 +16,10 @@ type Place struct {
 	Folder     string  `json:"folder"`
 	AgentHome  string  `json:"agent_home,omitempty"`
 	Transcript string  `json:"transcript,omitempty"`
-	// PID and Started identify the process that hosts the session.
+	// PID and Ticks identify the process that hosts the session. Ticks is its
+	// start as the kernel keeps it, which unlike Started no change of the clock moves.
 	PID     int       `json:"pid"`
+	Ticks   uint64    `json:"ticks"`
 	Started time.Time `json:"started"`
 	// Began is when the conversation was created, where the agent records that.
 	Began time.Time `json:"began,omitzero"`
@@ -74,6 +76,7 @@ type Editors struct{ Windows []EditorWindow }
 // EditorWindow is one live editor lock.
 type EditorWindow struct {
 	PID     int
+	Ticks   uint64
 	Started time.Time
 	Host    string
 	// Folders holds each workspace folder as the editor spells it, and with links resolved.

@@ -50,6 +50,9 @@ func (m Memory) clone() Memory {
 // Unsaved reports whether Memory has changed enough, since it was last called, to be worth storing.
 func (b *Board) Unsaved() bool { return b.unsaved }
 
+// HasNewcomer reports whether a session was first seen since Memory was last called.
+func (b *Board) HasNewcomer() bool { return b.newcomer }
+
 // Memory returns a copy of what to store.
 func (b *Board) Memory(now time.Time) Memory {
 	var old []ID
@@ -64,7 +67,7 @@ func (b *Board) Memory(now time.Time) Memory {
 			delete(b.memory.Marks, id)
 		}
 	}
-	b.unsaved = false
+	b.unsaved, b.newcomer = false, false
 	return b.memory.clone()
 }
 
@@ -79,13 +82,17 @@ func (b *Board) adopt(t *tracked, now time.Time) {
 	t.mark = b.memory.Marks[t.ID]
 	turn := t.turn()
 	if t.mark.FirstSeen.IsZero() {
-		t.mark.FirstSeen = now.UTC()
+		t.mark.FirstSeen, b.newcomer = now.UTC(), true
 		if !t.ownTurn() || turn.Began.Before(b.started) || now.Sub(turn.Ended) > freshEnding {
 			t.markSeen()
 		}
 	}
-	// Whoever resumed the conversation has its last answer in front of them.
-	if t.ID.Agent() == Claude && !t.ClaudeApp && turn.Ended.Before(t.Started) {
+	switch {
+	case t.Started.After(now):
+		// The clock was set back, so the process's start dates nothing, and the marks alone judge an ending.
+		t.witnessed = turn.leftSomething()
+	case t.ID.Agent() == Claude && !t.ClaudeApp && turn.Ended.Before(t.Started):
+		// Whoever resumed the conversation has its last answer in front of them.
 		t.markSeen()
 	}
 }

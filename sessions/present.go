@@ -75,7 +75,7 @@ func (b *Board) present(t *tracked, now time.Time) Session {
 	s := Session{
 		ID: t.ID, Agent: t.ID.Agent(), Surface: t.Surface,
 		State: r.state, Since: t.since(r, now), Proof: r.proof, Detail: r.detail, Reason: r.reason,
-		Name: t.mark.Name, Folder: t.Folder, Host: OneLine(t.Host), Headless: t.Headless,
+		Name: OneLine(t.mark.Name), Folder: t.Folder, Host: OneLine(t.Host), Headless: t.Headless,
 		Branch: OneLine(t.log.Branch), Model: OneLine(t.log.Model), Context: t.log.Context, Limits: t.log.Limits,
 		Extras: Extras{
 			Caveats: b.caveats(t, r),

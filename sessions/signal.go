@@ -1,11 +1,15 @@
 package sessions
 
+import "time"
+
 // Signal is a hook event, reduced to what the board needs. Every signal is untrusted.
 type Signal struct {
 	ID   ID
 	Kind SignalKind
 	// Verified is set when the signal came with the right token.
 	Verified bool
+	// Delay is how long the signal waited to be read, as it does while the monitor is stopped.
+	Delay time.Duration
 	// Turn is Codex's turn id or Claude's prompt id.
 	Turn string
 	// Subagent is the id of the subagent that the event is from or about.

@@ -12,12 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	// startSlack allows for start times that were rounded to a second.
-	startSlack = 2 * time.Second
-	// maxAncestors ends a walk that reused pids have turned into a loop.
-	maxAncestors = 64
-)
+// maxAncestors ends a walk that reused pids have turned into a loop.
+const maxAncestors = 64
 
 // ErrGone says that a process has ended. Any other error means that it could not be looked at.
 var ErrGone = errors.New("the process has ended")
@@ -56,10 +52,10 @@ func Lookup(pid int) (Process, error) {
 	return p, err
 }
 
-// Find returns the process with this pid and start time, or ErrGone if the pid has been reused.
-func Find(pid int, started time.Time) (Process, error) {
+// Find returns the process with this pid and these Ticks, or ErrGone if the pid has been reused.
+func Find(pid int, ticks uint64) (Process, error) {
 	p, err := Lookup(pid)
-	if err == nil && p.Started.Sub(started).Abs() > startSlack {
+	if err == nil && p.Ticks != ticks {
 		return Process{}, ErrGone
 	}
 	return p, err

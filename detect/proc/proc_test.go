@@ -124,12 +124,12 @@ func TestAProcess(t *testing.T) {
 
 func TestAReusedPidIsAnotherProcess(t *testing.T) {
 	c := startChild(t, os.Args[0])
-	if _, err := Find(c.PID, c.Started); err != nil || !c.Alive() {
+	if _, err := Find(c.PID, c.Ticks); err != nil || !c.Alive() {
 		t.Errorf("a running process is not found: %v", err)
 	}
 	earlier := c.Process
 	earlier.Ticks--
-	if _, err := Find(c.PID, c.Started.Add(-time.Minute)); !errors.Is(err, ErrGone) || earlier.Alive() {
+	if _, err := Find(c.PID, c.Ticks-1); !errors.Is(err, ErrGone) || earlier.Alive() {
 		t.Errorf("an earlier life of the pid is found: %v", err)
 	}
 }

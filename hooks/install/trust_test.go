@@ -66,3 +66,13 @@ func FuzzCodexConfig(f *testing.F) {
 		}
 	})
 }
+
+func FuzzVersion(f *testing.F) {
+	f.Add("2.1.328 (Claude Code)")
+	f.Add("codex-cli v0.169.0-alpha.1")
+	f.Fuzz(func(t *testing.T, output string) {
+		if found := versionIn(output); versionIn(found) != found {
+			t.Errorf("%q reads as %q", found, versionIn(found))
+		}
+	})
+}

@@ -11,14 +11,20 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"telltale/hooks/event"
 	"telltale/sessions"
 )
 
-// maxBody is the size past which a request is refused.
-const maxBody = 1 << 20
+const (
+	// maxBody is the size past which a request is refused.
+	maxBody = 1 << 20
+	// sentHeader dates a signal, in milliseconds since 1970.
+	sentHeader = "Telltale-Sent"
+)
 
 // Route is the public part of the monitor's HTTP interface.
 type Route struct {
@@ -104,6 +110,9 @@ func (r Route) signal(w http.ResponseWriter, req *http.Request, verified bool) {
 	}
 	if verified {
 		signal.Verified = true
+		if sent, err := strconv.ParseInt(req.Header.Get(sentHeader), 10, 64); err == nil {
+			signal.Delay = max(time.Since(time.UnixMilli(sent)), 0)
+		}
 		signal.Transcript = confine(signal.Transcript, r.Homes(agent))
 	} else {
 		signal = sessions.Signal{ID: signal.ID, Kind: signal.Kind, Subagent: signal.Subagent}

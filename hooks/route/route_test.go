@@ -1,6 +1,7 @@
 package route
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -113,4 +114,27 @@ func TestTranscriptsAreConfined(t *testing.T) {
 			t.Errorf("%s became %q, want %q", path, got, want)
 		}
 	}
+}
+
+func FuzzRequest(f *testing.F) {
+	for _, headers := range []string{"", "Authorization: Bearer right\r\nTelltale-Sent: 1\r\n", "Origin: null\r\n"} {
+		f.Add(fmt.Sprintf("POST /v1/signal?agent=claude HTTP/1.1\r\nHost: [::1]:1\r\n%sContent-Length: %d\r\n\r\n%s", headers, len(prompt), prompt))
+	}
+	f.Fuzz(func(t *testing.T, raw string) {
+		r, err := http.ReadRequest(bufio.NewReader(strings.NewReader(raw)))
+		if err != nil {
+			return
+		}
+		route, signals := recording()
+		w := httptest.NewRecorder()
+		route.OnLoopback().ServeHTTP(w, r)
+		if (w.Code == http.StatusNoContent) != (len(*signals) == 1) {
+			t.Errorf("answered %d and passed on %+v", w.Code, *signals)
+		}
+		for _, s := range *signals {
+			if s.Delay < 0 || !strings.Contains(raw, route.Token) && (s.Verified || s.Folder != "" || s.Call != sessions.Call{}) {
+				t.Errorf("passed on %+v", s)
+			}
+		}
+	})
 }

@@ -30,6 +30,7 @@ func Send(dir home.Dir, e event.Event) error {
 
 	body := e.Strip()
 	request := fmt.Appendf(nil, "POST /v1/signal?agent=%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n", e.Agent)
+	request = fmt.Appendf(request, "%s: %d\r\n", sentHeader, time.Now().UnixMilli())
 	if token, _ := dir.Token(); token != "" { // Without one the signal still changes the colour.
 		request = fmt.Appendf(request, "Authorization: Bearer %s\r\n", token)
 	}

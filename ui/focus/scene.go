@@ -67,7 +67,7 @@ func (s scene) process(ctx context.Context) (proc.Process, error) {
 	case s.place.Daemon:
 		return proc.Process{}, errDaemonHosts
 	}
-	process, err := proc.Find(s.place.PID, s.place.Started)
+	process, err := proc.Find(s.place.PID, s.place.Ticks)
 	if errors.Is(err, proc.ErrGone) {
 		err = errEnded
 	}

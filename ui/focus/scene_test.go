@@ -155,7 +155,7 @@ func (b *oneSession) Act(_ context.Context, action sessions.Action) error {
 
 func TestAFailedClickMarksNothingSeen(t *testing.T) {
 	for want, board := range map[reason]*oneSession{
-		errEnded:       {place: sessions.Place{PID: os.Getpid(), Started: time.Unix(1, 0)}}, // a reused pid
+		errEnded:       {place: sessions.Place{PID: os.Getpid(), Ticks: 1}}, // a reused pid
 		errNoMonitor:   {err: os.ErrClosed},
 		errDaemonHosts: {place: sessions.Place{Surface: sessions.EditorExtension, Daemon: true}},
 		errNoUI:        {place: sessions.Place{Surface: sessions.CodexCLI, Daemon: true, Folder: t.TempDir()}},
@@ -217,11 +217,26 @@ func BenchmarkClick(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				plan := PlanFor(b.Context(), sessions.Place{PID: pid, Started: process.Started, Folder: "/home/dev/shop"})
+				plan := PlanFor(b.Context(), sessions.Place{PID: pid, Ticks: process.Ticks, Folder: "/home/dev/shop"})
 				if pid == pane && (len(plan.Steps) != 1 || plan.Steps[0].run(b.Context()) != nil) {
 					b.Fatalf("the pane was not selected by %+v", plan)
 				}
 			}
 		})
 	}
+}
+
+func FuzzWorkspaceFile(f *testing.F) {
+	f.Add(`{"folders": [{"path": "../shop"}, {"uri": "file:///srv/api"},]} // both`)
+	f.Fuzz(func(t *testing.T, text string) {
+		file := filepath.Join(t.TempDir(), "a.code-workspace")
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, root := range readWorkspaceFile(file).roots {
+			if !filepath.IsAbs(root) {
+				t.Errorf("the root %q is relative", root)
+			}
+		}
+	})
 }

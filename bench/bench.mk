@@ -1,0 +1,7 @@
+.PHONY: fuzz
+
+FUZZTIME = 10s
+
+fuzz:
+	@scripts/need build test
+	scripts/fuzz $(FUZZTIME) '$(ONLY)'
