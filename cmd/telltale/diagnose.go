@@ -30,6 +30,9 @@ func diagnose(ctx context.Context, installer install.Installer) (*diagnosis, err
 	private := reader.View().Settings.Private
 
 	d.add(levelOK, "Telltale", release.Version+", home "+home.Abbreviate(string(installer.Home)), "")
+	if err := installer.Home.Probe(); err != nil {
+		d.add(levelFault, "Home", err.Error(), "Free some space or make it writable. Until then the board and the guard work, and nothing is stored.")
+	}
 	d.checkMonitor(installer.Home, private)
 	d.checkOpenFiles()
 	var recordsErr error

@@ -38,7 +38,12 @@ func WriteFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	err := renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	// The temporary file's name means nothing to the user, and would make each failure look like a new one.
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return &fs.PathError{Op: "cannot write", Path: path, Err: failure.Err}
+	}
+	return err
 }
 
 // locked runs change while no other process is changing path.

@@ -2,7 +2,9 @@
 package home
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,6 +51,18 @@ func (d Dir) Create() error {
 		return fmt.Errorf("cannot create Telltale's home: %w; set TELLTALE_HOME to a folder that you can write", err)
 	}
 	return nil
+}
+
+// Probe checks that a file can be written in the home, if there is one.
+func (d Dir) Probe() error {
+	if _, err := os.Stat(string(d)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	path := d.Path(fmt.Sprint(".probe", os.Getpid()))
+	if err := WriteFile(path, []byte("probe")); err != nil {
+		return err
+	}
+	return os.Remove(path)
 }
 
 // Path joins names to the home.

@@ -17,8 +17,12 @@ import (
 	"telltale/ui"
 )
 
-// replyPatience is how long a monitor may take to answer before it counts as stuck.
-const replyPatience = 2 * time.Second
+const (
+	// replyPatience is how long a monitor may take to answer before it counts as stuck.
+	replyPatience = 2 * time.Second
+	// pingEvery is how often a follower checks on the monitor: one that was stopped, as by Ctrl-Z, keeps its stream open.
+	pingEvery = 5 * time.Second
+)
 
 // client speaks to the monitor in another process.
 type client struct {
@@ -73,20 +77,33 @@ func fetch[T any](ctx context.Context, c client, method, path string, body []byt
 	return document, err
 }
 
-// follow copies the monitor's views to a feed, until either ends.
-func (c client) follow(ctx context.Context, feed *feed) {
+// follow copies the monitor's views to a feed, until either ends. It reports whether the monitor answered to the last.
+func (c client) follow(ctx context.Context, feed *feed) (answered bool) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	stream, err := c.open(ctx, http.MethodGet, "/v1/views", nil)
 	if err != nil {
-		return
+		return false
 	}
 	defer stream.Close()
+	go func() {
+		defer stop()
+		for alive := true; alive; {
+			alive = sleep(ctx, pingEvery) && c.answers(ctx)
+		}
+	}()
 	for decoder := json.NewDecoder(stream); ; {
 		var view ui.View
 		if decoder.Decode(&view) != nil {
-			return
+			return ctx.Err() == nil
 		}
 		feed.publish(view)
 	}
+}
+
+func (c client) answers(ctx context.Context) bool {
+	_, err := c.Health(ctx)
+	return err == nil
 }
 
 func (c client) Act(ctx context.Context, action sessions.Action) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -22,16 +23,16 @@ type host struct {
 	options Options
 	log     *slog.Logger
 	loop    *loop
-	// lock is nil if the home cannot be locked. Such a host shows the board, and serves and stores nothing.
-	lock  *flock.Flock
-	token string
-	homes chan detect.Homes
-
+	homes   chan detect.Homes
+	workers sync.WaitGroup
+	// lock is nil while the home cannot be locked. Such a host shows the board, and serves and stores nothing.
+	lock   *flock.Flock
 	socket *server
 
 	// mu guards the rest, and keeps changes of settings in order.
 	mu       sync.Mutex
 	settings home.Settings
+	token    string
 	loopback *server
 
 	troublesMu sync.Mutex
@@ -50,11 +51,8 @@ func lockHome(dir home.Dir) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func newHost(dir home.Dir, options Options, feed *feed) (*host, error) {
-	lock, homeErr := lockHome(dir)
-	if errors.Is(homeErr, errLocked) {
-		return nil, homeErr
-	}
+// newHost takes what lockHome returned.
+func newHost(dir home.Dir, options Options, feed *feed, lock *flock.Flock, homeErr error) (*host, error) {
 	settings, settingsErr := dir.Settings()
 	memory, stateErr := stateFile(dir).Load()
 	h := &host{
@@ -74,7 +72,7 @@ func newHost(dir home.Dir, options Options, feed *feed) (*host, error) {
 		h.close()
 		return nil, errors.Join(homeErr, portErr)
 	}
-	h.report(homeTopic, homeErr)
+	h.reportHome(homeErr)
 	h.report(portTopic, portErr)
 	h.report(settingsTopic, settingsErr)
 	h.report(stateTopic, stateErr)
@@ -85,22 +83,53 @@ func homesIn(settings home.Settings) detect.Homes {
 	return detect.Homes{Claude: settings.ClaudeDirs(), Codex: settings.CodexDirs()}
 }
 
-// run returns when ctx ends, or when the home has been replaced and the host must start afresh.
+// run returns when ctx ends, when the home has been replaced, or when another process turns out to serve it.
 func (h *host) run(ctx context.Context) {
 	defer h.close()
 	ctx, stop := context.WithCancel(ctx)
-	var workers sync.WaitGroup
-	workers.Go(func() { h.loop.run(ctx) })
-	workers.Go(h.store)
+	if h.lock != nil {
+		h.startStoring()
+	}
 	if h.options.Source != nil {
 		go h.options.Source(ctx, h.loop.facts)
 	} else {
-		workers.Go(func() { detect.Watch(ctx, h.homes, h.loop.facts, h.log) })
-		workers.Go(func() { h.loop.judge.run(ctx, h.loop.tell) })
+		h.loop.judge = newJudge()
+		h.workers.Go(func() { detect.Watch(ctx, h.homes, h.loop.facts, h.log) })
+		h.workers.Go(func() { h.loop.judge.run(ctx, h.loop.tell) })
 	}
+	h.workers.Go(func() { h.loop.run(ctx) })
 	h.followHome(ctx)
 	stop()
-	workers.Wait()
+	h.workers.Wait()
+}
+
+// mend tries again for the lock and the socket, and keeps the board. It reports whether another process serves the home.
+func (h *host) mend(ctx context.Context) (servedByAnother bool) {
+	// A home that was removed on purpose stays removed.
+	if _, err := os.Stat(string(h.dir)); err != nil || h.socket != nil {
+		return false
+	}
+	var err error
+	if h.lock == nil {
+		if h.lock, err = lockHome(h.dir); err != nil {
+			h.reportHome(err)
+			return errors.Is(err, errLocked) && newClient(h.dir).answers(ctx)
+		}
+		h.startStoring()
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.reportHome(h.openSocket())
+	return false
+}
+
+func (h *host) reportHome(err error) {
+	var stuck error
+	if errors.Is(err, errLocked) {
+		stuck, err = errors.New("the process that runs the monitor does not answer"), nil
+	}
+	h.report(stuckTopic, stuck)
+	h.report(homeTopic, err)
 }
 
 func (h *host) close() {
@@ -121,6 +150,7 @@ type topic struct{ name, cure string }
 
 var (
 	homeTopic     = topic{"socket", "set TELLTALE_HOME to a short path that you can write; until then hooks cannot reach the panel"}
+	stuckTopic    = topic{"monitor", "resume or quit the other panel, 'telltale serve' or 'telltale watch'; until then hooks cannot reach this one"}
 	portTopic     = topic{"listen", "free the port, or choose another with: telltale config set listen 127.0.0.1:PORT"}
 	settingsTopic = topic{SettingsTopic, "mend the file; until then the last good settings stand"}
 	stateTopic    = topic{"stored state", "mend or move the file, or free some space; until then seen marks last only for this run"}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"telltale/internal/home"
@@ -18,16 +19,21 @@ const pausePerSession = 100 * time.Microsecond
 
 var errStopped = errors.New("the monitor is stopping; try again")
 
-// loop is the one goroutine that owns the board. Nothing slow runs on it.
+// loop is the one goroutine that owns the board. It waits for nothing but the storing of a new session.
 type loop struct {
 	facts   chan []sessions.Fact
 	calls   chan func(now time.Time)
 	stopped chan struct{}
 
-	feed     *feed
-	memories chan sessions.Memory
-	judge    *judge
-	drops    dropLog
+	feed  *feed
+	drops dropLog
+	// judge is nil when a Source gives the facts, verdicts included.
+	judge *judge
+
+	// storing is set once something reads drafts, and hurry tells it not to pause before the next.
+	storing atomic.Bool
+	drafts  chan draft
+	hurry   chan struct{}
 
 	board     *sessions.Board
 	settings  home.Settings
@@ -43,8 +49,8 @@ func newLoop(memory sessions.Memory, settings home.Settings, feed *feed, log *sl
 		calls:    make(chan func(time.Time), 256),
 		stopped:  make(chan struct{}),
 		feed:     feed,
-		memories: make(chan sessions.Memory, 1),
-		judge:    newJudge(),
+		drafts:   make(chan draft, 1),
+		hurry:    make(chan struct{}, 1),
 		drops:    dropLog{log: log},
 		board:    sessions.NewBoard(memory, time.Now()),
 		settings: settings,
@@ -55,7 +61,7 @@ func newLoop(memory sessions.Memory, settings home.Settings, feed *feed, log *sl
 // run returns when ctx ends, leaving the last memory in its channel.
 func (l *loop) run(ctx context.Context) {
 	defer close(l.stopped)
-	defer close(l.memories)
+	defer close(l.drafts)
 	// Until detection has looked once, the board would be wrongly empty.
 	select {
 	case <-ctx.Done():
@@ -69,7 +75,7 @@ func (l *loop) run(ctx context.Context) {
 		var facts []sessions.Fact
 		select {
 		case <-ctx.Done():
-			replace(l.memories, l.board.Memory(time.Now()))
+			replace(l.drafts, draft{l.board.Memory(time.Now()), func() {}})
 			return
 		case facts = <-l.facts:
 		case call := <-l.calls:
@@ -100,15 +106,29 @@ func (l *loop) step(now time.Time, facts []sessions.Fact) time.Time {
 }
 
 func (l *loop) publish(now time.Time) ui.View {
+	if l.board.Unsaved() {
+		l.store(now)
+	}
 	view := viewOf(l.board, l.settings)
 	l.feed.publish(view)
 	l.stale = false
 	l.quietTill = now.Add(time.Duration(len(view.Board.Sessions)) * pausePerSession)
-	l.judge.add(l.board.Unjudged())
-	if l.board.Unsaved() {
-		replace(l.memories, l.board.Memory(now))
+	if l.judge != nil {
+		l.judge.add(l.board.Unjudged())
 	}
 	return view
+}
+
+// store hands the memory over. For a new session it waits for the write: were the monitor
+// killed between showing one and storing it, the next would take its answer for an old one.
+func (l *loop) store(now time.Time) {
+	urgent := l.board.HasNewcomer() && l.storing.Load()
+	written, tried := context.WithCancel(context.Background())
+	replace(l.drafts, draft{l.board.Memory(now), tried})
+	if urgent {
+		replace(l.hurry, struct{}{})
+		sleep(written, storePatience)
+	}
 }
 
 func viewOf(board *sessions.Board, settings home.Settings) ui.View {

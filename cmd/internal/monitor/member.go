@@ -16,8 +16,8 @@ import (
 const (
 	// rejoinPause is the wait between losing the monitor and trying again to reach or become it.
 	rejoinPause = 50 * time.Millisecond
-	// maxRejoinPause is what that wait grows to while trying keeps failing.
-	maxRejoinPause = 2 * time.Second
+	// unservedPatience is how long a member tries to reach the lock's holder before it watches for itself.
+	unservedPatience = time.Second
 )
 
 // Options shape the monitor while this process runs it.
@@ -38,11 +38,14 @@ type backend interface {
 }
 
 // Member runs the monitor, or follows it and takes over when it goes.
+// While the lock's holder does not answer, it keeps a board of its own.
 type Member struct {
 	dir     home.Dir
 	options Options
 	feed    feed
 	done    chan struct{}
+	// served is when this member was last known to have a working monitor.
+	served time.Time
 
 	mu      sync.Mutex
 	current backend
@@ -55,7 +58,7 @@ func Join(ctx context.Context, dir home.Dir, options Options) (*Member, error) {
 	if err := dir.Create(); err != nil && options.MustServe {
 		return nil, err
 	}
-	m := &Member{dir: dir, options: options, done: make(chan struct{})}
+	m := &Member{dir: dir, options: options, done: make(chan struct{}), served: time.Now()}
 	play, err := m.takeRole(ctx)
 	if err != nil {
 		return nil, err
@@ -64,47 +67,57 @@ func Join(ctx context.Context, dir home.Dir, options Options) (*Member, error) {
 	return m, nil
 }
 
-// takeRole prepares to host if the lock is free, and else to follow. Its result plays that role until it ends.
+// takeRole prepares to follow if another process has the lock and has lately answered, and else to host.
+// Its result plays that role until it ends.
 func (m *Member) takeRole(ctx context.Context) (play func(), err error) {
-	host, err := newHost(m.dir, m.options, &m.feed)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	switch {
-	case errors.Is(err, errLocked):
+	lock, lockErr := lockHome(m.dir)
+	if errors.Is(lockErr, errLocked) && time.Since(m.served) < unservedPatience {
 		remote := newClient(m.dir)
-		m.current = remote
-		return func() { remote.follow(ctx, &m.feed) }, nil
-	case err != nil:
-		return nil, err
-	default:
-		m.current = host.loop
-		return func() { host.run(ctx) }, nil
+		m.use(remote)
+		return func() {
+			if remote.follow(ctx, &m.feed) {
+				m.served = time.Now()
+			}
+		}, nil
 	}
+	host, err := newHost(m.dir, m.options, &m.feed, lock, lockErr)
+	if err != nil {
+		return nil, err
+	}
+	m.use(host.loop)
+	return func() {
+		host.run(ctx)
+		m.served = time.Now()
+	}, nil
 }
 
 func (m *Member) stay(ctx context.Context, play func()) {
 	defer close(m.done)
-	pause := rejoinPause
-	for {
-		began := time.Now()
-		play()
-		if time.Since(began) > pause {
-			pause = rejoinPause
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
-		pause = min(2*pause, maxRejoinPause)
-		// A port that is taken must not leave everyone without a monitor.
-		m.options.MustServe = false
+	// A port that is taken must not leave everyone without a monitor.
+	m.options.MustServe = false
+	for play(); sleep(ctx, rejoinPause); play() {
 		play, _ = m.takeRole(ctx) // Without MustServe it cannot fail.
+	}
+}
+
+// sleep reports whether the pause ended before ctx did.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
 	}
 }
 
 // Wait returns once the context has ended and the state is stored.
 func (m *Member) Wait() { <-m.done }
+
+func (m *Member) use(current backend) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.current = current
+}
 
 func (m *Member) backend() backend {
 	m.mu.Lock()

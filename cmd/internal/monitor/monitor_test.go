@@ -237,3 +237,22 @@ func TestDisplayWorksWhereNoSocketCan(t *testing.T) {
 	j.awaitState(sessions.Working)
 	j.awaitTrouble(homeTopic, true)
 }
+
+func FuzzStoredState(f *testing.F) {
+	f.Add(`{"version": 1, "data": {"sessions": {"codex:shop": {"first_seen": "2026-01-02T15:04:05Z", "name": "till\u001b[2J", "hidden": "x"}}}}`)
+	f.Add(`{"version": 1, "data": {"sessions": null, "signalled": {"codex-cli": null}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		dir := home.Dir(t.TempDir())
+		check(t, os.WriteFile(stateFile(dir).Path, []byte(text), 0o600))
+		memory, err := stateFile(dir).Load()
+		if err != nil {
+			return
+		}
+		board := sessions.NewBoard(memory, time.Now())
+		board.Apply(time.Now(), append(arrival(shop, openTurn()), sessions.Signal{ID: shop, Verified: true})...)
+		if got, _ := board.Snapshot(sessions.Display{}).Session(shop); got.Name != sessions.OneLine(got.Name) {
+			t.Errorf("shows the name %q", got.Name)
+		}
+		check(t, saveState(dir, board.Memory(time.Now())))
+	})
+}

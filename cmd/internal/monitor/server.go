@@ -72,7 +72,7 @@ func (h *host) openSocket() (err error) {
 // openLoopback makes the port match the settings.
 func (h *host) openLoopback() (err error) {
 	address := cmp.Or(h.options.Listen, h.settings.Listen)
-	if h.loopback == nil && address == "" || h.loopback != nil && h.loopback.address == address {
+	if h.token == "" || h.loopback == nil && address == "" || h.loopback != nil && h.loopback.address == address {
 		return nil
 	}
 	h.loopback.close()

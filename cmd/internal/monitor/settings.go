@@ -19,7 +19,7 @@ const (
 	savePause = 30 * time.Millisecond
 )
 
-// followHome applies changes to the settings. It returns when ctx ends or the home has been replaced.
+// followHome applies changes to the settings. It returns when the host should end.
 func (h *host) followHome(ctx context.Context) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
@@ -34,6 +34,11 @@ func (h *host) followHome(ctx context.Context) {
 	// The first look catches a change made before the watch began.
 	check := time.NewTimer(savePause)
 	defer check.Stop()
+	// Mending has its own pace, since an attempt that fails may itself raise events.
+	var mend <-chan time.Time
+	if h.socket == nil {
+		mend = time.Tick(homeCheck)
+	}
 	for {
 		select {
 		case <-ctx.Done():
@@ -44,6 +49,10 @@ func (h *host) followHome(ctx context.Context) {
 			}
 		case <-failures:
 			check.Reset(savePause)
+		case <-mend:
+			if h.mend(ctx) {
+				return
+			}
 		case <-check.C:
 			if h.replaced() {
 				return

@@ -12,8 +12,10 @@ import (
 const (
 	// storePause spaces out writes when many sessions change at once.
 	storePause = 200 * time.Millisecond
+	// storePatience is how long a slow disk can keep a new session off the displays.
+	storePatience = 500 * time.Millisecond
 	// storeRetry is the wait after a write has failed, as on a full disk.
-	storeRetry = 10 * time.Second
+	storeRetry = 5 * time.Second
 )
 
 func stateFile(dir home.Dir) home.File[sessions.Memory] {
@@ -31,30 +33,41 @@ func saveState(dir home.Dir, memory sessions.Memory) error {
 	})
 }
 
+// draft is a memory on its way to the disk.
+type draft struct {
+	sessions.Memory
+	// tried is called after each attempt to write it.
+	tried func()
+}
+
+func (h *host) startStoring() {
+	h.loop.storing.Store(true)
+	h.workers.Go(h.store)
+}
+
 // store writes each memory that the loop hands over, until the loop ends.
 func (h *host) store() {
-	if h.lock == nil {
-		return
-	}
 	removeUnfinishedWrites(h.dir)
-	var memory sessions.Memory
+	var latest draft
 	var retry <-chan time.Time
 	for {
 		select {
 		case <-retry:
-		case next, open := <-h.loop.memories:
+		case next, open := <-h.loop.drafts:
 			if !open {
 				return
 			}
-			memory = next
+			latest = next
 		}
-		err := saveState(h.dir, memory)
+		err := saveState(h.dir, latest.Memory)
+		latest.tried()
 		h.report(stateTopic, err)
 		if retry = nil; err != nil {
 			retry = time.After(storeRetry)
 		}
 		select {
 		case <-h.loop.stopped:
+		case <-h.loop.hurry:
 		case <-time.After(storePause):
 		}
 	}
