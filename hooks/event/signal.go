@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 const (
@@ -36,7 +37,7 @@ func ToSignal(agent sessions.Agent, body []byte) (sessions.Signal, error) {
 	}
 	switch e.Name {
 	case StopFailure:
-		signal.Fault = faultOf(e.failure)
+		signal.Fault = transcript.ClaudeFault(e.failure)
 	case Stop:
 		signal.Subagents, signal.Shells = running(e.tasks)
 	}
@@ -95,22 +96,6 @@ func notificationKind(notification string) sessions.SignalKind {
 		return sessions.QuestionAsked
 	}
 	return sessions.Noise
-}
-
-func faultOf(failure string) sessions.Fault {
-	switch failure {
-	case "server_error", "overloaded":
-		return sessions.ServerFault
-	case "rate_limit":
-		return sessions.RateLimited
-	case "authentication_failed", "oauth_org_not_allowed", "cloud_credential_error":
-		return sessions.SignedOut
-	case "billing_error":
-		return sessions.BillingFault
-	case "max_output_tokens":
-		return sessions.OutputLimited
-	}
-	return sessions.OtherFault
 }
 
 // running leaves out monitors, dreams and cloud sessions, which a turn does not wait for.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 // stripped is all that may leave the hook. It has the shape of an agent's payload.
@@ -47,7 +48,7 @@ func (e Event) Strip() []byte {
 		Remarks:      remarks{e.Automatic, e.denied, e.rule},
 	}
 	// On other events the same key holds a tool's output.
-	if e.Name == StopFailure && faultOf(e.failure) != sessions.OtherFault {
+	if e.Name == StopFailure && transcript.ClaudeFault(e.failure) != sessions.OtherFault {
 		kept.Failure = e.failure
 	}
 	payload, _ := json.Marshal(kept) // Strings and booleans always encode.

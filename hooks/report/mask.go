@@ -3,6 +3,7 @@ package report
 import (
 	"os"
 	"strings"
+	"sync"
 	"unicode"
 
 	"telltale/internal/secrets"
@@ -17,9 +18,13 @@ func newMask() mask {
 	return mask{strings.TrimRight(home, "/")}
 }
 
+var tidier = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", shell.Unset, "…", shell.Unknown, "…")
+})
+
 func (m mask) text(text string) string {
 	// Controls go first, since one could split a secret that the reader would see whole.
-	text = strings.Map(printable, strings.NewReplacer("\r\n", "\n", "\r", "\n", shell.Unset, "…", shell.Unknown, "…").Replace(text))
+	text = strings.Map(printable, tidier().Replace(text))
 	return m.withoutHome(secrets.Mask(text))
 }
 

@@ -149,3 +149,17 @@ func FuzzLogTextStaysText(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkReport masks and saves a report that is as long as one can be.
+func BenchmarkReport(b *testing.B) {
+	repo := runGit(b, b.TempDir(), "init")
+	var shown evidence.Evidence
+	for range maxCommands {
+		shown.Commands = append(shown.Commands, &evidence.Command{Line: "go test -v ./...", Output: strings.Repeat("=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n", 26)})
+		shown.Edits = append(shown.Edits, &evidence.Edit{Path: "internal/cart/cart.go", By: "Edit"})
+	}
+	for b.Loop() {
+		_, err := New("claude:s1", &shown).Save(repo)
+		must(b, err)
+	}
+}

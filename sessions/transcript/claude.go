@@ -168,7 +168,7 @@ func ClaudeFault(name string) sessions.Fault {
 		return sessions.ServerFault
 	case "rate_limit":
 		return sessions.RateLimited
-	case "authentication_failed", "oauth_org_not_allowed":
+	case "authentication_failed", "oauth_org_not_allowed", "cloud_credential_error":
 		return sessions.SignedOut
 	case "billing_error":
 		return sessions.BillingFault
