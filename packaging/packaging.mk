@@ -1,9 +1,7 @@
 # Written for GNU Make 3.81, which macOS ships. docs/install.md describes the targets and variables.
 .PHONY: app identity package install uninstall dist tarball deb zip cli-archives checksums
 
-ifndef VERSION
 VERSION := $(shell packaging/version)
-endif
 STAMP = -ldflags '-s -w -X telltale/cmd/internal/release.Version=$(VERSION)'
 
 ARCH = $(shell go env GOARCH)
