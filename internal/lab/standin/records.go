@@ -14,8 +14,8 @@ type records struct {
 	work           [2]string
 }
 
-// output is 2 KB of a test run.
-var output = strings.Repeat(`=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n`, 42) + `ok  \tshop/cart\t0.01s\n`
+// testRun is 2 KB of output.
+var testRun = strings.Repeat(`=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n`, 42) + `ok  \tshop/cart\t0.01s\n`
 
 const (
 	cwd = `"cwd":"` + lab.Project + `"`

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -74,7 +75,7 @@ func (s *Session) startCodex(name string) {
 		s.lab.Must("install", "-D", "/bin/sleep", codexProgram)
 	}
 	s.open(filepath.Join(lab.CodexHome, "sessions", time.Now().Format("2006/01/02/rollout-2006-01-02T15-04-05-")+name+".jsonl"))
-	s.write(codexMeta)
+	s.write(codexMeta, "")
 	s.process = &exec.Cmd{Path: codexProgram, Args: []string{"sleep", "infinity"}, ExtraFiles: []*os.File{s.log}}
 	s.lab.Check(s.process.Start())
 	s.marker = filepath.Join(lab.CodexHome, "thread-writer-locks", name+".lock")
@@ -102,25 +103,34 @@ func (s *Session) Status(status string) {
 func (s *Session) Begin() {
 	s.turn++
 	s.Status("busy")
-	s.write(s.records().prompt)
+	s.write(s.records().prompt, "")
 }
 
 // Work logs one line: a command, or the output of the one before.
-func (s *Session) Work() {
-	s.write(s.records().work[s.lines%2])
-	s.lines++
-}
+func (s *Session) Work() { s.work(testRun) }
 
 // WorkFor logs whole calls until it has added size bytes.
 func (s *Session) WorkFor(size int) {
-	for written := 0; written < size || s.lines%2 == 1; s.lines++ {
-		written += s.write(s.records().work[s.lines%2])
+	for written := 0; written < size || s.lines%2 == 1; {
+		written += s.work(testRun)
 	}
+}
+
+// Dump logs one call whose output has size bytes.
+func (s *Session) Dump(size int) {
+	s.WorkFor(0)
+	s.Work()
+	s.work(strings.Repeat(testRun, size/len(testRun)))
+}
+
+func (s *Session) work(output string) int {
+	defer func() { s.lines++ }()
+	return s.write(s.records().work[s.lines%2], output)
 }
 
 // Answer ends the turn.
 func (s *Session) Answer() {
-	s.write(s.records().answer)
+	s.write(s.records().answer, "")
 	s.Status("idle")
 }
 
@@ -139,7 +149,7 @@ func (s *Session) Payload(event, command string) string {
 	return fmt.Sprintf(hookPayload, event, s.ID.Native(), s.turn, s.Log, input)
 }
 
-func (s *Session) write(record string) int {
+func (s *Session) write(record, output string) int {
 	n, err := fmt.Fprintf(s.log, record+"\n", time.Now().UTC().Format(time.RFC3339Nano), s.ID.Native(), s.turn, s.lines/2, output)
 	s.lab.Check(err)
 	return n
