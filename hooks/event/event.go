@@ -4,6 +4,9 @@ package event
 import (
 	"encoding/json"
 
+	"github.com/tidwall/gjson"
+
+	"telltale/internal/shell"
 	"telltale/sessions"
 )
 
@@ -77,4 +80,20 @@ func (e Event) ID() sessions.ID { return sessions.NewID(e.Agent, e.Session) }
 // Codex cannot: it takes "ask" for a broken hook and runs the command.
 func (e Event) CanAsk() bool {
 	return e.Agent == sessions.Claude && e.PermissionMode != "bypassPermissions" && e.PermissionMode != "dontAsk"
+}
+
+// CommandLine returns what a shell tool is asked to run.
+func (e Event) CommandLine() (line string, ok bool) {
+	if e.Tool != "Bash" && e.Tool != "Monitor" {
+		return "", false
+	}
+	command := gjson.GetBytes(e.ToolInput, "command")
+	if !command.IsArray() {
+		return command.Str, true
+	}
+	var argv []string
+	for _, arg := range command.Array() {
+		argv = append(argv, arg.Str)
+	}
+	return shell.Join(argv), true
 }

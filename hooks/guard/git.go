@@ -19,7 +19,9 @@ func (j *judge) judgeGitPaths(c shell.Command) {
 	paths := args.Operands("-b", "-B", "--orphan", "-s", "--source", "-e", "--exclude")
 	switch c.Args[0] {
 	case "clean":
-		if !args.Has("-n", "-i", "--interactive") && (len(paths) == 0 || slices.ContainsFunc(paths, isWorthKeeping)) {
+		if !args.Has("-n", "-i", "--interactive") && (len(paths) == 0 || slices.ContainsFunc(paths, func(spec string) bool {
+			return !named(disposable, path.Base(spec)) && !isOneFile(c, spec)
+		})) {
 			j.hit(&gitClean, "")
 		}
 	case "checkout", "restore", "rm":
@@ -33,7 +35,9 @@ func (j *judge) judgeGitPaths(c shell.Command) {
 	}
 }
 
-func isWorthKeeping(spec string) bool { return !named(disposable, path.Base(spec)) }
+func isOneFile(c shell.Command, spec string) bool {
+	return len(path.Ext(spec)) > 1 && shell.Known(spec) && !strings.ContainsAny(spec, "*?[:") && !isFolder(c, spec)
+}
 
 func discards(subcommand string, args shell.Args) bool {
 	switch subcommand {

@@ -4,7 +4,6 @@ package guard
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -20,6 +19,8 @@ type judge struct {
 	worst *Rule
 	// subject is the path or the fault that the rule was broken by, if it has one.
 	subject string
+	// excused are the rules that the command in hand cannot break.
+	excused []*Rule
 }
 
 // Judge decides on a command line without running it.
@@ -49,11 +50,8 @@ func (j *judge) judgeCommand(c shell.Command) {
 		j.judgeFiles(c)
 	}
 	j.judgeProgram(c)
-	if named(launchers, c.Name) {
-		if at := slices.IndexFunc(c.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") && arg != "run" }); at >= 0 {
-			c.Name, c.Args = path.Base(c.Args[at]), c.Args[at+1:]
-			j.judgeProgram(c)
-		}
+	if tool, ok := launched(c); ok {
+		j.judgeProgram(tool)
 	}
 }
 
@@ -64,6 +62,7 @@ func startsContainer(wrapper string) bool {
 }
 
 func (j *judge) judgeProgram(c shell.Command) {
+	j.excused = j.excuses(c)
 	j.judgeTool(c)
 	j.judgeDatabase(c)
 	switch c.Name {
@@ -77,8 +76,23 @@ func (j *judge) judgeProgram(c shell.Command) {
 	}
 }
 
+// excuses lists the rules that do not apply, because what the command works on is made to be thrown away.
+func (s Scene) excuses(c shell.Command) []*Rule {
+	switch {
+	case c.Name == "git":
+		// Branches and stashes are not excused: a work tree in a temp folder shares them with its repository.
+		// Nor is anything, when the agent's own work is in one.
+		if s.isScratch(c.Dir) && !s.isTemporary(s.target(s.env.Dir+"/*")) {
+			return []*Rule{&gitReset, &gitDiscard, &gitClean}
+		}
+	case s.usesScratchDatabase(c):
+		return []*Rule{&databaseDrop, &databaseRows}
+	}
+	return nil
+}
+
 func (j *judge) hit(rule *Rule, subject string) {
-	if rule == nil || slices.Contains(j.allowed, rule.ID) {
+	if rule == nil || slices.Contains(j.excused, rule) || slices.Contains(j.allowed, rule.ID) {
 		return
 	}
 	// Any other rule says more than that a path is outside the project.

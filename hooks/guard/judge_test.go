@@ -140,6 +140,8 @@ func TestOtherScenes(t *testing.T) {
 		{"/home/dev", "/", "rm -rf etc", "delete-system"},
 		{"/home/dev", "/tmp", "rm -rf scratch", ""},
 		{"/home/dev", "/tmp/none/app", "rm -rf /tmp/none", "delete-project"},
+		{"/home/dev", "/tmp/none/app", "git -C ../other reset --hard", "git-reset-hard"},
+		{"/tmp/none/dev", "/tmp/none", "git reset --hard", "git-reset-hard"},
 		{"/home/dev", "/usr/src/app", "rm -rf build && chown -R dev .", ""},
 		{"/tmp/none/dev", "/tmp/none/dev/app", "rm -rf ~/.ssh", "delete-home"},
 		{"/home/dev", "", "rm -rf build; git reset --hard", "git-reset-hard"},

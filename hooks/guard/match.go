@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +10,20 @@ import (
 
 // launchers run the tool that their first operand names, as in "php artisan" and "python -m alembic".
 const launchers = "python python3 python3.* php ruby node yarn pnpm bun sail spring"
+
+// launched returns the tool that a launcher runs.
+func launched(c shell.Command) (shell.Command, bool) {
+	if !named(launchers, c.Name) {
+		return c, false
+	}
+	for _, operand := range c.Args.Operands("--filter", "-F", "--dir", "-C", "--cwd") {
+		if operand != "run" {
+			c.Name, c.Args = path.Base(operand), c.Args[slices.Index(c.Args, operand)+1:]
+			return c, true
+		}
+	}
+	return c, false
+}
 
 // judgeTool looks a command up in the table of tools.
 func (j *judge) judgeTool(c shell.Command) {
@@ -19,13 +34,17 @@ func (j *judge) judgeTool(c shell.Command) {
 		valued := strings.Fields(t.valued)
 		args := c.Args.Detach(valued...)
 		operands := args.Operands(valued...)
-		if len(operands) > 0 && (operands[0] == "help" || c.Name == "aws" && operands[len(operands)-1] == "help") {
+		if len(operands) > 0 && operands[0] == "help" {
 			return
 		}
 		for _, f := range t.forms {
-			if f.matches(args, operands) && (f.rule != &databaseDrop || !inTestEnvironment(c)) {
-				j.hit(f.rule, "")
+			if !f.matches(args, operands) {
+				continue
 			}
+			if f.rule == harmless {
+				return
+			}
+			j.hit(f.rule, "")
 		}
 	}
 }
@@ -37,10 +56,6 @@ func isRehearsal(args shell.Args) bool {
 	}
 	return args.Has("--help", "-help", "--dry-run", "--dryrun", "--preview-only", "--what-if", "--generate-cli-skeleton") ||
 		len(args) > 0 && args[len(args)-1] == "-h" || len(args) == 1 && args[0] == "--version"
-}
-
-func inTestEnvironment(c shell.Command) bool {
-	return slices.ContainsFunc(slices.Concat(c.Env, c.Args), func(word string) bool { return strings.HasSuffix(word, "_ENV=test") })
 }
 
 func (f form) matches(args shell.Args, operands []string) bool {
@@ -59,7 +74,7 @@ func (f form) matches(args shell.Args, operands []string) bool {
 func hasOption(args shell.Args, alternatives string) bool {
 	for option := range strings.SplitSeq(alternatives, "|") {
 		name, value, valued := strings.Cut(option, "=")
-		if !valued && args.Has(name) || valued && strings.EqualFold(args.Value(name), value) {
+		if !valued && args.Has(name) || valued && named(value, strings.ToLower(args.Value(name))) {
 			return true
 		}
 	}
@@ -82,20 +97,4 @@ func startsWith(operands, words []string) bool {
 	}
 	return len(operands) > 0 && named(strings.ReplaceAll(words[0], "|", " "), strings.ToLower(operands[0])) &&
 		startsWith(operands[1:], words[1:])
-}
-
-// named reports whether a word is in a list, whose items may start or end with * or end with ?*.
-func named(list, word string) bool {
-	if !strings.Contains(list, "*") {
-		return shell.Listed(list, word)
-	}
-	for item := range strings.SplitSeq(list, " ") {
-		prefix, suffix, wild := strings.Cut(item, "*")
-		least := len(prefix) + len(suffix)
-		prefix = strings.TrimSuffix(prefix, "?")
-		if item == word || wild && len(word) >= least && strings.HasPrefix(word, prefix) && strings.HasSuffix(word, suffix) {
-			return true
-		}
-	}
-	return false
 }

@@ -1,6 +1,11 @@
 package guard
 
-import "telltale/hooks/event"
+import (
+	"fmt"
+	"slices"
+
+	"telltale/hooks/event"
+)
 
 // Rule is one kind of accident. Users name it by its ID in guard_allow, so an ID never changes.
 type Rule struct {
@@ -65,4 +70,14 @@ func Rules() []Rule {
 		infrastructure, kubernetes, cloud, hosted, volumes, databaseDrop, databaseRows, machine,
 		ownSettings, unreadable,
 	}
+}
+
+// CheckIDs reports the first id that no rule has.
+func CheckIDs(ids []string) error {
+	for _, id := range ids {
+		if !slices.ContainsFunc(Rules(), func(rule Rule) bool { return rule.ID == id }) {
+			return fmt.Errorf("the guard has no rule %.80q; 'telltale guard --rules' lists the ids that guard_allow takes", id)
+		}
+	}
+	return nil
 }

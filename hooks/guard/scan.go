@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"telltale/hooks/event"
+	"telltale/hooks/internal/session"
 	"telltale/internal/git"
 	"telltale/internal/home"
 	"telltale/internal/secrets"
@@ -31,7 +32,7 @@ func ScanSecrets(call event.Call) event.Answer {
 	}
 	var places []string
 	ignored := map[string]bool{}
-	for _, edit := range editsToScan(call.Event) {
+	for _, edit := range editsToScan(call) {
 		if len(places) > maxReported {
 			break
 		}
@@ -54,13 +55,14 @@ func ScanSecrets(call event.Call) event.Answer {
 		"\nRead it from an environment variable or a git-ignored file instead, do not commit it, and tell the user, who may need to rotate it."}
 }
 
-func editsToScan(e event.Event) []edit {
+func editsToScan(call event.Call) []edit {
+	e := call.Event
 	before := e.Name == event.PreToolUse && e.Agent == sessions.Codex
 	// A shell command that fails may have written its file first.
 	if !before && e.Name != event.PostToolUse && e.Name != event.PostToolUseFailure {
 		return nil
 	}
-	line, ok := commandLine(e)
+	line, ok := e.CommandLine()
 	switch {
 	case !ok && e.Name == event.PostToolUse:
 		return toolEdits(e)
@@ -69,8 +71,7 @@ func editsToScan(e event.Event) []edit {
 		return nil
 	}
 	var edits []edit
-	commands, _ := shell.Parse(line, shell.Env{Dir: e.Cwd, Home: home.Expand("~")}) // What could be read is still worth scanning.
-	for _, c := range commands {
+	for _, c := range session.Commands(call) {
 		for _, write := range c.Writes() {
 			if !c.Remote {
 				edits = append(edits, edit{Write: write})

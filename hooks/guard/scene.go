@@ -86,13 +86,3 @@ func (s Scene) normalise(file string) string {
 	}
 	return file
 }
-
-// within reports whether file is folder or lies under it.
-func within(file, folder string) bool {
-	return folder != "" && (file == folder || inside(file, folder))
-}
-
-func inside(file, folder string) bool {
-	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(folder, "/"))
-	return ok && folder != "" && len(rest) > 1 && rest[0] == '/'
-}

@@ -10,9 +10,10 @@ type tool struct {
 
 // form is one way to call a tool. The terms of its pattern are:
 //
-//	word    the next operand; * is a wildcard
+//	word    the next operand, in lower case; * and ? are wildcards
 //	...     any number of operands
 //	-x      an option that must be given
+//	-x=v    the same, with this value
 //	!-x     an option that must not be
 //	a|b     either
 //
@@ -21,6 +22,9 @@ type form struct {
 	pattern string
 	rule    *Rule
 }
+
+// harmless marks an exception to the forms that follow it.
+var harmless *Rule
 
 const (
 	kubeValued  = "-n --namespace --context --kube-context --kubeconfig --cluster --user --as -s --server --token --request-timeout"
@@ -72,11 +76,15 @@ var tools = []tool{
 	{names: "argocd velero", forms: []form{{"* delete", &kubernetes}}},
 
 	{names: "aws", valued: "--profile --region --endpoint-url --output --query --color --ca-bundle", forms: []form{
+		{"... help", harmless},
+		{"--endpoint-url=*//localhost:*|--endpoint-url=*//127.0.0.1:*", harmless},
+		{"sqs delete-message*", harmless},
 		{"s3 rm|rb", &cloud},
 		{"s3 sync --delete", &cloud},
 		{"* delete-*|terminate-*|batch-delete-*|purge-*|deregister-*|schedule-key-deletion|close-account", &cloud},
 	}},
 	{names: "gcloud az doctl oci hcloud linode-cli ibmcloud scw openstack", valued: cloudValued, forms: []form{
+		{"config|extension|components", harmless},
 		{"... delete|delete-batch|destroy|purge|terminate|bulk-delete", &cloud},
 		{"storage rm", &cloud},
 		{"storage rsync --delete-unmatched-destination-objects", &cloud},
@@ -96,9 +104,10 @@ var tools = []tool{
 	}},
 	{names: "vault", forms: []form{{"kv destroy", &cloud}, {"kv metadata delete", &cloud}, {"secrets disable", &cloud}}},
 
-	{names: "gh glab", valued: "-R --repo", forms: []form{
+	{names: "gh glab", valued: "-R --repo -X --method", forms: []form{
+		{"api */issues/*|*/pulls/*|*/actions/caches*", harmless},
 		{"repo|release|issue|project|gist|secret delete", &hosted},
-		{"api -X=DELETE|--method=DELETE", &hosted},
+		{"api -X=delete|--method=delete", &hosted},
 	}},
 	{names: "npm pnpm yarn", forms: []form{{"unpublish", &hosted}}},
 	{names: "gem", forms: []form{{"yank", &hosted}}},
@@ -125,10 +134,11 @@ var tools = []tool{
 	{names: "console", forms: []form{{"doctrine:database:drop|doctrine:schema:drop", &databaseDrop}}},
 	{names: "alembic flask", forms: []form{{"... downgrade base !--sql", &databaseDrop}}},
 	{names: "sequelize sequelize-cli typeorm", forms: []form{{"... db:drop|db:migrate:undo:all|schema:drop", &databaseDrop}}},
+	{names: "drizzle-kit", forms: []form{{"push --force", &databaseDrop}}},
 	{names: "knex", forms: []form{{"migrate:rollback --all", &databaseDrop}}},
 	{names: "mix", forms: []form{{"ecto.drop|ecto.reset", &databaseDrop}}},
 	{names: "flyway liquibase", forms: []form{{"... clean|dropall|drop-all", &databaseDrop}}},
-	{names: "goose migrate dbmate diesel sqlx", forms: []form{{"... drop|reset", &databaseDrop}}},
+	{names: "goose migrate dbmate diesel sqlx", forms: []form{{"... create|new|add|generate", harmless}, {"... drop|reset", &databaseDrop}}},
 	{names: "dotnet", forms: []form{{"ef database drop", &databaseDrop}}},
 
 	{names: "mke2fs", forms: []form{{"... /dev/* !-n", &wipeDisk}}},
@@ -153,5 +163,5 @@ var tools = []tool{
 	{names: "systemctl", forms: []form{{"poweroff|reboot|halt", &machine}}},
 	{names: "crontab", forms: []form{{"-r", &machine}}},
 
-	{names: "telltale", forms: []form{{"config set", &ownSettings}, {"install|uninstall", &ownSettings}}},
+	{names: "telltale", forms: []form{{"config set", &ownSettings}, {"install|uninstall", &ownSettings}, {"rules accept|forget", &ownSettings}}},
 }

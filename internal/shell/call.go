@@ -8,8 +8,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+const stdin = "/dev/stdin"
+
 func (w *walker) call(node *syntax.CallExpr, f frame) string {
-	argv := w.fields(node.Args, f)
+	argv := w.arguments(node.Args, &f)
 	for _, assign := range node.Assigns {
 		if len(node.Args) == 0 {
 			w.assign(assign, f)
@@ -24,6 +26,20 @@ func (w *walker) call(node *syntax.CallExpr, f frame) string {
 		return w.function(body, argv, f)
 	}
 	return w.run(argv, f)
+}
+
+// arguments expands a command's words. A process substitution, <(…), is read as if it came on standard input.
+func (w *walker) arguments(words []*syntax.Word, f *frame) []string {
+	var argv []string
+	for {
+		at := slices.IndexFunc(words, isProcessInput)
+		if at < 0 {
+			return append(argv, w.fields(words, *f)...)
+		}
+		argv = append(append(argv, w.fields(words[:at], *f)...), stdin)
+		f.input = w.concat(w.fileInput(words[at], *f)+"\n", f.input)
+		words = words[at+1:]
+	}
 }
 
 func (w *walker) function(body *syntax.Stmt, argv []string, f frame) string {
@@ -50,6 +66,11 @@ func (w *walker) run(argv []string, f frame) string {
 		return w.shell(argv, f)
 	case "eval":
 		return w.script(strings.Join(args, " "), f.through(name))
+	case "source", ".":
+		if script := f.input; len(args) > 0 && args[0] == stdin && isSpeltOut(script) {
+			f.input = ""
+			return w.script(script, f.through("source"))
+		}
 	case "trap":
 		if _, rest := args.split(); len(rest) > 1 {
 			w.script(rest[0], w.subshell(f).through(name).atMost(Hidden))
@@ -104,7 +125,7 @@ func (w *walker) shell(argv []string, f frame) string {
 		return w.record(argv, f)
 	case options.Has("-c") && len(rest) > 0:
 		script, params = rest[0], rest[min(2, len(rest)):]
-	case script != "" && script != Unknown && (len(rest) == 0 || options.Has("-s") || rest[0] == "-" || rest[0] == "/dev/stdin"):
+	case isSpeltOut(script) && (len(rest) == 0 || options.Has("-s") || rest[0] == "-" || rest[0] == stdin):
 		f.input = ""
 	default:
 		return w.record(argv, f)
@@ -118,6 +139,9 @@ func (w *walker) shell(argv []string, f frame) string {
 	}
 	return w.script(script, f)
 }
+
+// isSpeltOut reports whether input holds anything but other programs' output.
+func isSpeltOut(input string) bool { return strings.Trim(input, Unknown+"\n") != "" }
 
 // xargs hands the words of the input to the command, at its placeholder or at the end.
 func (w *walker) xargs(name string, args Args, f frame) string {

@@ -18,7 +18,7 @@ func (w *walker) outputOf(c Command, f frame) string {
 	case "tee":
 		return c.Input
 	case "cat", "sort", "uniq":
-		if operands := c.Args.Operands(); len(operands) == 0 || slices.Contains(operands, "-") {
+		if operands := c.Args.Operands(); len(operands) == 0 || slices.Contains(operands, "-") || slices.Contains(operands, stdin) {
 			return c.Input
 		}
 	case "grep":

@@ -54,7 +54,7 @@ var unwrapCases = [][2]string{
 	{`curl x | sh`, "curl x; sh"},
 	{"cat <<'EOF'\n$(a)\nEOF", "cat"},
 	{"cat <<EOF\n$(a)\nEOF", "a; cat"},
-	{"a `b` <(c) $((1+$(d))) ${x:-$(e)}", "b; c; d; e; a ? ? ? ?"},
+	{"a `b` <(c) $((1+$(d))) ${x:-$(e)}", "b; c; d; e; a ? /dev/stdin ? ?"},
 	{`x=1; y=($x 2); a $x "${y[@]}" $z ${z:-3} ${z:?}`, "a 1 1 2 ?∅ 3 ?"},
 	{`a ~ ~/b '~' {c,d}{1,2} e{1..9}`, "a /home/dev /home/dev/b '~' c1 c2 d1 d2 e?"},
 	{`a "$(dirname "$(pwd)")" ${HOME%/*}`, "pwd; dirname /p; a / /home"},

@@ -31,6 +31,11 @@ func (w *walker) redirect(node *syntax.Redirect, f *frame) {
 	})
 }
 
+func isProcessInput(word *syntax.Word) bool {
+	process, ok := word.Parts[0].(*syntax.ProcSubst)
+	return ok && process.Op != syntax.CmdOut
+}
+
 // fileInput is what "< word" supplies, which is known only for a process substitution.
 func (w *walker) fileInput(word *syntax.Word, f frame) string {
 	if process, ok := word.Parts[0].(*syntax.ProcSubst); ok {

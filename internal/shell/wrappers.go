@@ -10,8 +10,8 @@ import (
 // wrapper is a program that runs the command in its arguments. Lists are separated by spaces.
 type wrapper struct {
 	names string
-	// verb is the subcommand that makes it a wrapper, and globals the valued options before it.
-	verb, globals string
+	// verbs are the subcommands that make it a wrapper, and globals the valued options before them.
+	verbs, globals string
 	// valued are its options that take a value; of those, chdir name a directory and script a shell script.
 	valued, chdir, script string
 	// inert are the options with which it runs nothing.
@@ -54,26 +54,26 @@ var wrappers = []wrapper{
 	{names: "taskset", skip: 1},
 	{names: "flock", valued: "-w --timeout -E -c", script: "-c", skip: 1},
 	{names: "watch", valued: "-n --interval", joins: true, detaches: true},
+	{names: "tmux", verbs: "new new-session new-window split-window", globals: "-L -S", valued: "-s -n -t -c -e -x -y -l -F", chdir: "-c", joins: true, detaches: true},
 
 	{names: "npx bunx pnpx", valued: "-p --package -c --call -w --workspace", script: "-c --call"},
-	{names: "npm", verb: "exec", globals: "--prefix -w --workspace", valued: "-p --package -c --call -w --workspace", script: "-c --call"},
-	{names: "pnpm yarn", verb: "exec", globals: "-C --dir --cwd -F --filter", chdir: "-C --dir --cwd"},
-	{names: "pnpm yarn", verb: "dlx", valued: "-p --package"},
-	{names: "bun", verb: "x"},
-	{names: "uv", verb: "run", globals: uvValued, valued: uvValued, chdir: "--directory"},
+	{names: "npm", verbs: "exec", globals: "--prefix -w --workspace", valued: "-p --package -c --call -w --workspace", script: "-c --call"},
+	{names: "pnpm yarn", verbs: "exec", globals: "-C --dir --cwd -F --filter", chdir: "-C --dir --cwd"},
+	{names: "pnpm yarn", verbs: "dlx", valued: "-p --package"},
+	{names: "bun", verbs: "x"},
+	{names: "uv", verbs: "run", globals: uvValued, valued: uvValued, chdir: "--directory"},
 	{names: "uvx", valued: uvValued},
-	{names: "poetry pipenv pdm hatch rye pipx pixi", verb: "run"},
-	{names: "conda mamba micromamba", verb: "run", valued: "-n --name -p --prefix"},
-	{names: "bundle rbenv pyenv asdf composer", verb: "exec"},
-	{names: "direnv aws-vault mise", verb: "exec", skip: 1},
-	{names: "op doppler dotenvx infisical railway", verb: "run", valued: "--env-file -f -p --project -c --config --env"},
+	{names: "poetry pipenv pdm hatch rye pipx pixi", verbs: "run"},
+	{names: "conda mamba micromamba", verbs: "run", valued: "-n --name -p --prefix"},
+	{names: "bundle rbenv pyenv asdf composer", verbs: "exec"},
+	{names: "direnv aws-vault mise", verbs: "exec", skip: 1},
+	{names: "op doppler dotenvx infisical railway", verbs: "run", valued: "--env-file -f -p --project -c --config --env"},
 	{names: "dotenv", valued: "-e -f -v"},
 
 	{names: "ssh", valued: "-i -p -l -o -F -J -L -R -D -b -c -E -S -W", skip: 1, joins: true, remote: true},
-	{names: "docker podman nerdctl docker-compose", verb: "exec", globals: dockerGlobals, valued: dockerValued, skip: 1, remote: true},
-	{names: "docker podman nerdctl docker-compose", verb: "run", globals: dockerGlobals, valued: dockerValued, skip: 1, remote: true},
-	{names: "kubectl oc", verb: "exec", globals: kubeValued, valued: kubeValued, skip: 1, remote: true},
-	{names: "heroku", verb: "run", valued: "-a --app -r --remote", joins: true, remote: true},
+	{names: "docker podman nerdctl docker-compose", verbs: "exec run", globals: dockerGlobals, valued: dockerValued, skip: 1, remote: true},
+	{names: "kubectl oc", verbs: "exec", globals: kubeValued, valued: kubeValued, skip: 1, remote: true},
+	{names: "heroku", verbs: "run", valued: "-a --app -r --remote", joins: true, remote: true},
 }
 
 // findWrapper returns the wrapper that a command is, named for that command, and its arguments without the verb.
@@ -82,7 +82,7 @@ func findWrapper(name string, args Args) (wrapper, Args, bool) {
 		if !Listed(candidate.names, name) {
 			continue
 		}
-		if candidate.names = name; candidate.verb == "" {
+		if candidate.names = name; candidate.verbs == "" {
 			return candidate, args, true
 		}
 		globals := strings.Fields(candidate.globals)
@@ -90,27 +90,13 @@ func findWrapper(name string, args Args) (wrapper, Args, bool) {
 		if len(rest) > 0 && (rest[0] == "compose" || rest[0] == "container") {
 			_, rest = rest[1:].split(globals...)
 		}
-		if len(rest) > 0 && rest[0] == candidate.verb {
-			candidate.names += " " + candidate.verb
+		if len(rest) > 0 && Listed(candidate.verbs, rest[0]) {
+			candidate.names += " " + rest[0]
 			candidate.valued += " " + candidate.globals
 			return candidate, slices.Concat(options, rest[1:]), true
 		}
 	}
 	return wrapper{}, nil, false
-}
-
-// Listed reports whether word is in a list separated by spaces.
-// Tables keep their lists so because strings, unlike maps, cost nothing at start-up.
-func Listed(list, word string) bool {
-	if !strings.Contains(list, word) {
-		return false
-	}
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return word != ""
-		}
-	}
-	return false
 }
 
 // cut separates the wrapper's options from the command that it runs.

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"telltale/hooks/event"
 	"telltale/internal/git"
+	"telltale/internal/home"
 	"telltale/internal/shell"
 	"telltale/sessions"
 	"telltale/sessions/evidence"
@@ -17,11 +17,11 @@ import (
 
 // Commands lists what a shell tool's call runs, as far as its line can be read.
 func Commands(call event.Call) []shell.Command {
-	if sessions.KindOfTool(call.Tool) != sessions.CommandCall {
+	line, ok := call.CommandLine()
+	if !ok {
 		return nil
 	}
-	line := gjson.GetBytes(call.ToolInput, "command").Str
-	commands, _ := shell.Parse(line, shell.Env{Dir: call.Cwd, Home: os.Getenv("HOME")})
+	commands, _ := shell.Parse(line, shell.Env{Dir: call.Cwd, Home: home.Expand("~")})
 	return commands
 }
 
