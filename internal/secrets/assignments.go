@@ -3,28 +3,19 @@ package secrets
 import (
 	"iter"
 	"strings"
-)
-
-// sensitivity is what a name says about its value.
-type sensitivity int
-
-const (
-	ordinary sensitivity = iota
-	// suspect names are masked, but too common to raise an alarm.
-	suspect
-	// header names are masked to the end of the line or the quotes.
-	header
-	token
-	password
+	"unicode"
 )
 
 // assignment is a value given to a name that sounds secret, in code, JSON, YAML or an env file.
 type assignment struct {
-	start, end int
-	name       sensitivity
-	quoted     bool
+	start, end  int
+	name        string
+	sensitivity sensitivity
+	quoted      bool
 	// alone is set when the line holds nothing else, as in a configuration file.
 	alone bool
+	// loose is set for a form that is often something else: a fallback, or NAME=value among other words.
+	loose bool
 }
 
 const (
@@ -35,31 +26,59 @@ const (
 func assignments(text string) iter.Seq[assignment] {
 	return func(yield func(assignment) bool) {
 		for i := 0; i < len(text); i++ {
-			if text[i] != '=' && text[i] != ':' {
+			var a assignment
+			var ok bool
+			switch text[i] {
+			case '=', ':':
+				a, ok = assignmentAt(text, i)
+			case '|', '?', ',':
+				a, ok = fallbackAt(text, i)
+			}
+			if !ok {
 				continue
 			}
-			if a, ok := assignmentAt(text, i); ok {
-				if !yield(a) {
-					return
-				}
-				i = max(i, a.end-1)
+			if !yield(a) {
+				return
 			}
+			i = max(i, a.end-1)
 		}
 	}
 }
 
 func assignmentAt(text string, operator int) (assignment, bool) {
 	nameStart, nameEnd := nameBefore(text, operator)
-	name := classify(text[nameStart:nameEnd], text[operator])
-	if name == ordinary {
+	name := text[nameStart:nameEnd]
+	level := classify(name, text[operator])
+	if level == ordinary {
 		return assignment{}, false
 	}
 	after, ok := pastOperator(text, operator)
 	if !ok {
 		return assignment{}, false
 	}
-	a := valueAt(text, after, name)
-	a.alone = opensLine(text, nameStart) && closesLine(text, a.end)
+	a := valueAt(text, after, level)
+	a.name, a.alone = name, opensLine(text, nameStart) && closesLine(text, a.end)
+	a.loose = !a.alone && a.start == nameEnd+1 && text[operator] == '=' && isUpper(name[0])
+	return a, a.end > a.start
+}
+
+// fallbackAt reads what stands in for an environment variable: env.NAME || "value", with ??, or getenv("NAME", "value").
+func fallbackAt(text string, operator int) (assignment, bool) {
+	after := operator + 1
+	if text[operator] == ',' {
+		if operator < 2 || !isQuote(text[operator-1]) || !isUpper(text[operator-2]) {
+			return assignment{}, false
+		}
+	} else if after++; after > len(text) || text[operator+1] != text[operator] {
+		return assignment{}, false
+	}
+	start, end := nameBefore(text, operator)
+	level := classify(text[start:end], text[operator])
+	if open := skip(text, after, isBlank); level == ordinary || open == len(text) || !isQuote(text[open]) {
+		return assignment{}, false
+	}
+	a := valueAt(text, after, level)
+	a.name, a.loose = text[start:end], true
 	return a, a.end > a.start
 }
 
@@ -82,32 +101,41 @@ func pastOperator(text string, i int) (int, bool) {
 	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"):
 		return i + 2, true
 	}
-	for _, typed := range [...]string{": string =", ": String =", ": str =", ": &str ="} {
-		if strings.HasPrefix(rest, typed) {
-			return i + len(typed), true
-		}
+	const maxType = 32
+	if annotation, _, ok := strings.Cut(rest[:min(len(rest), maxType)], " = "); ok && isTypeAnnotation(annotation) {
+		return i + len(annotation) + len(" ="), true
 	}
 	return i + 1, true
 }
 
-func valueAt(text string, after int, name sensitivity) assignment {
+// isTypeAnnotation takes one word only, so that the value in "password: a b = c" is still masked.
+func isTypeAnnotation(text string) bool {
+	name, ok := strings.CutPrefix(strings.TrimSuffix(text, " | None"), ": ")
+	name = strings.TrimPrefix(name, "&'static ")
+	return ok && strings.IndexFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("&[]?", r) }) < 0
+}
+
+func valueAt(text string, after int, level sensitivity) assignment {
 	start := skip(text, after, isBlank)
 	// In "TOKEN= make", the value is empty.
 	if start > after && text[after-1] == '=' && after > 1 && isWord(text[after-2]) && start < len(text) && !isQuote(text[start]) {
 		return assignment{}
 	}
-	if strings.HasPrefix(text[start:], `\"`) {
-		start++
+	for _, opener := range [...]string{`\"`, `b"`, `b'`, `String::from("`, `[]byte("`} {
+		if strings.HasPrefix(text[start:], opener) {
+			start += len(opener) - 1
+			break
+		}
 	}
 	if start < len(text) && isQuote(text[start]) {
-		return assignment{start: start + 1, end: closingQuote(text, start), name: name, quoted: true}
+		return assignment{start: start + 1, end: closingQuote(text, start), sensitivity: level, quoted: true}
 	}
 	stops := " \t\r\n\"'`"
-	if name == header {
+	if level == header {
 		stops = stops[2:]
 	}
 	end := skip(text, start, func(c byte) bool { return strings.IndexByte(stops, c) < 0 })
-	return assignment{start: start, end: start + len(strings.TrimRight(text[start:end], ";")), name: name}
+	return assignment{start: start, end: start + len(strings.TrimRight(text[start:end], ";")), sensitivity: level}
 }
 
 // closingQuote returns where a quoted value ends, at the latest with its line.
@@ -139,57 +167,4 @@ func opensLine(text string, nameStart int) bool {
 func closesLine(text string, end int) bool {
 	end = skip(text, end, isBlank)
 	return end == len(text) || text[end] == '\n' || text[end] == '\r' || text[end] == '#'
-}
-
-// classify goes by how a name ends, so that password_hash and token_url are ordinary.
-func classify(name string, operator byte) sensitivity {
-	if len(name) < len("key") {
-		return ordinary
-	}
-	var buffer [maxName]byte
-	letters := buffer[:0]
-	for i := range min(len(name), maxName) {
-		if isLower(name[i]) || isUpper(name[i]) {
-			letters = append(letters, name[i]|0x20)
-		}
-	}
-	for _, ending := range endings {
-		if len(letters) < len(ending.text) || letters[len(letters)-1] != ending.text[len(ending.text)-1] ||
-			string(letters[len(letters)-len(ending.text):]) != ending.text {
-			continue
-		}
-		if ending.short && !isShortNameMeant(name, ending.text, operator) {
-			return ordinary
-		}
-		return ending.sensitivity
-	}
-	return ordinary
-}
-
-// isShortNameMeant tells DB_PASS and dbPass from bypass, "PASS: TestX" and PWD=/tmp.
-func isShortNameMeant(name, ending string, operator byte) bool {
-	at := len(name) - len(ending)
-	if at == 0 {
-		return operator == '=' && name != "PWD" && ending != "key"
-	}
-	return name[at-1] == '_' || name[at-1] == '-' && name[0] != '-' || isUpper(name[at]) && isLower(name[at-1]) || name == "PGPASS"
-}
-
-// endings are tried in order. A short one counts only as a word of its own.
-var endings = []struct {
-	text        string
-	sensitivity sensitivity
-	short       bool
-}{
-	{"password", password, false}, {"passwd", password, false}, {"passphrase", password, false},
-	{"pass", password, true}, {"pwd", password, true}, {"pw", suspect, true},
-	{"pagetoken", suspect, false}, {"nexttoken", suspect, false}, {"continuationtoken", suspect, false},
-	{"csrftoken", suspect, false}, {"publictoken", suspect, false}, {"publickeytoken", suspect, false},
-	{"secret", token, false}, {"token", token, false}, {"secretkeybase", token, false},
-	{"apikey", token, false}, {"secretkey", token, false}, {"accesskey", token, false}, {"privatekey", token, false},
-	{"signingkey", token, false}, {"encryptionkey", token, false}, {"masterkey", token, false},
-	{"authkey", token, false}, {"accountkey", token, false}, {"licensekey", token, false},
-	{"authorization", header, false}, {"cookie", header, false},
-	{"key", suspect, true}, {"auth", suspect, true}, {"pat", suspect, true}, {"dsn", suspect, true},
-	{"credential", suspect, false}, {"credentials", suspect, false}, {"secrets", suspect, false}, {"webhookurl", suspect, false},
 }

@@ -24,15 +24,15 @@ type span struct {
 }
 
 // Find lists the likely secrets in the text of a file, at most one a line. Placeholders, hashes and
-// identifiers pass. The file's name tells source code, where a value without quotes is an expression.
+// identifiers pass. The file's name tells source code and tests.
 func Find(name, text string) []Finding {
 	// Past this many, looking for more only costs time.
 	const enough = 1000
 	spans := slices.DeleteFunc(tokens(text), func(s span) bool { return !isLiveToken(text[s.start:s.end], s.kind) })
 	spans = slices.Concat(spans, privateKeys(text, true), urlPasswords(text))
-	code := isSourceCode(name)
+	kind := fileKind{code: isSourceCode(name), test: isTest(name)}
 	for a := range assignments(text) {
-		if (a.quoted || !code && a.alone) && a.isHardCoded(text) {
+		if a.isHardCoded(text, kind) {
 			spans = append(spans, span{a.start, a.end, "hard-coded secret"})
 		}
 		if len(spans) > enough {
@@ -55,6 +55,23 @@ func Find(name, text string) []Finding {
 
 func sortSpans(spans []span) {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+}
+
+// fileKind is what a file's name says about the values in it.
+type fileKind struct {
+	// code is set where a value without quotes is an expression.
+	code bool
+	// test is set where passwords are invented.
+	test bool
+}
+
+func isTest(name string) bool {
+	switch filepath.Base(filepath.Dir(name)) {
+	case "test", "tests", "__tests__", "spec", "e2e", "testdata", "fixtures", "factories":
+		return true
+	}
+	base := filepath.Base(name)
+	return strings.HasPrefix(base, "test_") || containsAny(base, "_test.", ".test.", "_spec.", ".spec.", ".cy.", "Test.", "Tests.", "tests.", "conftest.")
 }
 
 func isSourceCode(name string) bool {

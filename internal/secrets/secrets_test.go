@@ -50,6 +50,19 @@ func samples(r *rand.Rand) []sample {
 		{".env", "export AWS_SECRET_ACCESS_KEY=", "w" + randomText(r, base62+"/+", 39), "", assigned},
 		{"a.py", `password = "`, "!Qa" + randomText(r, upper+"abcdefghijklm", 14), `"`, assigned},
 		{".env", "DATABASE_URL=postgres://app:", random(24), "@db/shop", "password in a URL"},
+		{"a.py", `login("`, "hf_" + random(34), `")`, "Hugging Face token"},
+		{"a.py", `api_key: Optional[str] = "`, random(32), `"`, assigned},
+		{"a.rs", `const API_KEY: &'static str = "`, random(32), `";`, assigned},
+		{"a.go", `jwtSecret := []byte("`, random(32), `")`, assigned},
+		{"a.py", `key = os.getenv("API_KEY", "`, random(32), `")`, assigned},
+		{"a.ts", `const key = process.env.JWT_SECRET ?? "`, random(32), `"`, assigned},
+		{"a.py", `headers = {"Authorization": "Bearer `, random(40), `"}`, assigned},
+		{"a.sh", `curl -H "Authorization: Bearer `, random(40), `" host`, assigned},
+		{"a.sh", "docker run -e API_KEY=", random(32), " image", assigned},
+		{"a.json", `"Db": "Server=db;Password=`, random(20), `;Encrypt=true"`, assigned},
+		{".env", "MAPS_KEY=", random(40), "", assigned},
+		{".env", "PRIVATE_KEY=0x", randomText(r, "0123456789abcdef", 64), "", assigned},
+		{"login.test.ts", `const token = "`, random(32), `"`, assigned},
 		{"a.properties", "spring.datasource.password = ", "k9" + random(12), "", assigned},
 	}
 }
@@ -106,6 +119,14 @@ var harmless = []string{
 	`private_key: /etc/ssl/private/site2.key`,
 	`DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop`,
 	`password: *shared_password1`,
+	`"jsonwebtoken": "9.0.2-beta.1+a1b2c3d", "@inquirer/password": "workspace:*"`,
+	`password: "required|min:8", newPassword: "#password-input", oldPassword: "Password*"`,
+	`MYSQL_ROOT_PASSWORD: rootpass123`,
+	`secret: my-app-tls-2024-01-15`,
+	`ENV GPG_KEY=A035C8C19219BA821ECEA86B64E628F8D684696D`,
+	`RECAPTCHA_SITE_KEY=9Xk3mQ7vB2nL5pR8tY1wZ4cF6hJ0aD3gK9sV2bN5`,
+	`required = ["DB_PASSWORD", "OAUTH2_CLIENT_ID"]`,
+	`"Authorization": "Bearer ${token}"`,
 	`bypass = "9Xk3mQ7vB2nL5pR8"`,
 }
 
@@ -117,6 +138,16 @@ func TestHarmlessTextPasses(t *testing.T) {
 	}
 	if found := Find("a.py", "password = b64Pw2Str"); len(found) > 0 {
 		t.Errorf("an expression in code was reported: %v", found)
+	}
+}
+
+func TestInventedPasswordsPassOnlyInTests(t *testing.T) {
+	for _, text := range []string{`password: "SecurePass123!"`, `password="S3cr3t!!"`, `token = "abc123def456ghi789"`} {
+		for name, want := range map[string]int{"src/login.test.ts": 0, "tests/login.py": 0, "login_test.go": 0, "src/latest.py": 1} {
+			if found := Find(name, text); len(found) != want {
+				t.Errorf("Find(%s, %s) = %v", name, text, found)
+			}
+		}
 	}
 }
 
@@ -134,6 +165,7 @@ var maskCases = [][2]string{
 	{`open https://host/a#access`, `open https://host/a#***`},
 	{`https://hooks.slack.com/services/T/B/x`, `https://hooks.slack.com/***`},
 	{`aws configure set aws_secret_access_key abc`, `aws configure set aws_secret_access_key ***`},
+	{`password: a b = c`, `password: *** b = c`},
 	{`redis-cli -a pw ping`, `redis-cli -a *** ping`},
 	{`ALTER USER a WITH PASSWORD 'b'`, `ALTER USER a WITH PASSWORD '***'`},
 }

@@ -43,7 +43,7 @@ var formats = []struct {
 	{"xapp-", []format{{"xapp-", "Slack token", 20}}},
 	{"AIza", []format{{"AIza", maskOnly, 0}}},
 	{"eyJ", []format{{"eyJ", maskOnly, 0}}},
-	{"hf_", []format{{"hf_", maskOnly, 0}}},
+	{"hf_", []format{{"hf_", "Hugging Face token", 34}}},
 }
 
 const (

@@ -5,24 +5,41 @@ import "strings"
 // leastRandom is the shortest text that can be told from a word.
 const leastRandom = 12
 
-// isHardCoded reports whether the value looks like a real secret.
-func (a assignment) isHardCoded(text string) bool {
-	value := text[a.start:a.end]
+// isHardCoded reports whether the value looks like a real secret, given the kind of file that it is in.
+func (a assignment) isHardCoded(text string, in fileKind) bool {
+	value, level := a.credential(text[a.start:a.end])
 	least := 16
-	if a.name == password {
+	if level == password {
 		least = 8
 	}
-	if a.name < token || len(value) < least || len(value) > maxValue || isReference(value) || isPlaceholder(value) {
+	switch {
+	case !a.quoted && a.sensitivity != header && (in.code || !a.alone && !a.loose), level < token, len(value) < least, len(value) > maxValue:
 		return false
-	}
-	if !a.quoted && strings.ContainsAny(value[:1], "!*&") {
-		return false // YAML's tags, aliases and anchors
-	}
-	if a.name == password && strings.ContainsAny(value, "0123456789!#%&*+?@^") {
+	case !a.quoted && strings.ContainsAny(value[:1], "!*&"): // YAML's tags, aliases and anchors
+		return false
+	case isReference(value), isPlaceholder(value), in.test && isMadeUp(value):
+		return false
+	case level == password && !a.loose && strings.ContainsAny(value, "0123456789!#%&*+?@^"):
 		// People make passwords of words, but add digits or signs.
-		return !isConstantName(value) && strings.Trim(value, "0123456789.") != ""
+		return !isConstantName(value) && !isLabel(value) && strings.Trim(value, "0123456789.") != ""
 	}
-	return len(value) >= leastRandom && !isWords(value)
+	return len(value) >= leastRandom && !isWords(value) && !isPhrase(value)
+}
+
+// credential returns the part of a value that may be a secret, and how much its name then says.
+func (a assignment) credential(value string) (string, sensitivity) {
+	const leastKey = 32
+	if a.loose {
+		value, _, _ = strings.Cut(value, ";") // A connection string goes on.
+	}
+	if bearer, ok := strings.CutPrefix(value, "Bearer "); ok {
+		return bearer, token
+	}
+	// Hashes and fingerprints are in one case.
+	if isServiceKey(a.name) && len(value) >= leastKey && value != strings.ToLower(value) && value != strings.ToUpper(value) {
+		return value, token
+	}
+	return value, a.sensitivity
 }
 
 // urlPasswords finds the random passwords in URLs such as a database's.
@@ -45,14 +62,44 @@ func isReference(value string) bool {
 		}
 	}
 	for _, prefix := range [...]string{
-		"$", "%", "<", "{", "[", "(", "/", "./", "../", "~", "@", "^", `\`, "0x", "arn:", "urn:", "ENC[", "env.", "var.", "process.env",
+		"$", "%", "<", "{", "[", "(", "/", "./", "../", "~", "@", "^", `\`, "arn:", "urn:", "ENC[", "env.", "var.", "process.env",
 		"sha1", "sha256", "sha384", "sha512", "md5", "pbkdf2", "argon2", "scrypt:", "pk_", "sk_test_", "projects/",
+		"pk.", ">=", "workspace:", "npm:", "github:", "required|",
 	} {
 		if strings.HasPrefix(value, prefix) {
 			return true
 		}
 	}
+	const walletKey = len("0x") + 64
+	if strings.HasPrefix(value, "0x") && len(value) != walletKey || isVersion(value) {
+		return true
+	}
 	return containsAny(value, "${", "$(", "{{", "#{", "://", "%s", "%d", "%v", `\x`, "()") || strings.HasSuffix(value, ")") && strings.Contains(value, "(")
+}
+
+func isVersion(value string) bool {
+	numbers := value[:skip(value, 0, func(c byte) bool { return isDigit(c) || c == '.' })]
+	return strings.Count(numbers, ".") >= 2
+}
+
+// isLabel recognises a form's "Password*" and a selector's "#password-input".
+func isLabel(value string) bool {
+	return !strings.ContainsAny(value, "0123456789") && strings.Contains(strings.ToLower(value), "passw")
+}
+
+// isPhrase recognises my-app-tls-2024-01-15: separators join what are each a word or a number.
+func isPhrase(value string) bool {
+	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("-_.", r) }) {
+		if part == value || skip(part, 0, isLower) < len(part) && skip(part, 0, isDigit) < len(part) {
+			return false
+		}
+	}
+	return true
+}
+
+// isMadeUp recognises what people type for a test: something short, words, or counting.
+func isMadeUp(value string) bool {
+	return len(value) < leastRandom || isWords(value) || containsAny(strings.ToLower(value), "pass", "p@ss", "secret", "123", "abcd")
 }
 
 func isPlaceholder(value string) bool {
@@ -88,8 +135,12 @@ func hasWord(value, word string) bool {
 }
 
 func isStockPassword(lower string) bool {
-	switch strings.TrimPrefix(strings.TrimRight(lower, "0123456789!"), "my") {
-	case "password", "passw0rd", "p@ssw0rd", "p@ssword", "secret", "pass", "admin", "postgres", "qwerty", "abc", "abcd", "hunter", "newpassword", "wrongpassword":
+	word := strings.TrimRight(lower, "0123456789!")
+	for _, prefix := range [...]string{"my", "new", "old", "wrong", "dev", "local", "root", "user", "minio"} {
+		word = strings.TrimPrefix(word, prefix)
+	}
+	switch word {
+	case "password", "passw0rd", "p@ssw0rd", "p@ssword", "p4ssw0rd", "secret", "pass", "admin", "postgres", "qwerty", "abc", "abcd", "hunter":
 		return true
 	}
 	return false
