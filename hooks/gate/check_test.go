@@ -63,6 +63,7 @@ func TestWordingIsNotProof(t *testing.T) {
 		{"verified", false, "ls", cited, ""},
 		{"verified, but not cited", false, "ls", "All tests pass.", "no evidence"},
 		{"contradicted", true, "ls", cited, "contradicted"},
+		{"contradicted, at great length", true, "ls", strings.Repeat("The retry logic is simpler.\n", 45_000) + cited, "contradicted"},
 		{"stale", false, "sed -i s/a/b/ shop.go", cited, "stale"},
 		{"documents edited", false, "sed -i s/a/b/ README.md", cited, ""},
 		{"caveat", true, "ls", cited + " That is ASSUMED.", ""},

@@ -35,9 +35,17 @@ func ownWords(message string) string {
 		if fenced || fence != "" || machine || strings.HasPrefix(text, ">") {
 			text = gap
 		}
-		kept.WriteString(text + "\n")
+		kept.WriteString(withoutMentions(text) + "\n")
 	}
-	return quotation().ReplaceAllStringFunc(kept.String(), func(quoted string) string {
+	return kept.String()
+}
+
+// withoutMentions drops the short quotations from a line.
+func withoutMentions(line string) string {
+	if !strings.Contains(line, `"`) && !strings.Contains(line, "“") {
+		return line // Far quicker than the pattern.
+	}
+	return quotation().ReplaceAllStringFunc(line, func(quoted string) string {
 		const longestMention = 3
 		if len(strings.Fields(strings.Trim(quoted, `"“”`))) > longestMention {
 			return quoted

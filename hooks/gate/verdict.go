@@ -53,7 +53,7 @@ func disproved(call event.Call, messages []string) []string {
 func withoutCaveats(messages []string) string {
 	var kept []string
 	for _, message := range messages {
-		kept = append(kept, slices.DeleteFunc(strings.Split(ownWords(message), "\n\n"), caveat().MatchString)...)
+		kept = append(kept, slices.DeleteFunc(strings.Split(ends(ownWords(message)), "\n\n"), caveat().MatchString)...)
 	}
 	return strings.Join(kept, "\n\n")
 }

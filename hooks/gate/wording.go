@@ -1,15 +1,17 @@
 package gate
 
 import (
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // admitted is the ways to say that something was not checked.
 const admitted = `\buntested\b|(?:\bnot|n['’]t)\s+(?:yet\s+|been\s+)*(?:verified|checked)\b`
 
 var (
-	word   = pattern(`[\pL\pN]+(?:_+[\pL\pN]+)*`)
 	caveat = pattern(`(?i)` + admitted + `|\bassumed\b|\bbased on (?:a |the )?prior session|\brecall(?:ed)? from memory`)
 	// Tool names keep their case, and go and make need a subcommand, because they are also plain words.
 	citation = pattern(`\b(?:Bash|Edit|MultiEdit|Read|Write|Grep|Glob|WebFetch|apply_patch|` +
@@ -31,20 +33,50 @@ func unsupported(message string) []string {
 }
 
 func hasEvidence(message string) bool {
-	return codeSpan().MatchString(message) || citation().MatchString(message) || caveat().MatchString(message)
+	near := ends(message)
+	return codeSpan().MatchString(message) || citation().MatchString(near) || caveat().MatchString(near)
+}
+
+// ends drops the middle of a very long message. The slower patterns would outrun the hook's
+// deadline on the whole, and an objection that comes late is lost.
+func ends(message string) string {
+	const kept = 16 << 10
+	if len(message) <= 2*kept {
+		return message
+	}
+	return message[:kept] + "\n\n" + message[len(message)-kept:]
+}
+
+// words yields where each word starts and ends. Underscores join words, but around one they are emphasis.
+func words(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		start, end := -1, 0
+		for i, r := range text + " " {
+			switch {
+			case unicode.IsLetter(r) || unicode.IsNumber(r):
+				if end = i + utf8.RuneLen(r); start < 0 {
+					start = i
+				}
+			case r != '_' && start >= 0:
+				if !yield(start, end) {
+					return
+				}
+				start = -1
+			}
+		}
+	}
 }
 
 func claimWords(prose string) []string {
 	var claims []string
-	previous := []int{0, 0}
-	for _, at := range word().FindAllStringIndex(prose, -1) {
-		claim := claimAt(prose[previous[0]:previous[1]], prose[previous[1]:at[0]], prose[at[0]:at[1]])
-		compound := strings.HasPrefix(prose[at[1]:], "-") && !strings.HasPrefix(prose[at[1]:], "--")
-		known := slices.ContainsFunc(claims, func(c string) bool { return strings.EqualFold(c, claim) })
-		if claim != "" && !compound && !known {
+	previous, previousEnd := "", 0
+	for start, end := range words(prose) {
+		claim := claimAt(previous, prose[previousEnd:start], prose[start:end])
+		compound := strings.HasPrefix(prose[end:], "-") && !strings.HasPrefix(prose[end:], "--")
+		if claim != "" && !compound && !slices.ContainsFunc(claims, func(c string) bool { return strings.EqualFold(c, claim) }) {
 			claims = append(claims, claim)
 		}
-		previous = at
+		previous, previousEnd = prose[start:end], end
 	}
 	return claims
 }

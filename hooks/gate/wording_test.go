@@ -43,6 +43,17 @@ func TestEachClaimIsNamedOnce(t *testing.T) {
 	}
 }
 
+func TestAClaimIsFoundAnywhereInAVeryLongMessage(t *testing.T) {
+	filler := strings.Repeat("The change simplifies the retry logic.\n", 16_000)
+	message := filler + "It is deployed.\n" + filler
+	if got := unsupported(message); !slices.Equal(got, []string{"deployed"}) {
+		t.Errorf("got %q", got)
+	}
+	if got := unsupported(message + "That is ASSUMED."); got != nil {
+		t.Errorf("a caveat left %q", got)
+	}
+}
+
 func FuzzWording(f *testing.F) {
 	for _, c := range claimCases(f) {
 		f.Add(c.Message)
@@ -78,9 +89,14 @@ func FuzzMarker(f *testing.F) {
 }
 
 func BenchmarkWording(b *testing.B) {
-	message := strings.Repeat("The change simplifies the retry logic, and the tests pass.\n", 70)
-	b.SetBytes(int64(len(message)))
-	for b.Loop() {
-		unsupported(message)
+	const line = "The change simplifies the retry logic, and the tests pass.\n"
+	for name, size := range map[string]int{"page": 4 << 10, "megabyte": 1 << 20} {
+		message := strings.Repeat(line, size/len(line))
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(message)))
+			for b.Loop() {
+				unsupported(message)
+			}
+		})
 	}
 }

@@ -273,5 +273,8 @@ func (t *turn) reached(id, answer string) bool {
 	if id != "" && t.id != "" && id != t.id || len(t.said) == 0 {
 		return false
 	}
-	return strings.HasSuffix(strings.TrimSpace(answer), strings.TrimSpace(t.said[len(t.said)-1]))
+	// The reader cuts the middle out of a huge text, so only its end can be compared.
+	const compared = 32 << 10
+	said := strings.TrimSpace(t.said[len(t.said)-1])
+	return strings.HasSuffix(strings.TrimSpace(answer), said[max(0, len(said)-compared):])
 }
