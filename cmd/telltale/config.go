@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"telltale/hooks/guard"
 	"telltale/internal/home"
 	"telltale/internal/login"
 	"telltale/sessions"
@@ -89,7 +90,8 @@ func getSetting(name string) error {
 func setSetting(name, value string) error {
 	key, err := home.FindKey(name)
 	if err == nil {
-		err = key.Set(new(home.Settings), value)
+		var trial home.Settings
+		err = cmp.Or(key.Set(&trial, value), guard.CheckIDs(trial.GuardAllow))
 	}
 	if err != nil {
 		return exitError{exitUsage, err}

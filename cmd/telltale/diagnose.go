@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"telltale/cmd/internal/monitor"
 	"telltale/cmd/internal/release"
 	"telltale/detect/proc"
+	"telltale/hooks/guard"
 	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -27,13 +29,13 @@ func diagnose(ctx context.Context, installer install.Installer) (*diagnosis, err
 	if d.Monitor, err = reader.Health(ctx); err != nil {
 		return nil, err
 	}
-	private := reader.View().Settings.Private
+	settings := reader.View().Settings
 
 	d.add(levelOK, "Telltale", release.Version+", home "+home.Abbreviate(string(installer.Home)), "")
 	if err := installer.Home.Probe(); err != nil {
 		d.add(levelFault, "Home", err.Error(), "Free some space or make it writable. Until then the board and the guard work, and nothing is stored.")
 	}
-	d.checkMonitor(installer.Home, private)
+	d.checkMonitor(installer.Home, settings.Private)
 	d.checkOpenFiles()
 	var recordsErr error
 	for _, agent := range sessions.Agents() {
@@ -47,8 +49,12 @@ func diagnose(ctx context.Context, installer install.Installer) (*diagnosis, err
 	d.checkChatGPTApp(reader.View().Board)
 	if slices.ContainsFunc(d.Agents, agentHealth.hooked) {
 		d.checkHookProgram(ctx, installer.Home)
+		d.checkProject()
 	}
-	if private {
+	if err := guard.CheckIDs(settings.GuardAllow); err != nil {
+		d.add(levelNote, "Guard", err.Error(), "Set the list again: telltale config set guard_allow ID,ID")
+	}
+	if settings.Private {
 		d.conceal(installer.Home)
 	}
 	return d, nil
@@ -145,6 +151,17 @@ func (d *diagnosis) checkChatGPTApp(board sessions.Snapshot) {
 		d.add(levelNote, sessions.ChatGPTApp.Title(),
 			"has sent no signal, so its approvals are invisible and the guard, the secret scan and the gates do not run there",
 			"It has been seen to trust hooks and send none. Where you need those, use the Codex CLI.")
+	}
+}
+
+// checkProject looks at the working directory, whose settings can silence the user's hooks.
+func (d *diagnosis) checkProject() {
+	folder, err := os.Getwd()
+	if err != nil {
+		return
+	}
+	if name := install.SilencedBy(folder); name != "" {
+		d.add(levelNote, sessions.Claude.Title(), "runs no hooks in this project", `Remove "disableAllHooks" from its `+name+".")
 	}
 }
 

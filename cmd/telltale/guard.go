@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -61,7 +60,7 @@ func guardCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&listed, "rules", false, "list the rules, whose ids guard_allow takes")
 	cmd.Flags().SetInterspersed(false)
-	cmd.MarkFlagsMutuallyExclusive("rules", "json")
+	exclusive(cmd, "rules", "json")
 	return cmd
 }
 
@@ -92,10 +91,8 @@ func warnAboutGuardSettings(settings home.Settings, warnings io.Writer) {
 	if !settings.Guard {
 		fmt.Fprintln(warnings, "telltale: the guard is off, so agents are not stopped; turn it on with: telltale config set guard true")
 	}
-	for _, id := range settings.GuardAllow {
-		if !slices.ContainsFunc(guard.Rules(), func(rule guard.Rule) bool { return rule.ID == id }) {
-			fmt.Fprintf(warnings, "telltale: guard_allow names %q, which is no rule; list them with: telltale guard --rules\n", id)
-		}
+	if err := guard.CheckIDs(settings.GuardAllow); err != nil {
+		fmt.Fprintln(warnings, "telltale:", err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,7 @@ changes is backed up first, and everything else in it stays as it is.`,
 			return edit.install(ctx, args)
 		})
 	cmd.Flags().BoolVar(&notify, "notify", false, "only print Codex's notify line, for reports without hooks")
-	cmd.MarkFlagsMutuallyExclusive("notify", "local")
+	exclusive(cmd, "notify", "local")
 	return cmd
 }
 
@@ -52,7 +53,7 @@ since the install gets its old bytes back.`,
 			return edit.uninstall(ctx, args)
 		})
 	cmd.Flags().BoolVar(&all, "all", false, "remove every recorded install and its backups, the login item and Telltale's home")
-	cmd.MarkFlagsMutuallyExclusive("all", "user", "local")
+	exclusive(cmd, "all", "user", "local")
 	return cmd
 }
 
@@ -62,7 +63,7 @@ func (e *hookEdit) command(name, short, long string, run func(context.Context, [
 		Short:     short,
 		Long:      long,
 		ValidArgs: []string{string(sessions.Claude), string(sessions.Codex)},
-		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		Args:      atMostOneAgent,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if e.Installer, err = newInstaller(); err != nil {
 				return err
@@ -74,8 +75,15 @@ func (e *hookEdit) command(name, short, long string, run func(context.Context, [
 	cmd.Flags().Bool("user", false, "for all your projects (the default)")
 	cmd.Flags().BoolVar(&e.local, "local", false, "for this project only, in .claude/settings.local.json")
 	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "show the change and write nothing")
-	cmd.MarkFlagsMutuallyExclusive("user", "local")
+	exclusive(cmd, "user", "local")
 	return cmd
+}
+
+func atMostOneAgent(_ *cobra.Command, args []string) error {
+	if len(args) > 1 || len(args) == 1 && !slices.Contains(sessions.Agents(), sessions.Agent(args[0])) {
+		return fmt.Errorf("%q is not an agent; name claude or codex, or neither for both", strings.Join(args, " "))
+	}
+	return nil
 }
 
 func newInstaller() (install.Installer, error) {

@@ -19,16 +19,19 @@ type document struct {
 	indent, newline string
 }
 
-// lineError is a fault at a place in a file.
-type lineError struct {
-	line  int
-	cause string
-}
-
-func (e lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.cause) }
+// The kinds of JSON value, as hujson spells them.
+const (
+	jsonObject hujson.Kind = '{'
+	jsonArray  hujson.Kind = '['
+	jsonString hujson.Kind = '"'
+	jsonNumber hujson.Kind = '0'
+	jsonTrue   hujson.Kind = 't'
+	jsonFalse  hujson.Kind = 'f'
+	jsonNull   hujson.Kind = 'n'
+)
 
 func errorAt(text []byte, offset int, format string, args ...any) error {
-	return lineError{1 + bytes.Count(text[:offset], []byte("\n")), fmt.Sprintf(format, args...)}
+	return fmt.Errorf("line %d: %s", 1+bytes.Count(text[:offset], []byte("\n")), fmt.Sprintf(format, args...))
 }
 
 func parseDocument(text []byte) (*document, error) {
@@ -47,7 +50,7 @@ func parseDocument(text []byte) (*document, error) {
 		return nil, err
 	}
 	d := &document{text: text, root: root, indent: "  ", newline: "\n"}
-	if root.Value.Kind() != '{' {
+	if root.Value.Kind() != jsonObject {
 		return nil, d.fault(&root, "the file must hold a JSON object")
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
@@ -93,7 +96,7 @@ func elements(v *hujson.Value) []hujson.Value {
 }
 
 func textOf(v *hujson.Value) string {
-	if v != nil && v.Value.Kind() == '"' {
+	if v != nil && v.Value.Kind() == jsonString {
 		return v.Value.(hujson.Literal).String()
 	}
 	return ""

@@ -51,7 +51,7 @@ func (i Installer) PlanInstall(ctx context.Context, target Target) (*Change, err
 	if repo, ok := target.repo(); ok && repo != repo.Main() {
 		c.Notes = append(c.Notes, "This covers sessions that start at the top of this work tree. Install in the main one to cover them all.")
 	}
-	if off := target.switchedOff(d); off != nil {
+	if off := i.switchedOff(target); off != nil {
 		c.Notes = append(c.Notes, off.Cause+". "+off.Cure)
 	}
 	return c, nil

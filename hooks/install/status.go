@@ -141,7 +141,7 @@ func (i Installer) damage(c *Change, d *document) *Fault {
 	case !executable(i.Home.Program()):
 		return &Fault{"the program that the hooks run is missing: " + home.Abbreviate(i.Home.Program()), reinstall}
 	}
-	return c.switchedOff(d)
+	return i.switchedOff(c.Target)
 }
 
 // InstallCommand is what a person types to install into this file.
@@ -155,20 +155,6 @@ func (t Target) InstallCommand() string {
 		return command + ", with " + variable + " set to that folder"
 	}
 	return command
-}
-
-// switchedOff finds the agent's own switch for all hooks.
-func (t Target) switchedOff(d *document) *Fault {
-	if isTrue(member(&d.root, "disableAllHooks")) {
-		return &Fault{"Claude Code's hooks are switched off", fmt.Sprintf(`Remove "disableAllHooks" from %s.`, t)}
-	}
-	if t.Agent != sessions.Codex {
-		return nil
-	}
-	if config, _ := t.codexConfig(); config.hooksOff() {
-		return &Fault{"Codex's hooks are switched off", "Set hooks = true under [features] in " + home.Abbreviate(t.configPath()) + "."}
-	}
-	return nil
 }
 
 func unapproved(hooks []Hook) *Fault {

@@ -60,7 +60,7 @@ func parseCodexConfig(text []byte) (codexConfig, error) {
 	err := toml.Unmarshal(text, &config)
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
-		err = lineError{line, strings.TrimPrefix(fault.Error(), "toml: ")}
+		err = fmt.Errorf("line %d: %s", line, strings.TrimPrefix(fault.Error(), "toml: "))
 	}
 	return config, err
 }
@@ -116,10 +116,10 @@ func (e entry) hash() string {
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(compact(identity)))
 }
 
-func isTrue(v *hujson.Value) bool { return v != nil && v.Value.Kind() == 't' }
+func isTrue(v *hujson.Value) bool { return v != nil && v.Value.Kind() == jsonTrue }
 
 func optionalText(v *hujson.Value) *string {
-	if v == nil || v.Value.Kind() != '"' {
+	if v == nil || v.Value.Kind() != jsonString {
 		return nil
 	}
 	return new(textOf(v))

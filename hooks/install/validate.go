@@ -15,14 +15,14 @@ import (
 
 // validate finds what would make the agent ignore the whole file, our entries with it.
 func (d *document) validate(agent sessions.Agent) error {
-	faults := []error{d.expect(&d.root, "hooks", '{')}
+	faults := []error{d.expect(&d.root, "hooks", jsonObject)}
 	if agent == sessions.Codex {
 		faults = append(faults, d.validateForCodex())
 	} else {
 		faults = append(faults, d.validateForClaude())
 	}
 	for _, name := range events(agent) {
-		faults = append(faults, d.expect(d.hooks(), string(name), '['))
+		faults = append(faults, d.expect(d.hooks(), string(name), jsonArray))
 	}
 	for _, name := range vitalEvents(agent) {
 		faults = append(faults, d.validateEvent(agent, name))
@@ -44,11 +44,11 @@ func (d *document) validateForClaude() error {
 		return d.fault(stray, `events belong inside "hooks"`)
 	}
 	return cmp.Or(
-		d.expect(&d.root, "env permissions statusLine sandbox enabledPlugins", '{'),
-		d.expect(&d.root, "model apiKeyHelper", '"'),
-		d.expect(&d.root, "disableAllHooks includeCoAuthoredBy", 't', 'f'),
-		d.expect(&d.root, "cleanupPeriodDays", '0'),
-		d.expect(member(&d.root, "permissions"), "allow ask deny", '['),
+		d.expect(&d.root, "env permissions statusLine sandbox enabledPlugins", jsonObject),
+		d.expect(&d.root, "model apiKeyHelper", jsonString),
+		d.expect(&d.root, "disableAllHooks includeCoAuthoredBy", jsonTrue, jsonFalse),
+		d.expect(&d.root, "cleanupPeriodDays", jsonNumber),
+		d.expect(member(&d.root, "permissions"), "allow ask deny", jsonArray),
 	)
 }
 
@@ -74,18 +74,18 @@ func (d *document) validateForCodex() error {
 			seen[textOf(&m.Name)] = true
 		}
 	}
-	return d.expect(&d.root, "description", '"', 'n')
+	return d.expect(&d.root, "description", jsonString, jsonNull)
 }
 
 func (d *document) validateEvent(agent sessions.Agent, name event.Name) error {
-	if err := d.expect(d.hooks(), string(name), '[', nullFor(sessions.Claude, agent)); err != nil {
+	if err := d.expect(d.hooks(), string(name), jsonArray, nullFor(sessions.Claude, agent)); err != nil {
 		return err
 	}
 	for _, group := range elements(member(d.hooks(), string(name))) {
-		if group.Value.Kind() != '{' || agent == sessions.Claude && member(&group, "hooks") == nil {
+		if group.Value.Kind() != jsonObject || agent == sessions.Claude && member(&group, "hooks") == nil {
 			return d.fault(&group, `each item of %s must be an object with a "hooks" list`, name)
 		}
-		if err := cmp.Or(d.expect(&group, "hooks", '['), d.expect(&group, "matcher", '"', nullFor(sessions.Codex, agent))); err != nil {
+		if err := cmp.Or(d.expect(&group, "hooks", jsonArray), d.expect(&group, "matcher", jsonString, nullFor(sessions.Codex, agent))); err != nil {
 			return err
 		}
 		for _, h := range elements(member(&group, "hooks")) {
@@ -104,7 +104,7 @@ func (d *document) validateHandler(agent sessions.Agent, h *hujson.Value) error 
 		return d.fault(h, "%s has no hooks of type %.40q", agent.Title(), kind)
 	}
 	for _, key := range required {
-		if value := member(h, key); value == nil || value.Value.Kind() != '"' {
+		if value := member(h, key); value == nil || value.Value.Kind() != jsonString {
 			return d.fault(h, "a hook of type %q needs a %q string", kind, key)
 		}
 	}
@@ -112,15 +112,15 @@ func (d *document) validateHandler(agent sessions.Agent, h *hujson.Value) error 
 		return d.fault(timeout, `"timeout" must be a positive whole number of seconds`)
 	}
 	if agent == sessions.Codex {
-		return cmp.Or(d.expect(h, "async", 't', 'f'), d.expect(h, "statusMessage", '"', 'n'))
+		return cmp.Or(d.expect(h, "async", jsonTrue, jsonFalse), d.expect(h, "statusMessage", jsonString, jsonNull))
 	}
-	return cmp.Or(d.expect(h, "async once", 't', 'f'), d.expect(h, "statusMessage if", '"'), d.expect(h, "args", '['))
+	return cmp.Or(d.expect(h, "async once", jsonTrue, jsonFalse), d.expect(h, "statusMessage if", jsonString), d.expect(h, "args", jsonArray))
 }
 
 // nullFor is the kind of null for the agent that accepts one there, and no kind for the other.
 func nullFor(lenient, agent sessions.Agent) hujson.Kind {
 	if agent == lenient {
-		return 'n'
+		return jsonNull
 	}
 	return 0
 }
@@ -145,17 +145,17 @@ func requiredKeys(agent sessions.Agent, kind string) (keys []string, known bool)
 func validTimeout(agent sessions.Agent, timeout *hujson.Value) bool {
 	literal, _ := timeout.Value.(hujson.Literal)
 	if agent == sessions.Claude {
-		return literal.Kind() == '0' && literal.Float() > 0
+		return literal.Kind() == jsonNumber && literal.Float() > 0
 	}
 	_, err := strconv.ParseUint(string(literal), 10, 64)
-	return err == nil || literal.Kind() == 'n'
+	return err == nil || literal.Kind() == jsonNull
 }
 
 // expect checks the kind of each key, in a list with spaces, that the object has. The first kind names the cure.
 func (d *document) expect(object *hujson.Value, keys string, kinds ...hujson.Kind) error {
 	for key := range strings.FieldsSeq(keys) {
 		if value := member(object, key); value != nil && !slices.Contains(kinds, value.Value.Kind()) {
-			names := map[hujson.Kind]string{'{': "an object", '[': "a list", '"': "a string", '0': "a number", 't': "true or false"}
+			names := map[hujson.Kind]string{jsonObject: "an object", jsonArray: "a list", jsonString: "a string", jsonNumber: "a number", jsonTrue: "true or false"}
 			return d.fault(value, "%q must be %s", key, names[kinds[0]])
 		}
 	}
