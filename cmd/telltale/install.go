@@ -134,7 +134,21 @@ func (e *hookEdit) uninstall(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return e.each(ctx, targets, e.PlanRemove, removed())
+	if err := e.each(ctx, targets, e.PlanRemove, removed()); err != nil {
+		return err
+	}
+	for _, target := range targets {
+		others, err := e.Installed(target.Agent)
+		if err != nil {
+			return err
+		}
+		for _, other := range others {
+			if other != target {
+				fmt.Fprintf(e.out, "%s: hooks remain in %s; --all removes them too\n", other.Agent.Title(), other)
+			}
+		}
+	}
+	return nil
 }
 
 // outcomes words what became of the hooks in a file.
@@ -185,7 +199,7 @@ func (e *hookEdit) removeEverything(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	outcome := "Would remove"
+	outcome, running := "Would remove", listens(e.Home)
 	if !e.dryRun {
 		if err := removal.Apply(ctx); err != nil {
 			return err
@@ -196,6 +210,9 @@ func (e *hookEdit) removeEverything(ctx context.Context, args []string) error {
 		e.print(change, removed())
 	}
 	fmt.Fprintf(e.out, "%s the backups, the login item and Telltale's files in %s\n", outcome, home.Abbreviate(string(e.Home)))
+	if running {
+		fmt.Fprintln(e.out, "  Telltale is still running, and may store its state again. Quit it, then run this once more.")
+	}
 	return nil
 }
 

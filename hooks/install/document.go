@@ -2,11 +2,13 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 )
@@ -40,10 +42,7 @@ func parseDocument(text []byte) (*document, error) {
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		at := int(syntax.Offset) - 1
-		if text[at] == '/' {
-			return nil, errorAt(text, at, "comments are not allowed")
-		}
-		return nil, errorAt(text, at, "%v", syntax)
+		return nil, errorAt(text, at, "%s", cmp.Or(commonSlip(text, at), syntax.Error()))
 	}
 	root, err := hujson.Parse(text)
 	if err != nil {
@@ -63,6 +62,19 @@ func parseDocument(text []byte) (*document, error) {
 		}
 	}
 	return d, nil
+}
+
+// commonSlip names the mistakes that people make in JSON, which the decoder's own words obscure.
+func commonSlip(text []byte, at int) string {
+	switch r, _ := utf8.DecodeRune(text[at:]); {
+	case r == '/':
+		return "comments are not allowed"
+	case strings.ContainsRune("'‘’“”", r):
+		return `quotes must be straight and double, as in "key"`
+	case strings.ContainsRune("}]", r) && bytes.HasSuffix(bytes.TrimSpace(text[:at]), []byte(",")):
+		return fmt.Sprintf("the comma before %c is not allowed", r)
+	}
+	return ""
 }
 
 func (d *document) fault(at *hujson.Value, format string, args ...any) error {

@@ -68,3 +68,9 @@ func (t Target) folder() string { return filepath.Dir(t.File) }
 
 // String names the file for a person.
 func (t Target) String() string { return home.Abbreviate(t.File) }
+
+// Installed lists the files in which an agent's hooks are on record.
+func (i Installer) Installed(agent sessions.Agent) ([]Target, error) {
+	installs, err := i.records().Load()
+	return slices.DeleteFunc(i.targets(agent, installs), func(t Target) bool { return !installs.of(t).Installed }), err
+}
