@@ -17,7 +17,6 @@ func pattern(expr string) func() *regexp.Regexp {
 var (
 	verdictBlock = pattern(`(?s)<<<VERDICT>>>.*?<<<END>>>`)
 	codeSpan     = pattern("``[^`\n].*?``|`[^`\n]+`")
-	quotation    = pattern(`"[^"\n]*"|“[^”\n]*”`)
 )
 
 // ownWords drops what a message only quotes or mentions, except inline code.
@@ -42,16 +41,28 @@ func ownWords(message string) string {
 
 // withoutMentions drops the short quotations from a line.
 func withoutMentions(line string) string {
-	if !strings.Contains(line, `"`) && !strings.Contains(line, "“") {
-		return line // Far quicker than the pattern.
-	}
-	return quotation().ReplaceAllStringFunc(line, func(quoted string) string {
-		const longestMention = 3
-		if len(strings.Fields(strings.Trim(quoted, `"“”`))) > longestMention {
-			return quoted
+	const longestMention = 3
+	var kept strings.Builder
+	for {
+		at := strings.IndexAny(line, `"“`)
+		if at < 0 {
+			return kept.String() + line
 		}
-		return gap
-	})
+		opener, closer := `"`, `"`
+		if line[at] != '"' {
+			opener, closer = "“", "”"
+		}
+		quoted, rest, closed := strings.Cut(line[at+len(opener):], closer)
+		if !closed {
+			return kept.String() + line
+		}
+		if len(strings.Fields(quoted)) > longestMention {
+			kept.WriteString(line[:len(line)-len(rest)])
+		} else {
+			kept.WriteString(line[:at] + gap)
+		}
+		line = rest
+	}
 }
 
 // fenceAfter returns the code fence that is open after a line, given the one open before it.
