@@ -70,14 +70,22 @@ func settle(text string, mask func(string) string) string {
 	return secrets.Hidden
 }
 
-// OneLine makes text safe to display: one line of at most 200 characters, with no control or direction characters.
-func OneLine(text string) string {
-	line := []rune(strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+// Printable removes the control and direction characters from text, but keeps its lines and tabs.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			return -1
 		}
 		return r
-	}, strings.Join(strings.Fields(text), " ")))
+	}, text)
+}
+
+// Flat is Printable, on one line of any length.
+func Flat(text string) string { return Printable(strings.Join(strings.Fields(text), " ")) }
+
+// OneLine makes text safe to display: one line of at most 200 characters, with no control or direction characters.
+func OneLine(text string) string {
+	line := []rune(Flat(text))
 	if len(line) > maxLine {
 		return string(line[:maxLine-1]) + "…"
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -15,6 +14,7 @@ import (
 
 	"telltale/hooks/install"
 	"telltale/internal/home"
+	"telltale/sessions"
 	"telltale/ui"
 )
 
@@ -86,22 +86,12 @@ func (d *diagnosis) add(l level, topic, text, cure string) {
 func (d *diagnosis) print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, f := range d.Findings {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Level, f.Topic, printable(f.Text))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Level, f.Topic, sessions.Flat(f.Text))
 		if f.Cure != "" {
-			fmt.Fprintf(table, "\t\t→ %s\n", printable(f.Cure))
+			fmt.Fprintf(table, "\t\t→ %s\n", sessions.Flat(f.Cure))
 		}
 	}
 	return table.Flush()
-}
-
-// printable keeps a folder's name from driving the terminal. Unlike sessions.OneLine it never cuts a cure short.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !strconv.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 // conceal takes out the names of folders, for private mode.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"telltale/hooks/internal/session"
 	"telltale/internal/home"
 	"telltale/internal/secrets"
+	"telltale/sessions"
 )
 
 const (
@@ -48,7 +48,7 @@ var ErrNoRule = errors.New("there is no rule")
 func Rules(dir home.Dir) ([]Rule, error) {
 	rules, err := ruleFile(dir).Load()
 	for i := range rules {
-		rules[i].Text = plain(rules[i].Text) // The file may have been edited.
+		rules[i].Text = sessions.Flat(rules[i].Text) // The file may have been edited.
 	}
 	return slices.DeleteFunc(rules, Rule.forgotten), err
 }
@@ -88,7 +88,7 @@ func add(dir home.Dir, text, project string) (Rule, error) {
 		return Rule{}, fmt.Errorf("it has %d characters; shorten it to %d", length, maxRuleLength)
 	}
 	// The first masking sees line breaks, and the second what control characters had split.
-	rule := newRule(secrets.Mask(plain(secrets.Mask(text))), project, Active)
+	rule := newRule(secrets.Mask(sessions.Flat(secrets.Mask(text))), project, Active)
 	if rule.Text == "" {
 		return Rule{}, errors.New("it is empty; write it after \"remember:\"")
 	}
@@ -104,14 +104,4 @@ func add(dir home.Dir, text, project string) (Rule, error) {
 
 func hasRoom(rules []Rule) bool {
 	return len(slices.DeleteFunc(slices.Clone(rules), Rule.forgotten)) < maxRules
-}
-
-// plain puts text on one line, with no control or direction characters.
-func plain(text string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && !unicode.IsSpace(r) {
-			return -1
-		}
-		return r
-	}, text)), " ")
 }

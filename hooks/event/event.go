@@ -76,9 +76,9 @@ type task struct {
 // ID is the session's id on the board.
 func (e Event) ID() sessions.ID { return sessions.NewID(e.Agent, e.Session) }
 
-// CanAsk reports whether the agent can put a question from a hook to a person.
+// canAsk reports whether the agent can put a question from a hook to a person.
 // Codex cannot: it takes "ask" for a broken hook and runs the command.
-func (e Event) CanAsk() bool {
+func (e Event) canAsk() bool {
 	return e.Agent == sessions.Claude && e.PermissionMode != "bypassPermissions" && e.PermissionMode != "dontAsk"
 }
 

@@ -63,7 +63,7 @@ func (e Event) fit(answer Answer) Answer {
 		switch {
 		case answer.Decision == Pass:
 			return answer
-		case answer.Decision == Ask && e.CanAsk():
+		case answer.Decision == Ask && e.canAsk():
 			answer.Reason = reason
 			return answer
 		}

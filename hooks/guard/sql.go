@@ -29,7 +29,8 @@ func splitSQL(statement string) (words []string, nested [][]string) {
 			enclosing, words = append(enclosing, words), nil
 		case word == ")" && last >= 0:
 			nested = append(nested, words)
-			enclosing, words = enclosing[:last], append(enclosing[last], "_")
+			enclosing, words = enclosing[:last], enclosing[last]
+			words = append(words, "_")
 		default:
 			words = append(words, word)
 		}

@@ -1,13 +1,11 @@
 package install
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/tailscale/hujson"
 
 	"telltale/internal/secrets"
+	"telltale/sessions"
 )
 
 // Diff shows the change as a unified diff that is safe to display: secrets are masked, and control characters gone.
@@ -36,10 +34,5 @@ func (c content) masked() string {
 			}
 		}
 	}
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return -1
-		}
-		return r
-	}, secrets.Mask(string(d.root.Pack())))
+	return sessions.Printable(secrets.Mask(string(d.root.Pack())))
 }

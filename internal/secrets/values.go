@@ -13,9 +13,7 @@ func (a assignment) isHardCoded(text string, in fileKind) bool {
 		least = 8
 	}
 	switch {
-	case !a.quoted && a.sensitivity != header && (in.code || !a.alone && !a.loose), level < token, len(value) < least, len(value) > maxValue:
-		return false
-	case !a.quoted && strings.ContainsAny(value[:1], "!*&"): // YAML's tags, aliases and anchors
+	case level < token, len(value) < least, len(value) > maxValue, !a.isLiteral(value, in):
 		return false
 	case isReference(value), isPlaceholder(value), in.test && isMadeUp(value):
 		return false
@@ -24,6 +22,12 @@ func (a assignment) isHardCoded(text string, in fileKind) bool {
 		return !isConstantName(value) && !isLabel(value) && strings.Trim(value, "0123456789.") != ""
 	}
 	return len(value) >= leastRandom && !isWords(value) && !isPhrase(value)
+}
+
+// isLiteral reports whether a value is text as it stands, rather than an expression or a word in a sentence.
+func (a assignment) isLiteral(value string, in fileKind) bool {
+	const yamlMarks = "!*&" // tags, aliases and anchors
+	return a.quoted || a.sensitivity == header || !in.code && (a.alone || a.loose) && !strings.ContainsAny(value[:1], yamlMarks)
 }
 
 // credential returns the part of a value that may be a secret, and how much its name then says.

@@ -67,10 +67,7 @@ func (w *walker) run(argv []string, f frame) string {
 	case "eval":
 		return w.script(strings.Join(args, " "), f.through(name))
 	case "source", ".":
-		if script := f.input; len(args) > 0 && args[0] == stdin && isSpeltOut(script) {
-			f.input = ""
-			return w.script(script, f.through("source"))
-		}
+		return w.source(argv, f)
 	case "trap":
 		if _, rest := args.split(); len(rest) > 1 {
 			w.script(rest[0], w.subshell(f).through(name).atMost(Hidden))
@@ -138,6 +135,16 @@ func (w *walker) shell(argv []string, f frame) string {
 		f.vars[name] = []string{value}
 	}
 	return w.script(script, f)
+}
+
+// source follows a script on standard input, in the same shell.
+func (w *walker) source(argv []string, f frame) string {
+	script := f.input
+	if len(argv) < 2 || argv[1] != stdin || !isSpeltOut(script) {
+		return w.record(argv, f)
+	}
+	f.input = ""
+	return w.script(script, f.through("source"))
 }
 
 // isSpeltOut reports whether input holds anything but other programs' output.

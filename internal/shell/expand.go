@@ -53,7 +53,7 @@ func (w *walker) fields(words []*syntax.Word, f frame) []string {
 	for _, word := range words {
 		// SplitBraces edits the word, which a loop or a function may visit again.
 		braced := &syntax.Word{Parts: word.Parts}
-		if countBraces(word) <= MaxDepth {
+		if countBraces(word) <= maxDepth {
 			syntax.SplitBraces(braced)
 		}
 		for _, parts := range alternatives(braced.Parts) {

@@ -14,7 +14,7 @@ const Ellipsis = "…"
 // loses its body, several lines become one, and a line that does not parse becomes its first word.
 func Outline(line string) string {
 	line = strings.TrimSpace(line)
-	if IsPatch(line) {
+	if isPatch(line) {
 		return patchPaths(line)
 	}
 	stmts, err := statements(line)
@@ -66,7 +66,7 @@ func withoutHeredocs(stmts []*syntax.Stmt) (string, error) {
 // dropBody makes a heredoc print as "<<…": a plain "<" whose word starts with the other.
 func dropBody(redirect *syntax.Redirect) {
 	summary := "<" + Ellipsis
-	if redirect.Hdoc != nil && IsPatch(redirect.Hdoc.Lit()) {
+	if redirect.Hdoc != nil && isPatch(redirect.Hdoc.Lit()) {
 		summary += " " + patchPaths(redirect.Hdoc.Lit())
 	}
 	redirect.Op, redirect.Hdoc = syntax.RdrIn, nil

@@ -15,8 +15,8 @@ import (
 const (
 	// MaxSize is the longest line, in bytes.
 	MaxSize = 2 << 20
-	// MaxDepth is how far blocks, substitutions and wrappers may nest.
-	MaxDepth = 64
+	// maxDepth is how far blocks, substitutions and wrappers may nest.
+	maxDepth = 64
 	// MaxSteps bounds the statements and words visited, with loops unrolled and functions called.
 	MaxSteps = 20_000
 
@@ -24,12 +24,12 @@ const (
 	maxFrames   = 2000
 )
 
-// ErrLimit is wrapped by the error for a line that is too long, too deep or too intricate.
-var ErrLimit = errors.New("past the parser's limit")
+// errLimit is wrapped by the error for a line that is too long, too deep or too intricate.
+var errLimit = errors.New("past the parser's limit")
 
-func tooLong() error      { return fmt.Errorf("%w of %d MiB", ErrLimit, MaxSize>>20) }
-func tooDeep() error      { return fmt.Errorf("%w of %d levels of nesting", ErrLimit, MaxDepth) }
-func tooIntricate() error { return fmt.Errorf("%w of %d statements and words", ErrLimit, MaxSteps) }
+func tooLong() error      { return fmt.Errorf("%w of %d MiB", errLimit, MaxSize>>20) }
+func tooDeep() error      { return fmt.Errorf("%w of %d levels of nesting", errLimit, maxDepth) }
+func tooIntricate() error { return fmt.Errorf("%w of %d statements and words", errLimit, MaxSteps) }
 
 // Env is where a line starts. Any field may be empty.
 type Env struct {
@@ -70,7 +70,7 @@ func statements(source string) ([]*syntax.Stmt, error) {
 		return nil, tooLong()
 	}
 	stmts, err := statementsIn(syntax.LangBash, source)
-	if err != nil && !errors.Is(err, ErrLimit) {
+	if err != nil && !errors.Is(err, errLimit) {
 		if zsh, zshErr := statementsIn(syntax.LangZsh, source); zshErr == nil {
 			return zsh, nil
 		}

@@ -171,7 +171,7 @@ func TestPatch(t *testing.T) {
 
 func TestLinesBeforeASyntaxErrorAreListed(t *testing.T) {
 	commands, err := Parse("a\nb 'c", testEnv)
-	if err == nil || errors.Is(err, ErrLimit) || len(commands) != 1 || commands[0].Name != "a" || commands[0].Status != Hidden {
+	if err == nil || errors.Is(err, errLimit) || len(commands) != 1 || commands[0].Name != "a" || commands[0].Status != Hidden {
 		t.Errorf("got %+v, %v", commands, err)
 	}
 }
@@ -179,8 +179,8 @@ func TestLinesBeforeASyntaxErrorAreListed(t *testing.T) {
 var pastLimits = map[string]string{
 	"size":          strings.Repeat("a", MaxSize+1),
 	"subshells":     strings.Repeat("( ", 500_000),
-	"substitutions": strings.Repeat("a $(", MaxDepth) + strings.Repeat(")", MaxDepth),
-	"wrappers":      strings.Repeat("sudo ", MaxDepth) + "a",
+	"substitutions": strings.Repeat("a $(", maxDepth) + strings.Repeat(")", maxDepth),
+	"wrappers":      strings.Repeat("sudo ", maxDepth) + "a",
 	"evals":         strings.Repeat("eval ", 10_000) + "a",
 	"chain":         strings.Repeat("a && ", MaxSteps) + "a",
 	"statements":    strings.Repeat("a;", MaxSize/2),
@@ -191,7 +191,7 @@ var pastLimits = map[string]string{
 
 func TestLimits(t *testing.T) {
 	for name, line := range pastLimits {
-		if _, err := Parse(line, testEnv); !errors.Is(err, ErrLimit) {
+		if _, err := Parse(line, testEnv); !errors.Is(err, errLimit) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

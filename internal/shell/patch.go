@@ -7,8 +7,8 @@ import (
 
 const patchStart = "*** Begin Patch"
 
-// IsPatch reports whether text is in the format of Codex's apply_patch tool.
-func IsPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), patchStart) }
+// isPatch reports whether text is in the format of Codex's apply_patch tool.
+func isPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), patchStart) }
 
 // Patch lists the changes in an apply_patch text, with paths as written. Each file has one Write
 // for every run of added lines, and at least one. A moved file is removed, then edited under its new name.

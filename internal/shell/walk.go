@@ -80,7 +80,7 @@ func (w *walker) spend(steps, bytes int) bool {
 
 // descend goes one level deeper, and reports whether that is allowed.
 func (w *walker) descend(f *frame) bool {
-	if f.depth++; f.depth > MaxDepth {
+	if f.depth++; f.depth > maxDepth {
 		w.err = cmp.Or(w.err, tooDeep())
 		return false
 	}
