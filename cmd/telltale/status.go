@@ -45,7 +45,7 @@ func watchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "watch",
 		Short: "Show the board, live",
-		Long:  "Show the board, live, until interrupted. It runs the monitor if no other process does.",
+		Long:  "Show the board, live, until q or Ctrl-C. It runs the monitor if no other process does.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := homeForDisplay()
@@ -61,7 +61,7 @@ func watchCommand() *cobra.Command {
 			if asJSON {
 				err = monitor.WriteStatuses(os.Stdout, member.Watch(ctx))
 			} else {
-				err = term.Watch(os.Stdout, member.Watch(ctx))
+				err = term.Watch(os.Stdin, os.Stdout, member.Watch(ctx))
 			}
 			stop()
 			member.Wait()

@@ -2,6 +2,8 @@
 package term
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -63,10 +65,15 @@ func colourOf(tone sessions.Tone) string {
 	}
 }
 
-// layOut gives a heading for each surface and an aligned line for each session.
-func layOut(board sessions.Snapshot, now time.Time) [][]span {
+// layOut gives a heading for each surface and an aligned line for each session. Where that would
+// pass a height other than 0, it leaves out the least urgent sessions and says how many.
+func layOut(board sessions.Snapshot, now time.Time, height int) [][]span {
+	listed := board.Sessions
+	if room := height - len(board.Rows); height > 0 && len(listed) > room {
+		listed = mostUrgent(listed, max(room-1, 0))
+	}
 	var nameWidth, stateWidth int
-	for _, session := range board.Sessions {
+	for _, session := range listed {
 		nameWidth = min(max(nameWidth, uniseg.StringWidth(board.Title(session))), maxName)
 		stateWidth = max(stateWidth, len(session.State))
 	}
@@ -79,21 +86,47 @@ func layOut(board sessions.Snapshot, now time.Time) [][]span {
 			continue
 		}
 		lines = append(lines, []span{lamp(row.State), {title, bold}, {sessions.Tally(on), faint}})
-		for _, session := range on {
-			light, age := lamp(session.State), sessions.Age(now.Sub(session.Since))
-			line := []span{
-				{"  ", plain}, light,
-				{" " + pad(cut(board.Title(session), nameWidth), nameWidth+2), plain},
-				{pad(string(session.State), stateWidth+1), light.colour},
-				{strings.Repeat(" ", max(4-len(age), 0)) + age, faint},
+		for _, session := range listed {
+			if session.Surface == row.Surface {
+				name := pad(cut(board.Title(session), nameWidth), nameWidth)
+				lines = append(lines, sessionLine(session, name, stateWidth, now))
 			}
-			if said := session.Line(); said.Text != "" {
-				line = append(line, span{"  " + said.Text, colourOf(said.Tone)})
-			}
-			lines = append(lines, line)
 		}
 	}
+	if more := len(board.Sessions) - len(listed); more > 0 {
+		lines = append(lines, []span{{fmt.Sprintf("  … and %d more", more), faint}})
+	}
+	if height > 0 {
+		return lines[:min(len(lines), height)]
+	}
 	return lines
+}
+
+// mostUrgent keeps a number of sessions, in their order.
+func mostUrgent(all []sessions.Session, count int) []sessions.Session {
+	kept := slices.Clone(all)
+	for _, state := range slices.Backward(sessions.States()) {
+		for i := len(kept) - 1; i >= 0 && len(kept) > count; i-- {
+			if kept[i].State == state {
+				kept = slices.Delete(kept, i, i+1)
+			}
+		}
+	}
+	return kept
+}
+
+func sessionLine(session sessions.Session, name string, stateWidth int, now time.Time) []span {
+	light := lamp(session.State)
+	line := []span{
+		{"  ", plain}, light,
+		{" " + name + "  ", plain},
+		{pad(string(session.State), stateWidth), light.colour},
+		{fmt.Sprintf(" %4s", sessions.Age(now.Sub(session.Since))), faint},
+	}
+	if said := session.Line(); said.Text != "" && !strings.EqualFold(said.Text, string(session.State)) {
+		line = append(line, span{"  " + said.Text, colourOf(said.Tone)})
+	}
+	return line
 }
 
 func pad(text string, width int) string {

@@ -2,7 +2,6 @@ package term
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"time"
@@ -11,15 +10,6 @@ import (
 	"golang.org/x/term"
 
 	"telltale/sessions"
-	"telltale/ui"
-)
-
-const (
-	enterFullScreen = "\x1b[?1049h\x1b[?25l"
-	leaveFullScreen = "\x1b[?25h\x1b[?1049l"
-	cursorHome      = "\x1b[H"
-	clearLine       = "\x1b[K"
-	clearBelow      = "\x1b[J"
 )
 
 // screen is what an output can show. A pipe has no size and no colour.
@@ -38,7 +28,7 @@ func screenOf(out *os.File) screen {
 
 func (s screen) draw(board sessions.Snapshot, now time.Time) []string {
 	var lines []string
-	for _, spans := range layOut(board, now) {
+	for _, spans := range layOut(board, now, s.height) {
 		var line strings.Builder
 		room := s.width
 		for _, span := range spans {
@@ -59,58 +49,10 @@ func (s screen) draw(board sessions.Snapshot, now time.Time) []string {
 	return lines
 }
 
-// fit makes room for the cursor's line, and says how many lines that cost.
-func (s screen) fit(lines []string) []string {
-	room := max(s.height-1, 1)
-	if s.height == 0 || len(lines) <= room {
-		return lines
-	}
-	return append(lines[:room-1], fmt.Sprintf("… and %d more lines", len(lines)-room+1))
-}
-
 // Print writes the board once.
 func Print(out *os.File, board sessions.Snapshot) error {
-	_, err := fmt.Fprintln(out, strings.Join(screenOf(out).draw(board, time.Now()), "\n"))
+	s := screenOf(out)
+	s.height = 0 // It may scroll.
+	_, err := fmt.Fprintln(out, strings.Join(s.draw(board, time.Now()), "\n"))
 	return err
-}
-
-// Watch shows views until they end: in place on a terminal, and else one after another.
-func Watch(out *os.File, views <-chan ui.View) error {
-	if screenOf(out).width == 0 {
-		return list(out, views)
-	}
-	fmt.Fprint(out, enterFullScreen)
-	defer fmt.Fprint(out, leaveFullScreen)
-	ages := time.NewTicker(time.Second)
-	defer ages.Stop()
-	var shown string
-	for view, open := <-views; open; {
-		s := screenOf(out)
-		frame := strings.Join(s.fit(s.draw(view.Board, time.Now())), clearLine+"\n")
-		if frame != shown {
-			if _, err := io.WriteString(out, cursorHome+frame+clearLine+"\n"+clearBelow); err != nil {
-				return err
-			}
-			shown = frame
-		}
-		select {
-		case view, open = <-views:
-		case <-ages.C:
-		}
-	}
-	return nil
-}
-
-func list(out io.Writer, views <-chan ui.View) error {
-	var last string
-	for view := range views {
-		// Drawn at one fixed moment, two boards differ only if more than their ages do.
-		if same := strings.Join(screen{}.draw(view.Board, time.Time{}), "\n"); same != last {
-			last = same
-			if _, err := fmt.Fprint(out, strings.Join(screen{}.draw(view.Board, time.Now()), "\n"), "\n\n"); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -44,16 +44,34 @@ func TestTerminalIsColoured(t *testing.T) {
 
 func TestSmallTerminalNeitherWrapsNorScrolls(t *testing.T) {
 	for width := 1; width < 40; width++ {
-		small := screen{width: width, height: 4}
+		small := screen{width: width, height: 1 + width%3}
 		drawn := small.draw(example(), noon)
 		for _, line := range drawn {
 			if uniseg.StringWidth(line) >= width {
 				t.Fatalf("%q overflows %d columns", line, width)
 			}
 		}
-		if lines := small.fit(drawn); len(lines) != 3 || lines[2] != "… and 2 more lines" {
-			t.Fatalf("fitted %q", lines)
+		if len(drawn) != small.height {
+			t.Fatalf("drew %q on %d lines", drawn, small.height)
 		}
+	}
+}
+
+func TestShortTerminalKeepsEverySurfaceAndTheMostUrgent(t *testing.T) {
+	board := example()
+	for _, name := range []string{"api", "docs", "blog"} {
+		working := sessions.Session{Surface: sessions.ClaudeCode, State: sessions.Working, Since: noon, Name: name, Reason: "Working"}
+		board.Sessions = append([]sessions.Session{working}, board.Sessions...)
+	}
+	want := []string{
+		"? Claude Code       1 asking · 3 working · 1 idle",
+		"  ● blog  working   0s",
+		"  ? shop  asking   12s  git push",
+		"  Codex CLI         no sessions",
+		"  … and 3 more",
+	}
+	if diff := cmp.Diff(want, screen{width: 80, height: 5}.draw(board, noon)); diff != "" {
+		t.Fatal(diff)
 	}
 }
 
