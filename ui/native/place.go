@@ -33,10 +33,16 @@ func Beside(neighbour image.Rectangle) Placement {
 	}
 }
 
-// Under hangs a menu from the pointer, on the pointer's screen.
+// Under hangs a menu from the pointer, or stands it there if there is no room below. The menu's edge
+// is under the pointer, so that it hears of the pointer's leaving and a second click chooses nothing.
 func Under(pointer image.Point) Placement {
+	overlap := image.Pt(12, 3)
 	return func(size image.Point, screens []image.Rectangle) image.Point {
-		return clamp(pointer, size, nearest(pointer, screens))
+		screen, corner := nearest(pointer, screens), pointer.Sub(overlap)
+		if corner.Y+size.Y > screen.Max.Y {
+			corner.Y = pointer.Y + overlap.Y - size.Y
+		}
+		return clamp(corner, size, screen)
 	}
 }
 

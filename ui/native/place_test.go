@@ -22,7 +22,8 @@ func TestPlacements(t *testing.T) {
 		{"larger than the screen", At(image.Pt(50, 50)), []image.Rectangle{image.Rect(0, 0, 100, 100)}, image.Pt(0, 0)},
 		{"card on the left", Beside(image.Rect(1112, 90, 1432, 300)), both, image.Pt(784, 90)},
 		{"card with no room on the left", Beside(image.Rect(10, 800, 330, 890)), both, image.Pt(338, 700)},
-		{"menu at a screen's edge", Under(image.Pt(-5, 300)), both, image.Pt(-320, 300)},
+		{"menu at a screen's edge", Under(image.Pt(-5, 300)), both, image.Pt(-320, 297)},
+		{"menu with no room below", Under(image.Pt(500, 850)), both, image.Pt(488, 653)},
 	}
 	for _, test := range tests {
 		if got := test.place(size, test.screens); got != test.want {

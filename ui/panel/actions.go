@@ -145,7 +145,10 @@ func (p *Panel) rename(session sessions.Session) {
 	p.ask(question{
 		title: "Rename session", hint: "Leave it empty for the folder's name.", answer: session.Name, verb: "Rename",
 		accept: func(name string) error {
-			p.act(sessions.Action{Verb: sessions.Rename, ID: session.ID, Name: name})
+			// A name that was only offered goes on following the folder and the branch.
+			if name != session.Name {
+				p.act(sessions.Action{Verb: sessions.Rename, ID: session.ID, Name: name})
+			}
 			return nil
 		},
 	})

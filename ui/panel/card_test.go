@@ -105,8 +105,15 @@ func TestTheContextMenu(t *testing.T) {
 	}
 
 	choose("Rename…")
+	r.answer("shop") // Unchanged, so it is no action.
+	choose("Rename…")
 	r.answer("till")
 	expect(sessions.Action{Verb: sessions.Rename, ID: s.ID, Name: "till"})
+
+	choose("Copy resume command")
+	r.until("the command to be copied", func() bool {
+		return fyne.CurrentApp().Clipboard().Content() == "cd /code/shop && claude --resume shop"
+	})
 
 	choose("Show folder")
 	r.untilShown("Could not show the folder The folder has been moved or deleted")
@@ -159,6 +166,15 @@ func TestPlantedTextReachesNoWidget(t *testing.T) {
 	r.showBoard(board.Snapshot(sessions.Display{Private: r.settings().Private}))
 	if all := r.everything(id); strings.Contains(all, "shown") || !strings.Contains(all, "Session1") || r.asking != nil {
 		t.Errorf("in private mode, want Session 1, nothing else of it, and no rename window:\n%s", all)
+	}
+}
+
+func TestALongPathWrapsBetweenItsParts(t *testing.T) {
+	test.NewTempApp(t)
+	width := codeFont.width("~/code/clients/ac")
+	want := []string{"cat", "~/code/clients/", "acme-payments-", "service"}
+	if got := codeFont.wrap("cat ~/code/clients/acme-payments-service", width); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"image"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -87,8 +86,7 @@ func (p *Panel) openPanelMenu() { p.openMenu(p.commands()) }
 func (p *Panel) openMenu(entries []entry) {
 	p.closePopup()
 	p.popup.isMenu = true
-	// The menu opens with its edge under the pointer, so that it hears of the pointer's leaving.
-	p.showPopup(p.menuPieces(entries), native.Under(p.window.Pointer().Sub(image.Pt(margin, 3))))
+	p.showPopup(p.menuPieces(entries), native.Under(p.window.Pointer()))
 	p.popup.timer.after(menuPatience, p.closePopup)
 }
 

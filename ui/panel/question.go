@@ -36,7 +36,7 @@ func (p *Panel) ask(q question) {
 	explain(q.hint, inkSoft)
 	field.OnSubmitted = func(answer string) {
 		if err := q.accept(answer); err != nil {
-			explain(sessions.OneLine(err.Error()), inkBad)
+			explain(sentence(sessions.OneLine(err.Error())), inkBad)
 			return
 		}
 		p.closeQuestion()

@@ -13,6 +13,8 @@ const (
 	sheetHeight  = 540
 	sidebarWidth = 140
 	barHeight    = 50
+	// titleBar is room enough for the one that the system adds.
+	titleBar = 30
 )
 
 // A pageName is a page of the settings sheet.
@@ -33,6 +35,7 @@ type sheet struct {
 	window      fyne.Window
 	frame, body *layer
 	scroll      *container.Scroll
+	height      float32
 
 	page pageName
 	// confirm, if set, takes the page's place until the user answers.
@@ -57,6 +60,7 @@ func (p *Panel) showSheet(name pageName) {
 	s.frame, s.body, s.results = newLayer(nil), newLayer(nil), map[sessions.Agent]notice{}
 	s.scroll = container.NewVScroll(s.body.Container)
 	s.page, s.confirm = name, nil
+	s.height = min(sheetHeight, p.window.Room()-titleBar)
 	p.layOutSheet()
 	s.window = openWindow("Telltale Settings", container.NewWithoutLayout(s.frame.Container, s.scroll), func() { s.window = nil })
 	s.window.Canvas().SetOnTypedKey(func(key *fyne.KeyEvent) {
@@ -90,8 +94,8 @@ func (p *Panel) refreshSheet() {
 
 func (p *Panel) layOutSheet() {
 	s := &p.sheet
-	frame := []piece{{area: area{0, 0, sheetWidth, sheetHeight}}}
-	body := area{0, 0, sheetWidth, sheetHeight}
+	frame := []piece{{area: area{0, 0, sheetWidth, s.height}}}
+	body := area{0, 0, sheetWidth, s.height}
 	if s.page != welcomePage && s.confirm == nil {
 		frame = append(frame, p.sidebar()...)
 		body.x, body.width = sidebarWidth, sheetWidth-sidebarWidth
@@ -122,7 +126,7 @@ func (p *Panel) fill(g *page) {
 
 func (p *Panel) sidebar() []piece {
 	const x, top, height = 10, 16, 28
-	paper := piece{area: area{0, 0, sidebarWidth, sheetHeight}}
+	paper := piece{area: area{0, 0, sidebarWidth, p.sheet.height}}
 	paper.box(paper.area, 0, inkWell)
 	pieces := []piece{paper}
 	for i, name := range []pageName{hooksPage, checksPage, generalPage, rulesPage, legendPage} {

@@ -32,7 +32,7 @@ func newSheetRig(t *testing.T, settings string) (r *rig, read func() string) {
 
 func TestInstallIsPreviewedAndRemoveUndoesIt(t *testing.T) {
 	r, read := newSheetRig(t, claudeSettings)
-	r.expect("Claude Code Not installed")
+	r.expect("Claude Code Hooks not installed")
 	r.tap("Install…")
 	r.untilShown("hook --agent claude")
 	r.tap("Receipt gate")
@@ -58,7 +58,7 @@ func TestInstallIsPreviewedAndRemoveUndoesIt(t *testing.T) {
 	r.untilShown("Claude Code Working")
 
 	r.tap("Remove")
-	r.untilShown("Claude Code Not installed")
+	r.untilShown("Claude Code Hooks not installed")
 	if read() != claudeSettings {
 		t.Errorf("the file is now:\n%s", read())
 	}
@@ -118,14 +118,33 @@ func TestABadValueIsRefusedWhereItIsTyped(t *testing.T) {
 	}
 }
 
-func (r *rig) stateRule(text string) {
+// prompt gives the brief a prompt of the user's.
+func (r *rig) prompt(session, text string) {
 	must(r.t, r.home.UpdateSettings(func(s *home.Settings) error { s.Brief = true; return nil }))
-	prompt, err := event.Decode(sessions.Claude, []byte(`{"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "remember: `+text+`"}`))
-	must(r.t, err)
+	prompt := event.Event{Agent: sessions.Claude, Name: event.UserPromptSubmit, Session: session, Prompt: text}
 	brief.Check(event.Call{Event: prompt, Home: r.home, Settings: r.settings()})
+}
+
+func (r *rig) stateRule(text string) {
+	r.prompt("s", "remember: "+text)
 	r.survey()
 	r.tap("Rules")
 	r.untilShown(text)
+}
+
+func TestAProposalCanBeAccepted(t *testing.T) {
+	r, _ := newSheetRig(t, claudeSettings)
+	r.prompt("first", "Always use tabs in Makefiles")
+	r.prompt("second", "Always use tabs in Makefiles")
+	must(t, brief.Reflect(r.home))
+	r.survey()
+	r.tap("Rules")
+	r.untilShown("Proposed for")
+	r.tap("Accept")
+	r.until("the proposal to go", func() bool { return !strings.Contains(r.words(), "Proposed for") })
+	if rules, err := brief.Rules(r.home); err != nil || len(rules) != 1 || rules[0].Status != brief.Active {
+		t.Errorf("the rules are %+v, %v", rules, err)
+	}
 }
 
 func TestARuleCanBeForgotten(t *testing.T) {

@@ -59,6 +59,8 @@ func (p *Panel) agentRow(agent sessions.Agent, status install.Status) row {
 	case install.Broken:
 		add.label = "Repair…"
 		r.lamp, r.buttons, state.ink = string(sessions.Stopped), []entry{remove, add}, inkWarning
+	case install.NotInstalled:
+		r.buttons, state.text = []entry{add}, "Hooks not installed" // Under an agent's name, the state alone would seem to be the agent's.
 	default:
 		r.buttons = []entry{add}
 	}

@@ -1,11 +1,9 @@
 package panel
 
 import (
-	"cmp"
 	"errors"
 	"strconv"
 
-	"telltale/hooks/brief"
 	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/ui/alert"
@@ -109,63 +107,5 @@ func (p *Panel) permissionRows(g *page) {
 			allow = entry{label: "Allow…", do: p.thenSurvey("Could not ask for the permission", func() error { return permission.Request(p.ctx) })}
 		}
 		g.row(row{title: string(permission), remarks: []remark{{capitalised(permission.Purpose()), inkSoft}}, buttons: []entry{allow}})
-	}
-}
-
-func (p *Panel) rules(g *page) {
-	g.title("Rules", "With the session brief on, agents are given these at the start of each session. "+
-		"Add one by starting a prompt with “remember:”. Telltale proposes one when two sessions call for it.")
-	p.switchRow(g, "brief", "Session brief")
-	found := p.sheet.found
-	switch {
-	case found.rulesFault != nil:
-		g.row(row{title: "The rules cannot be read", remarks: []remark{p.discreet(found.rulesFault.Error(), inkWarning)}})
-	case len(found.rules) == 0:
-		g.heading("No rules yet")
-	case p.view.Board.Private:
-		g.heading("Private mode hides the rules")
-	default:
-		for _, rule := range found.rules {
-			g.row(p.ruleRow(rule))
-		}
-	}
-}
-
-func (p *Panel) ruleRow(rule brief.Rule) row {
-	scope := "for " + cmp.Or(sessions.OneLine(home.Abbreviate(rule.Project)), "all projects")
-	forget := entry{label: "Forget", do: p.thenSurvey("Could not forget the rule", func() error { return brief.Forget(p.home, rule.ID) })}
-	if rule.Status != brief.Proposed {
-		return row{title: rule.Text, remarks: []remark{{capitalised(scope), inkSoft}}, buttons: []entry{forget}}
-	}
-	accept := entry{label: "Accept", checked: true, do: p.thenSurvey("Could not accept the rule", func() error { return brief.Accept(p.home, rule.ID) })}
-	return row{title: rule.Text, remarks: []remark{{"Proposed " + scope, inkWarning}}, buttons: []entry{forget, accept}}
-}
-
-func legend(g *page) {
-	const pitch, meaningX = 25, 108
-	g.title("Legend", "A row shows its most urgent session. No lamp is lit without proof.")
-	for _, state := range sessions.States() {
-		y := g.y + pitch/2
-		g.paper.lamp(g.left+7, y, 14, state, false)
-		g.paper.text(g.left+24, y, string(state), nameFont, inkText)
-		g.paper.text(g.left+meaningX+24, y, state.Meaning(), smallFont, inkSoft)
-		g.y += pitch
-	}
-	g.heading("What each surface cannot see")
-	for _, surface := range sessions.Surfaces() {
-		g.row(row{title: surface.Title(), remarks: []remark{{blindSpot(surface), inkSoft}}})
-	}
-}
-
-func blindSpot(surface sessions.Surface) string {
-	switch surface {
-	case sessions.ClaudeCode:
-		return "Sessions in the cloud, on another machine or started inside another session. It states no window size, so there is no context ring."
-	case sessions.CodexCLI:
-		return "Approvals, when Codex runs without both its shared daemon and hooks. Failure: only an error that Codex records shows, in grey."
-	case sessions.ChatGPTApp:
-		return "Approvals, and the guard, scan and gates, unless the app really sends hooks. It has been seen to trust them and send none."
-	default:
-		return "Codex's approvals without hooks. With hooks, amber lasts until the approved call ends."
 	}
 }

@@ -81,7 +81,7 @@ func (f font) cut(text string, width float32, shorten func(letters []string, kee
 	}))
 }
 
-// wrap breaks text into lines no wider than width, at spaces where it can.
+// wrap breaks text into lines no wider than width, at a space where it can, or else between the parts of a path.
 func (f font) wrap(text string, width float32) []string {
 	var lines []string
 	for text != "" {
@@ -92,6 +92,8 @@ func (f font) wrap(text string, width float32) []string {
 			line = strings.Join(letters[:max(fitting, 1)], "")
 			if space := strings.LastIndexByte(text[:min(len(line)+1, len(text))], ' '); space > 0 {
 				line = text[:space]
+			} else if joint := strings.LastIndexAny(line, "/-_,"); joint > len(line)/2 {
+				line = line[:joint+1]
 			}
 		}
 		lines = append(lines, line)

@@ -203,3 +203,22 @@ func TestPanelDrawsNothingWhileIdle(t *testing.T) {
 		l.Eventually("a change to be drawn", func() bool { return redraws() > idle })
 	})
 }
+
+func TestPanelRefreshesTheHooksProgramAndOutlivesServe(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		d := l.Desktop()
+		program := lab.TelltaleHome.Program()
+		l.Check(lab.TelltaleHome.Create())
+		l.WriteFile(program, "an older build")
+		l.Check(os.Chtimes(program, time.Time{}, time.Unix(0, 0)))
+		serve := l.Start("telltale", "serve")
+		l.Eventually("the monitor", func() bool { return l.Exists(lab.TelltaleHome.Path("telltale.sock")) })
+		d.Panel()
+		l.Must(program, "--version")
+
+		d.Tray.WaitItem("Claude Code — no sessions")
+		l.Kill(serve.PID())
+		l.Claude(lab.Shell("touch x")).TUI().Submit("Go.")
+		d.Tray.WaitItem("shop — asking")
+	})
+}

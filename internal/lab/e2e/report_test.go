@@ -152,7 +152,9 @@ func TestReportsNeedNoHooks(t *testing.T) {
 		watcher := l.Watch()
 		app := codex.AppServer(lab.ChatGPTAppCodex, "Codex Desktop")
 		app.Prompt(app.StartThread(), "Go ahead.")
-		row := watcher.WaitSession("a verdict", func(s sessions.Session) bool { return s.Surface == sessions.ChatGPTApp && s.Verdict == sessions.Verified })
+		row := watcher.WaitSession("a verdict", func(s sessions.Session) bool {
+			return s.Surface == sessions.ChatGPTApp && s.Verdict == sessions.Verified
+		})
 		l.Eventually("notify writes the report", func() bool { return l.Exists(".git/telltale/codex-" + row.ID.Native() + "/report.json") })
 	})
 }

@@ -68,3 +68,19 @@ func TestSheetInstallsAndRemoves(t *testing.T) {
 		}
 	})
 }
+
+func TestSheetFitsAShortScreen(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		screen := image.Rect(0, 0, 1024, 480)
+		d := l.DesktopOfSize(screen.Dx(), screen.Dy())
+		l.Start("telltale-panel")
+		sheet := d.Window("Telltale Settings")
+		done := image.Pt(612, sheet.Bounds().Dy()-25)
+		waitAccent(l, sheet, done, true)
+		if !sheet.Bounds().In(screen) {
+			t.Errorf("the sheet is at %v", sheet.Bounds())
+		}
+		sheet.Click(done.X, done.Y)
+		waitHidden(l, d, "Telltale Settings")
+	})
+}
