@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"telltale/detect/proc"
+	"telltale/internal/home"
 )
 
 const (
@@ -40,7 +41,7 @@ func overhear(ctx context.Context, socket string, expected func() bool, report f
 	defer cancel()
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		// The socket is a link, because a home's path may be too long for an address.
-		return new(net.Dialer).DialContext(ctx, "unix", resolve(socket))
+		return new(net.Dialer).DialContext(ctx, "unix", home.Resolve(socket))
 	}}
 	defer transport.CloseIdleConnections()
 	conn, _, err := websocket.Dial(greeting, "ws://localhost/", &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"telltale/detect/proc"
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -153,9 +154,9 @@ func (c *codexFinder) showing(thread *rollout) []*codexProcess {
 	case !thread.onDaemonTerminal():
 		return nil
 	}
-	folders := []string{resolve(thread.Cwd)}
+	folders := []string{home.Resolve(thread.Cwd)}
 	if s := c.sessions[thread.ID]; s != nil && s.log.cwd != thread.Cwd {
-		folders = append(folders, resolve(s.log.cwd))
+		folders = append(folders, home.Resolve(s.log.cwd))
 	}
 	var uis []*codexProcess
 	for _, p := range c.processes {

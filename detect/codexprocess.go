@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"telltale/detect/proc"
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -74,7 +75,7 @@ func inspectCodex(process proc.Process, all []proc.Process) (*codexProcess, erro
 		}
 		p.folder = filepath.Join(dir, p.folder)
 	}
-	p.folder = resolve(p.folder)
+	p.folder = home.Resolve(p.folder)
 	if p.role != daemonRole {
 		hosting, _ := process.Host()
 		p.host = hosting.Name

@@ -10,15 +10,16 @@ import (
 	"github.com/tidwall/gjson"
 
 	"telltale/detect/proc"
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
 // lockLife is how long a lock that names no process is believed.
 const lockLife = 24 * time.Hour
 
-// EditorWindows reads the live editor locks in one of Claude's homes.
+// editorWindows reads the live editor locks in one of Claude's homes.
 // It returns what it could read, even with an error.
-func EditorWindows(claudeHome string) ([]sessions.EditorWindow, error) {
+func editorWindows(claudeHome string) ([]sessions.EditorWindow, error) {
 	paths, err := list(filepath.Join(claudeHome, "ide"))
 	var windows []sessions.EditorWindow
 	for _, path := range paths {
@@ -68,19 +69,11 @@ func liveWindow(window sessions.EditorWindow, written time.Time) (sessions.Edito
 	}
 	window.Ticks, window.Started = editor.Ticks, editor.Started
 	for _, folder := range window.Folders {
-		if resolved := resolve(folder); !slices.Contains(window.Folders, resolved) {
+		if resolved := home.Resolve(folder); !slices.Contains(window.Folders, resolved) {
 			window.Folders = append(window.Folders, resolved)
 		}
 	}
 	return window, true
-}
-
-// resolve follows the links in a path, if it still exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // editorFinder keeps the board's list of editor windows up to date.
@@ -107,7 +100,7 @@ func (e *editorFinder) flush() []sessions.Fact {
 	e.stale = false
 	var all []sessions.EditorWindow
 	for _, home := range e.homes {
-		windows, err := EditorWindows(home)
+		windows, err := editorWindows(home)
 		if e.journal.unreadable(filepath.Join(home, "ide"), err); err == nil || len(windows) > 0 {
 			e.byHome[home] = windows
 		}

@@ -47,7 +47,7 @@ func TestALockWithNoPidIsJudgedByAge(t *testing.T) {
 	w.lock("1", 0, "/fresh", time.Hour)
 	w.lock("2", 0, "/stale", 2*lockLife)
 	w.write(filepath.Join(w.claude, "ide", "3.lock"), `{"pid":1,"workspaceFolders":["/cut`)
-	if got, err := EditorWindows(w.claude); err != nil || len(got) != 1 || got[0].Folders[0] != "/fresh" {
+	if got, err := editorWindows(w.claude); err != nil || len(got) != 1 || got[0].Folders[0] != "/fresh" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"telltale/detect/proc"
+	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
@@ -65,7 +66,7 @@ func (h Homes) LatestIn(folder string) iter.Seq[LogFile] {
 				continue
 			}
 			log.ID = header.ID
-			if _, inside := below(folder, resolve(header.Cwd)); inside && !yield(log) {
+			if _, inside := below(folder, home.Resolve(header.Cwd)); inside && !yield(log) {
 				return
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -44,7 +45,7 @@ func must(t testing.TB, err error) {
 }
 
 func newWorld(t testing.TB) *world {
-	root := resolve(t.TempDir())
+	root := home.Resolve(t.TempDir())
 	w := &world{
 		t: t, root: root, claude: filepath.Join(root, ".claude"), codex: filepath.Join(root, ".codex"), logPath: filepath.Join(root, "log"),
 		homes: make(chan Homes), batches: make(chan []sessions.Fact), board: sessions.NewBoard(sessions.Memory{}, time.Now()),

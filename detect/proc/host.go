@@ -37,7 +37,6 @@ const (
 	Kitty          = "kitty"
 	WezTerm        = "WezTerm"
 	Tmux           = "tmux"
-	Zellij         = "zellij"
 	VSCode         = "VS Code"
 	VSCodeInsiders = "VS Code Insiders"
 	Cursor         = "Cursor"
@@ -65,7 +64,7 @@ var hosts = [...]Host{
 	{"xterm", Terminal, "", "", "xterm"},
 
 	{Tmux, Multiplexer, "", "", "tmux"},
-	{Zellij, Multiplexer, "", "", "zellij"},
+	{"zellij", Multiplexer, "", "", "zellij"},
 	{"screen", Multiplexer, "", "", "screen"},
 
 	{VSCode, Editor, "com.microsoft.VSCode", "Visual Studio Code", "code code-oss"},

@@ -87,6 +87,14 @@ func Expand(path string) string {
 	return path
 }
 
+// Resolve follows the links in a path, if it exists.
+func Resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Clean(path)
+}
+
 // Abbreviate is the reverse of Expand, for display.
 func Abbreviate(path string) string {
 	if user, err := os.UserHomeDir(); err == nil && (path == user || strings.HasPrefix(path, user+"/")) {

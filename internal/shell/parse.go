@@ -64,6 +64,16 @@ func Join(argv []string) string {
 	return strings.Join(quoted, " ")
 }
 
+// Quote writes words so that a shell reads each as it is. Unlike Join, it also quotes patterns.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		// Only a NUL cannot be quoted, and no argument holds one.
+		quoted[i], _ = syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash)
+	}
+	return strings.Join(quoted, " ")
+}
+
 // statements parses source as Bash, or failing that as Zsh, which is what agents run on a Mac.
 func statements(source string) ([]*syntax.Stmt, error) {
 	if len(source) > MaxSize {

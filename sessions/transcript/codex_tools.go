@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"mvdan.cc/sh/v3/syntax"
+
+	"telltale/internal/shell"
 )
 
 // maxCodexOutput is about where Codex starts to drop part of a command's output.
@@ -66,10 +67,9 @@ func commandLine(command gjson.Result) string {
 	}
 	words := make([]string, len(argv))
 	for i, arg := range argv {
-		// Only a NUL cannot be quoted, and no argument that ran holds one.
-		words[i], _ = syntax.Quote(arg.Str, syntax.LangBash)
+		words[i] = arg.Str
 	}
-	return strings.Join(words, " ")
+	return shell.Quote(words...)
 }
 
 func (r codexRow) item(item gjson.Result) {

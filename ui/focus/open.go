@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"telltale/internal/home"
+	"telltale/internal/shell"
 	"telltale/sessions"
 )
 
@@ -22,10 +23,10 @@ func ResumeCommand(place sessions.Place) string {
 	if place.ID.Agent() == sessions.Codex {
 		command, variable, usual = "codex resume", "CODEX_HOME", "~/.codex"
 	}
-	if place.AgentHome != "" && resolved(place.AgentHome) != resolved(home.Expand(usual)) {
-		command = variable + "=" + quote(place.AgentHome) + " " + command
+	if place.AgentHome != "" && home.Resolve(place.AgentHome) != home.Resolve(home.Expand(usual)) {
+		command = variable + "=" + shell.Quote(place.AgentHome) + " " + command
 	}
-	return fmt.Sprintf("cd %s && %s %s", quote(place.Folder), command, quote(place.ID.Native()))
+	return fmt.Sprintf("cd %s && %s %s", shell.Quote(place.Folder), command, shell.Quote(place.ID.Native()))
 }
 
 // ShowFolder shows a session's folder in the file manager. Its errors do not name the folder.

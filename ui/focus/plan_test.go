@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"telltale/detect/proc"
+	"telltale/internal/shell"
 	"telltale/sessions"
 )
 
@@ -148,7 +149,7 @@ func TestEveryEditorIsRaisedByTitleAndGivenNoFolderToOpen(t *testing.T) {
 	} {
 		bundle := "/Applications/" + app + ".app"
 		plan := inShop(macOS, sitting(bundle+"/Contents/MacOS/"+program)).plan()
-		want := []string{"Accessibility shop", "else " + quote(macOpen, "-a", bundle)}
+		want := []string{"Accessibility shop", "else " + shell.Quote(macOpen, "-a", bundle)}
 		if diff := cmp.Diff(want, outline(plan)); diff != "" || plan.Best.Reach != Exact {
 			t.Errorf("%s: %s (-want +got):\n%s", app, plan.Best.Reach, diff)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"telltale/detect/proc"
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -47,7 +48,7 @@ func look(ctx context.Context, system string, place sessions.Place) (scene, erro
 		}
 		return s, nil
 	}
-	s.place.Folder = resolved(place.Folder)
+	s.place.Folder = home.Resolve(place.Folder)
 	process, err := s.process(ctx)
 	if err != nil {
 		return s, err

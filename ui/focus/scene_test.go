@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"telltale/detect/proc"
+	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/ui"
 )
@@ -170,7 +171,7 @@ func TestAFailedClickMarksNothingSeen(t *testing.T) {
 }
 
 func TestResumeCommandRunsInARealShell(t *testing.T) {
-	dir := resolved(t.TempDir())
+	dir := home.Resolve(t.TempDir())
 	t.Setenv("HOME", dir)
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	folder := filepath.Join(dir, "it's $(a) folder")

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
+	"telltale/internal/shell"
 )
 
 const (
@@ -51,24 +51,14 @@ func (s Step) output(ctx context.Context) (string, error) {
 // Particulars gives the step's command or target, which private mode must not show.
 func (s Step) Particulars() string {
 	if s.Window == nil {
-		return strings.TrimSpace(strings.Join(s.Env, " ") + " " + quote(s.Command...))
+		return strings.TrimSpace(strings.Join(s.Env, " ") + " " + shell.Quote(s.Command...))
 	}
 	text := fmt.Sprint("owned by one of the processes ", s.Window.Owners)
 	if s.Window.TTY != "" {
 		text += ", showing " + s.Window.TTY
 	}
 	if s.Window.Names != nil {
-		text += ", titled " + quote(s.Window.Names...)
+		text += ", titled " + shell.Quote(s.Window.Names...)
 	}
 	return text
-}
-
-// quote writes words as a shell reads them.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		// Quote refuses only a NUL byte.
-		quoted[i], _ = syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash)
-	}
-	return strings.Join(quoted, " ")
 }

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"telltale/internal/home"
 )
 
 func write(t testing.TB, path, text string) {
@@ -155,7 +157,7 @@ func TestMarkingATerminalRestoresItsTitle(t *testing.T) {
 }
 
 func TestWorkspacesAsVSCodeSavesThem(t *testing.T) {
-	dir := resolved(t.TempDir())
+	dir := home.Resolve(t.TempDir())
 	write(t, dir+"/real/README", "")
 	if err := os.Symlink("real", dir+"/my link"); err != nil {
 		t.Fatal(err)

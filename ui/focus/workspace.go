@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -41,7 +40,7 @@ func parseWindowsState(state []byte) []workspace {
 	// openedWindows is empty while there is only one.
 	for _, saved := range append(windows.Get("openedWindows").Array(), windows.Get("lastActiveWindow")) {
 		if folder := localPath(saved.Get("folder").Str); folder != "" {
-			open = append(open, workspace{filepath.Base(folder), []string{resolved(folder)}})
+			open = append(open, workspace{filepath.Base(folder), []string{home.Resolve(folder)}})
 		} else if file := localPath(saved.Get("workspaceIdentifier.configURIPath").Str); file != "" {
 			open = append(open, readWorkspaceFile(file))
 		}
@@ -66,7 +65,7 @@ func readWorkspaceFile(file string) workspace {
 		if !filepath.IsAbs(root) {
 			root = filepath.Join(filepath.Dir(file), root)
 		}
-		w.roots = append(w.roots, resolved(root))
+		w.roots = append(w.roots, home.Resolve(root))
 	}
 	return w
 }
@@ -79,19 +78,12 @@ func localPath(uri string) string {
 	return ""
 }
 
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return filepath.Clean(path)
-}
-
 // flagValue finds "--flag VALUE" or "--flag=VALUE" in a command line.
-func flagValue(args []string, flags ...string) string {
+func flagValue(args []string, flag string) string {
 	for i, arg := range args {
 		name, value, joined := strings.Cut(arg, "=")
 		switch {
-		case !slices.Contains(flags, name):
+		case name != flag:
 		case joined:
 			return value
 		case i+1 < len(args):

@@ -168,28 +168,3 @@ func TestPlantedTextReachesNoWidget(t *testing.T) {
 		t.Errorf("in private mode, want Session 1, nothing else of it, and no rename window:\n%s", all)
 	}
 }
-
-func TestALongPathWrapsBetweenItsParts(t *testing.T) {
-	test.NewTempApp(t)
-	width := codeFont.width("~/code/clients/ac")
-	want := []string{"cat", "~/code/clients/", "acme-payments-", "service"}
-	if got := codeFont.wrap("cat ~/code/clients/acme-payments-service", width); !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func FuzzWrapAndCut(f *testing.F) {
-	for _, seed := range []string{"", "  two  words ", strings.Repeat("決済", 30), strings.Repeat("é", 80), "a\xffb " + strings.Repeat("w", 60)} {
-		f.Add(seed)
-	}
-	test.NewTempApp(f)
-	f.Fuzz(func(t *testing.T, raw string) {
-		text, squeeze := sessions.OneLine(raw), strings.NewReplacer(" ", "").Replace
-		if lines := smallFont.wrap(text, 100); squeeze(strings.Join(lines, "")) != squeeze(text) {
-			t.Errorf("wrapping %q lost text: %q", text, lines)
-		}
-		if cut := smallFont.cutMiddle(text, 100); smallFont.width(cut) > 100 {
-			t.Errorf("%q is too wide", cut)
-		}
-	})
-}

@@ -1,6 +1,8 @@
 package panel
 
 import (
+	"regexp"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -44,11 +46,28 @@ func (f font) object(text string) *canvas.Text {
 	if strings.ContainsFunc(text, isForeign) {
 		object.TextStyle = fyne.TextStyle{Bold: f.face == semiBold, Monospace: f.face == mono}
 		// Fyne takes the baseline from the first letter's font, and a taller font would sink.
-		object.Text = assets.Blank + text
+		object.Text = assets.Blank + inReadingOrder(text)
 	} else {
 		object.FontSource = f.face
 	}
 	return object
+}
+
+const rightToLeftWords = `[\p{Arabic}\p{Hebrew}](?: *[\p{Arabic}\p{Hebrew}\p{Mn}])*`
+
+var (
+	rightToLeftName = regexp.MustCompile(rightToLeftWords + `([[:punct:]…]+` + rightToLeftWords + `)+`)
+	rightToLeftPart = regexp.MustCompile(rightToLeftWords + `|.`)
+)
+
+// inReadingOrder turns round the parts of a right-to-left name. Fyne changes font at each
+// punctuation mark, and sets the runs that this makes from left to right.
+func inReadingOrder(text string) string {
+	return rightToLeftName.ReplaceAllStringFunc(text, func(name string) string {
+		parts := rightToLeftPart.FindAllString(name, -1)
+		slices.Reverse(parts)
+		return strings.Join(parts, "")
+	})
 }
 
 const pastCyrillic = 0x530
