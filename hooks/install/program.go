@@ -49,7 +49,11 @@ func copyExecutable(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(to, program, 0o700, renameio.WithTempDir(filepath.Dir(to)), renameio.WithStaticPermissions(0o700)); err != nil {
+	if err := renameio.WriteFile(to, program, 0o700, renameio.WithTempDir(filepath.Dir(to))); err != nil {
+		return err
+	}
+	// A replaced file keeps its mode, which may be what was wrong with it.
+	if err := os.Chmod(to, 0o700); err != nil {
 		return err
 	}
 	// The copy is as old as its build, for RefreshProgram to compare.

@@ -49,13 +49,15 @@ func TestInstallIsPreviewedAndRemoveUndoesIt(t *testing.T) {
 		t.Errorf("the file holds no hooks:\n%s", read())
 	}
 
-	must(t, os.Remove(r.home.Program()))
-	r.surveyAfresh()
-	r.untilShown("Needs repair")
-	r.tap("Repair…")
-	r.untilShown("already right")
-	r.tap("Install")
-	r.untilShown("Claude Code Working")
+	for _, damage := range []func(string) error{os.Remove, func(path string) error { return os.Chmod(path, 0o600) }} {
+		must(t, damage(r.home.Program()))
+		r.surveyAfresh()
+		r.untilShown("Needs repair")
+		r.tap("Repair…")
+		r.untilShown("already right")
+		r.tap("Install")
+		r.untilShown("Claude Code Working")
+	}
 
 	r.tap("Remove")
 	r.untilShown("Claude Code Hooks not installed")
