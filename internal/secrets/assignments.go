@@ -25,15 +25,12 @@ const (
 
 func assignments(text string) iter.Seq[assignment] {
 	return func(yield func(assignment) bool) {
-		for i := 0; i < len(text); i++ {
-			var a assignment
-			var ok bool
-			switch text[i] {
-			case '=', ':':
-				a, ok = assignmentAt(text, i)
-			case '|', '?', ',':
-				a, ok = fallbackAt(text, i)
+		for i := nextOperator(text, 0); i < len(text); i = nextOperator(text, i+1) {
+			read := fallbackAt
+			if text[i] == '=' || text[i] == ':' {
+				read = assignmentAt
 			}
+			a, ok := read(text, i)
 			if !ok {
 				continue
 			}
@@ -44,6 +41,21 @@ func assignments(text string) iter.Seq[assignment] {
 		}
 	}
 }
+
+// nextOperator finds what may follow a name. A comma counts only after a quoted name in capitals.
+func nextOperator(text string, i int) int {
+	for ; i < len(text); i++ {
+		if !operators[text[i]] {
+			continue
+		}
+		if text[i] != ',' || i > 1 && isUpper(text[i-2]) && isQuote(text[i-1]) {
+			break
+		}
+	}
+	return i
+}
+
+var operators = [256]bool{'=': true, ':': true, '|': true, '?': true, ',': true}
 
 func assignmentAt(text string, operator int) (assignment, bool) {
 	nameStart, nameEnd := nameBefore(text, operator)
@@ -65,12 +77,11 @@ func assignmentAt(text string, operator int) (assignment, bool) {
 // fallbackAt reads what stands in for an environment variable: env.NAME || "value", with ??, or getenv("NAME", "value").
 func fallbackAt(text string, operator int) (assignment, bool) {
 	after := operator + 1
-	if text[operator] == ',' {
-		if operator < 2 || !isQuote(text[operator-1]) || !isUpper(text[operator-2]) {
+	if text[operator] != ',' {
+		if !strings.HasPrefix(text[after:], text[operator:after]) {
 			return assignment{}, false
 		}
-	} else if after++; after > len(text) || text[operator+1] != text[operator] {
-		return assignment{}, false
+		after++
 	}
 	start, end := nameBefore(text, operator)
 	level := classify(text[start:end], text[operator])
