@@ -40,8 +40,8 @@ func (b *Board) Apply(now time.Time, facts ...Fact) (due time.Time) {
 		fact.apply(b, now)
 	}
 	due = b.admitWaiting(now)
-	for i := len(b.ordered) - 1; i >= 0; i-- {
-		t := b.ordered[i]
+	// Backwards, because a refresh may remove its session.
+	for _, t := range slices.Backward(b.ordered) {
 		if t.touched || !t.due.IsZero() && !now.Before(t.due) {
 			b.refresh(t, now)
 		}

@@ -60,17 +60,23 @@ func (s *Session) redact() {
 	*s = Session{ID: s.ID, Agent: s.Agent, Surface: s.Surface, State: s.State, Since: s.Since, Extras: extras}
 }
 
-// present builds what one session shows.
-func (b *Board) present(t *tracked, now time.Time) Session {
+// displayed is the session's reading, with what may be shown over it without being known.
+func (b *Board) displayed(t *tracked, now time.Time) reading {
 	r := t.reading
+	if t.rumour.state != "" && r.state != Asking && r.state != t.rumour.state && t.before(t.rumour.at.Add(rumourLife), now) {
+		return reading{state: t.rumour.state, proof: byRumour}
+	}
 	if b.blindToApprovals(t) && r.state == Working {
 		if call, ok := t.latestCall(); ok && !t.before(call.Began.Add(silentCall), now) {
 			r.reason = "Tool call open, may be waiting for you"
 		}
 	}
-	if t.rumour.state != "" && r.state != Asking && r.state != t.rumour.state && t.before(t.rumour.at.Add(rumourLife), now) {
-		r = reading{state: t.rumour.state, proof: byRumour}
-	}
+	return r
+}
+
+// present builds what one session shows.
+func (b *Board) present(t *tracked, now time.Time) Session {
+	r := b.displayed(t, now)
 	turn := t.turn()
 	s := Session{
 		ID: t.ID, Agent: t.ID.Agent(), Surface: t.Surface,
