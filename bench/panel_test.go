@@ -27,9 +27,8 @@ func BenchmarkPanelIdle(b *testing.B) {
 		for _, park := range []string{"off", "on"} {
 			l.Setenv("TELLTALE_PARK", park)
 			panel := d.Panel()
-			window := d.Window("Telltale")
+			redraws := d.Window("Telltale").Redraws()
 			time.Sleep(5 * time.Second)
-			redraws := window.Redraws()
 			before := redraws()
 			cpu := load(idle, panel, bare)
 			memory, bareMemory := mb(panel.Memory()), mb(bare.Memory())

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"telltale/hooks/brief"
@@ -48,82 +49,122 @@ func Handle(agent sessions.Agent, input io.Reader) []byte {
 	return handle(agent, input, checks())
 }
 
+// handle does all the work on one other goroutine, which it abandons at the deadline.
+// A goroutine and a timer for each step would cost a tenth of the whole call.
 func handle(agent sessions.Agent, input io.Reader, checks []check) []byte {
-	began := time.Now()
-	e, err := receive(agent, input, began.Add(longBudget))
+	r := &run{agent: agent, began: time.Now(), timer: time.NewTimer(longBudget)}
+	defer r.timer.Stop()
+	done := make(chan []byte, 1)
+	go func() {
+		growStack(false)
+		done <- r.work(input, checks)
+	}()
+	select {
+	case reply := <-done:
+		return reply
+	case <-r.timer.C:
+		return r.giveUp()
+	}
+}
+
+// run is one call, from payload to reply.
+type run struct {
+	agent sessions.Agent
+	began time.Time
+	timer *time.Timer
+	// progress is nil until the payload has been read.
+	progress atomic.Pointer[progress]
+}
+
+// progress is the step that is under way, and the call with the answers so far.
+type progress struct {
+	step string
+	call event.Call
+}
+
+func (r *run) work(input io.Reader, checks []check) []byte {
+	var call event.Call
+	if err := shielded(func() (err error) { call, err = r.prepare(input); return err }); err != nil {
+		return event.Complaint(r.agent, err)
+	}
+	r.timer.Reset(time.Until(call.Deadline))
+
+	// The monitor takes the signal in while the checks run.
+	// Codex's notify needs no trust, so it must not pass for proof that hooks arrive.
+	var confirm func() error
+	if call.Name != event.Notify {
+		r.step("signal", call, func() (err error) { confirm, err = route.Post(call.Home, call.Event); return err })
+	}
+	for _, c := range checks {
+		r.step(c.name, call, func() error { call.Earlier = call.Earlier.Merge(c.run(call)); return nil })
+	}
+	if confirm != nil {
+		r.step("signal", call, func() error {
+			denial, denied := call.Denied(call.Earlier)
+			if err := confirm(); err != nil || !denied {
+				return err
+			}
+			return route.Send(call.Home, denial)
+		})
+	}
+	return call.Reply(call.Earlier)
+}
+
+func (r *run) prepare(input io.Reader) (event.Call, error) {
+	e, err := receive(r.agent, input)
 	if err != nil {
-		return event.Complaint(agent, err)
+		return event.Call{}, err
 	}
 	dir, err := home.Find()
 	if err != nil {
-		return event.Complaint(agent, err)
+		return event.Call{}, err
 	}
 	settings, _ := dir.Settings() // A damaged file gives the defaults, guard included; doctor reports it.
-	call := event.Call{Event: e, Home: dir, Settings: settings, Log: dir.Logger(), Deadline: began.Add(budget)}
+	call := event.Call{Event: e, Home: dir, Settings: settings, Log: dir.Logger(), Deadline: r.began.Add(budget)}
 	if e.Name == event.PreToolUse || e.Name == event.UserPromptSubmit {
-		call.Deadline = began.Add(longBudget)
+		call.Deadline = r.began.Add(longBudget)
 	}
-
-	// Codex's notify needs no trust, so it must not pass for proof that hooks arrive.
-	heard := e.Name != event.Notify && signal(call, e)
-	answer := runChecks(call, checks)
-	if denial, ok := e.Denied(answer); ok && heard {
-		signal(call, denial)
-	}
-	return e.Reply(answer)
+	return call, nil
 }
 
-func signal(call event.Call, e event.Event) (heard bool) {
-	_, err := isolated(call.Deadline, func() (struct{}, error) { return struct{}{}, route.Send(call.Home, e) })
-	if err != nil && !errors.Is(err, route.ErrNoMonitor) {
-		call.Log.Warn("a signal was not confirmed", "event", e.Name, "cause", err)
+func (r *run) step(name string, call event.Call, work func() error) {
+	r.progress.Store(&progress{name, call})
+	if err := shielded(work); err != nil && !errors.Is(err, route.ErrNoMonitor) {
+		call.Log.Error("a step of the hook failed", "step", name, "event", call.Name, "cause", err)
 	}
-	return err == nil
 }
 
-func runChecks(call event.Call, checks []check) event.Answer {
-	var merged event.Answer
-	for _, c := range checks {
-		turn := call
-		turn.Earlier = merged
-		answer, err := isolated(call.Deadline, func() (event.Answer, error) { return c.run(turn), nil })
-		if err != nil {
-			call.Log.Error("a check failed", "check", c.name, "event", call.Name, "cause", err)
+// giveUp replies with what the checks have said so far.
+func (r *run) giveUp() []byte {
+	reached := r.progress.Load()
+	if reached == nil {
+		return event.Complaint(r.agent, errors.New("the payload never ended"))
+	}
+	call := reached.call
+	call.Log.Error("a step of the hook took too long", "step", reached.step, "event", call.Name)
+	return call.Reply(call.Earlier)
+}
+
+// growStack makes the runtime enlarge the stack once, while there is nothing on it. Doubling it
+// under deep calls means reading their tables in from the program's file. Call it with false.
+//
+//go:noinline
+func growStack(use bool) byte {
+	if use {
+		var frame [48 << 10]byte
+		return frame[time.Now().Nanosecond()%len(frame)]
+	}
+	return 0
+}
+
+// shielded turns a panic into an error.
+func shielded(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicError(cause)
 		}
-		if errors.Is(err, errLate) {
-			break
-		}
-		merged = merged.Merge(answer)
-	}
-	return merged
-}
-
-var errLate = errors.New("it took too long")
-
-// isolated runs work so that neither a panic nor a hang in it reaches the caller.
-func isolated[T any](deadline time.Time, work func() (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	done := make(chan result, 1)
-	go func() {
-		var r result
-		defer func() {
-			if cause := recover(); cause != nil {
-				r.err = panicError(cause)
-			}
-			done <- r
-		}()
-		r.value, r.err = work()
 	}()
-	select {
-	case r := <-done:
-		return r.value, r.err
-	case <-time.After(time.Until(deadline)):
-		var none T
-		return none, errLate
-	}
+	return work()
 }
 
 // panicError keeps only the runtime's own messages; any other could quote the conversation.

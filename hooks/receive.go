@@ -1,10 +1,8 @@
 package hooks
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"telltale/hooks/event"
 	"telltale/sessions"
@@ -12,20 +10,14 @@ import (
 
 const maxPayload = 64 << 20
 
-func receive(agent sessions.Agent, input io.Reader, deadline time.Time) (event.Event, error) {
-	e, err := isolated(deadline, func() (event.Event, error) {
-		payload, err := io.ReadAll(io.LimitReader(input, maxPayload+1))
-		if err != nil {
-			return event.Event{}, err
-		}
-		if len(payload) > maxPayload {
-			_, _ = io.Copy(io.Discard, input) // Otherwise the agent would see a broken pipe.
-			return event.Event{}, fmt.Errorf("the payload is over %d MiB", maxPayload>>20)
-		}
-		return event.Decode(agent, payload)
-	})
-	if errors.Is(err, errLate) {
-		err = errors.New("the payload never ended")
+func receive(agent sessions.Agent, input io.Reader) (event.Event, error) {
+	payload, err := io.ReadAll(io.LimitReader(input, maxPayload+1))
+	if err != nil {
+		return event.Event{}, err
 	}
-	return e, err
+	if len(payload) > maxPayload {
+		_, _ = io.Copy(io.Discard, input) // Otherwise the agent would see a broken pipe.
+		return event.Event{}, fmt.Errorf("the payload is over %d MiB", maxPayload>>20)
+	}
+	return event.Decode(agent, payload)
 }

@@ -68,9 +68,9 @@ type Event struct {
 
 // task is background work that Claude's Stop lists.
 type task struct {
-	ID     string `json:"id"`
-	Type   string `json:"type"`
-	Status string `json:"status"`
+	ID     string
+	Type   string
+	Status string
 }
 
 // ID is the session's id on the board.

@@ -1,59 +1,62 @@
 package event
 
 import (
-	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
 
-// stripped is all that may leave the hook. It has the shape of an agent's payload.
-type stripped struct {
-	Name         Name            `json:"hook_event_name"`
-	Session      string          `json:"session_id"`
-	Turn         string          `json:"turn_id,omitempty"`
-	Subagent     string          `json:"agent_id,omitempty"`
-	Cwd          string          `json:"cwd,omitempty"`
-	Transcript   string          `json:"transcript_path,omitempty"`
-	Tool         string          `json:"tool_name,omitempty"`
-	ToolUseID    string          `json:"tool_use_id,omitempty"`
-	Detail       sessions.Detail `json:"tool_input,omitzero"`
-	Notification string          `json:"notification_type,omitempty"`
-	Failure      string          `json:"error,omitempty"`
-	Tasks        []task          `json:"background_tasks,omitempty"`
-	Remarks      remarks         `json:"telltale,omitzero"`
-}
-
-// remarks are what the hook adds to the agent's own keys.
-type remarks struct {
-	Automatic bool   `json:"automatic,omitempty"`
-	Denied    bool   `json:"denied,omitempty"`
-	Rule      string `json:"rule,omitempty"`
-}
-
-// Strip encodes what the board needs of the event: no prompt, answer, patch or error text.
+// Strip encodes all that may leave the hook, in the shape of an agent's payload: no prompt, answer, patch or error text.
 func (e Event) Strip() []byte {
-	kept := stripped{
-		Name:         e.Name,
-		Session:      e.Session,
-		Turn:         e.Turn,
-		Subagent:     e.Subagent,
-		Cwd:          e.Cwd,
-		Transcript:   e.Transcript,
-		Tool:         e.Tool,
-		ToolUseID:    e.ToolUseID,
-		Detail:       e.detail(),
-		Notification: e.notification,
-		Tasks:        e.tasks,
-		Remarks:      remarks{e.Automatic, e.denied, e.rule},
-	}
+	detail := e.detail()
+	var failure string
 	// On other events the same key holds a tool's output.
 	if e.Name == StopFailure && transcript.ClaudeFault(e.failure) != sessions.OtherFault {
-		kept.Failure = e.failure
+		failure = e.failure
 	}
-	payload, _ := json.Marshal(kept) // Strings and booleans always encode.
-	return payload
+	tasks := make([]string, len(e.tasks))
+	for i, t := range e.tasks {
+		tasks[i] = object{}.text("id", t.ID).text("type", t.Type).text("status", t.Status).String()
+	}
+	return []byte(object{}.
+		text("hook_event_name", string(e.Name)).
+		text("session_id", e.Session).
+		text("turn_id", e.Turn).
+		text("agent_id", e.Subagent).
+		text("cwd", e.Cwd).
+		text("transcript_path", e.Transcript).
+		text("tool_name", e.Tool).
+		text("tool_use_id", e.ToolUseID).
+		raw("tool_input", object{}.text("command", detail.Command).text("file_path", detail.FilePath).
+			text("path", detail.Path).text("url", detail.URL).text("description", detail.Description).String()).
+		text("notification_type", e.notification).
+		text("error", failure).
+		raw("background_tasks", "["+strings.Join(tasks, ",")+"]").
+		raw("telltale", object{}.flag("automatic", e.Automatic).flag("denied", e.denied).text("rule", e.rule).String()).
+		String())
 }
+
+// object writes JSON and leaves out what is empty. Setting up encoding/json would add 4% to every hook call.
+type object []string
+
+func (o object) raw(key, value string) object {
+	if value == `""` || value == "{}" || value == "[]" || value == "false" {
+		return o
+	}
+	return append(o, `"`+key+`":`+value)
+}
+
+func (o object) text(key, value string) object {
+	return o.raw(key, string(gjson.AppendJSONString(nil, value)))
+}
+
+func (o object) flag(key string, value bool) object { return o.raw(key, strconv.FormatBool(value)) }
+
+func (o object) String() string { return "{" + strings.Join(o, ",") + "}" }
 
 // Denied returns the event that tells the board of a refused call or a blocked stop, if the answer is one.
 func (e Event) Denied(answer Answer) (Event, bool) {

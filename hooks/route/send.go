@@ -17,17 +17,24 @@ const sendPatience = 60 * time.Millisecond
 // ErrNoMonitor is returned by Send when nothing listens on the socket.
 var ErrNoMonitor = errors.New("no monitor is running")
 
-// Send strips an event and posts it to the monitor. It waits for the answer, which keeps
+// Send is Post, and waits for the answer.
+func Send(dir home.Dir, e event.Event) error {
+	confirm, err := Post(dir, e)
+	if err != nil {
+		return err
+	}
+	return confirm()
+}
+
+// Post strips an event and posts it to the monitor. Calling confirm waits for the answer, which keeps
 // a session's signals in order. The request is written by hand: an http.Client's
 // set-up would cost more than the rest of the hook call.
-func Send(dir home.Dir, e event.Event) error {
+func Post(dir home.Dir, e event.Event) (confirm func() error, err error) {
 	// Connecting to a Unix socket succeeds or fails at once.
 	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: dir.Socket()})
 	if err != nil {
-		return ErrNoMonitor
+		return nil, ErrNoMonitor
 	}
-	defer conn.Close()
-
 	body := e.Strip()
 	request := fmt.Appendf(nil, "POST /v1/signal?agent=%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n", e.Agent)
 	request = fmt.Appendf(request, "%s: %d\r\n", sentHeader, time.Now().UnixMilli())
@@ -36,18 +43,25 @@ func Send(dir home.Dir, e event.Event) error {
 	}
 	request = fmt.Appendf(request, "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
 
-	if err := conn.SetDeadline(time.Now().Add(sendPatience)); err != nil {
+	if err = conn.SetWriteDeadline(time.Now().Add(sendPatience)); err == nil {
+		_, err = conn.Write(request)
+	}
+	if err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return func() error { return errors.Join(accepted(conn), conn.Close()) }, nil
+}
+
+func accepted(conn net.Conn) error {
+	if err := conn.SetReadDeadline(time.Now().Add(sendPatience)); err != nil {
 		return err
 	}
-	if _, err := conn.Write(request); err != nil {
-		return err
-	}
-	const accepted = "HTTP/1.1 204"
-	status := make([]byte, len(accepted))
+	const want = "HTTP/1.1 204"
+	status := make([]byte, len(want))
 	if _, err := io.ReadFull(conn, status); err != nil {
 		return err
 	}
-	if string(status) != accepted {
+	if string(status) != want {
 		return fmt.Errorf("the monitor answered %q", status)
 	}
 	return nil
