@@ -46,6 +46,7 @@ var grammar = sync.OnceValue(func() (g struct{ sentenceEnd, mention, claim, gap 
 		`Z[w]?S[EF]|ZFS`,               // no lint errors; no failing tests
 		`P[Ad]+9?w?` + subjects,        // passes all the tests
 		`V(?:&V)?(?:P|pZE|ZE|[&,|]|$)`, // compiles cleanly
+		`^Pf?` + subjects + `$`,        // passed: npm test
 		`[TA][9f]*P|9P`,                // they pass; all green; 12 passed
 	}, "|"))
 	g.gap = regexp.MustCompile(`(?i)(?:\bnot|n['’]t|\bnever|\bunable to|\bcannot|\bwithout)\s+(?:\w+\s+){0,3}?(?:re-?)?(?:run|ran|running|tested|test|verified|verify|checked|executed?|built|compiled|linted)\b|` +

@@ -78,6 +78,8 @@ type Run struct {
 	check
 	printed
 	began moment
+	// tests is the part of a build that runs them.
+	tests *Run
 }
 
 // Result is how a run came out.

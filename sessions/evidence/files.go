@@ -24,7 +24,8 @@ func isCode(file, folder string) bool {
 	name := strings.ToLower(path.Base(file))
 	extension := path.Ext(name)
 	switch {
-	case under("__pycache__ .pytest_cache .mypy_cache .ruff_cache .git .cache htmlcov .nyc_output"),
+	case under("__pycache__ .pytest_cache .mypy_cache .ruff_cache .git .cache .vite htmlcov .nyc_output"),
+		path.Dir(file) == folder && shell.Listed("dist build target .build .next", name),
 		under(".claude .codex") && !under("worktrees"):
 		return false
 	case under("testdata fixtures __fixtures__ __snapshots__ snapshots golden test tests spec templates"):
@@ -35,7 +36,7 @@ func isCode(file, folder string) bool {
 		return !under("doc docs") && !strings.HasPrefix(name, "cover")
 	}
 	return !shell.Listed(".md .markdown .mdx .rst .adoc .log .out .pyc .bak .orig .tmp .pid .prof .patch .diff", extension) &&
-		!shell.Listed(".gitignore .coverage .ds_store coverage docs doc", name) && (extension != "" || !isProseName(name))
+		!shell.Listed(".gitignore .gitconfig .zshrc .bashrc .coverage .ds_store coverage coverage.xml docs doc", name) && (extension != "" || !isProseName(name))
 }
 
 func isProseName(name string) bool {

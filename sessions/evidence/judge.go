@@ -41,7 +41,10 @@ func (e *Evidence) judge(s statement) Claim {
 // as gives a run's result for one of its kinds. Its output is read for the first,
 // so a linter that fails says nothing of types, nor a script that prints test results of lint.
 func (r *Run) as(kind sessions.Check) *Run {
-	if kind == r.Kinds[0] || !r.vague && (r.Result != Failed || kind == sessions.Tests) {
+	if kind == sessions.Tests && r.tests != nil {
+		return r.tests
+	}
+	if kind == r.Kinds[0] || !r.vague && r.Result != Failed {
 		return r
 	}
 	other := *r

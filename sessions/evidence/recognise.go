@@ -142,7 +142,7 @@ func (r runner) takesValue(option string) bool {
 func (c *check) apply(r runner, option, value string) bool {
 	in := func(list string) bool { return shell.Listed(list, option) || shell.Listed(list, option+"=") }
 	setting := strings.TrimSpace(option + " " + value)
-	if in(r.filters) && !shell.Listed("tsconfig.json ./tsconfig.json .", value) {
+	if in(r.filters) && !isUsualSettings(value) {
 		c.filters = append(c.filters, setting)
 	}
 	if in(r.extras) {
@@ -157,6 +157,12 @@ func (c *check) apply(r runner, option, value string) bool {
 	c.inert = c.inert || in(r.inert) || option == "-count" && value == "0"
 	c.lenient = c.lenient || in(r.lenient)
 	return in(r.inert)
+}
+
+// isUsualSettings reports whether an option names the file that the runner would have read anyway.
+func isUsualSettings(file string) bool {
+	file = strings.TrimPrefix(file, "./")
+	return shell.Listed(". tsconfig.json pytest.ini pyproject.toml", file) || shell.Listed("jest.config vitest.config vite.config", strings.TrimSuffix(file, path.Ext(file)))
 }
 
 // envFilters lists the variables that are set to choose or skip tests.
@@ -178,6 +184,8 @@ func (c *check) aim(r runner, operands []string) {
 		switch bare := strings.TrimSuffix(strings.TrimPrefix(operand, "./"), "/"); {
 		case shell.Listed(r.whole, bare) && r.family != golang, operand == "all" && r.family == golang:
 			everything = everything || shell.Listed(testFolders+" all src", bare)
+		case shell.Listed(".sln .slnx", path.Ext(bare)) && !strings.Contains(bare, "/"):
+			everything = true
 		case r.named:
 			c.filters = append(c.filters, operand)
 		default:
@@ -197,6 +205,8 @@ func (c check) adjusted(command shell.Command) check {
 	switch {
 	case c.kinds[0] == sessions.Typecheck && c.family == javascript && slices.Contains(command.Args, "--noEmit"):
 		c.kinds = c.kinds[:1]
+	case c.tool == "xcodebuild":
+		c.vague = true // With no action named it builds, unless an option gives it something else to do.
 	case command.Name == "playwright", command.Name == "cypress":
 		c.filters, c.extras = append(c.filters, "e2e"), append(c.extras, "e2e")
 	}

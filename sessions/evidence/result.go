@@ -2,11 +2,8 @@ package evidence
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"telltale/internal/shell"
 	"telltale/sessions"
@@ -27,7 +24,21 @@ func (f finished) decide(runs []*Run) {
 	}
 	for _, run := range runs {
 		run.Result, run.Basis = f.result(run, runs)
+		if !run.vague && slices.Contains(run.Kinds[1:], sessions.Tests) {
+			run.tests = f.testsWithin(run, runs)
+		}
 	}
+}
+
+// testsWithin judges the tests of a build such as `mvn package`, which can succeed with none, or with their failures ignored.
+func (f finished) testsWithin(build *Run, all []*Run) *Run {
+	tests := *build
+	tests.kinds = []sessions.Check{sessions.Tests}
+	tests.Kinds, tests.printed = tests.kinds, readSigns(f.Output, tests.check)
+	all = slices.Clone(all)
+	all[slices.Index(all, build)] = &tests
+	tests.Result, tests.Basis = f.result(&tests, all)
+	return &tests
 }
 
 func (f finished) result(run *Run, all []*Run) (Result, string) {
@@ -79,6 +90,8 @@ func (f finished) success(run *Run, exitedZero, ownSummary bool) (Result, string
 		return Passed, "exit status 0"
 	case ownSummary && f.printedPass(run):
 		return Passed, "it printed a summary with no failure"
+	case !lenient && f.passedInSilence(run):
+		return Passed, "it printed nothing, as it does when all is well"
 	case exitedZero && run.vague:
 		return Unknown, "the log does not show what it ran"
 	case exitedZero:
@@ -125,36 +138,12 @@ func (f finished) cannotHaveFailed(c shell.Command) bool {
 		shell.Listed("cd source .", c.Name) && !strings.Contains(strings.ToLower(f.Output), "no such file or directory")
 }
 
-var statusEcho = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^|&]\s*[;\n])\s*echo "?([A-Za-z][\w :=-]*[ :=])\$\?"?\s*$`)
-})
-
-// echoedExit reads the status that `check; echo "exit: $?"` prints.
-func (f finished) echoedExit(step int) (exit int, known bool) {
-	if step != len(f.steps)-2 || f.steps[step].Piped || f.steps[step].Background || !strings.Contains(f.line, "$?") {
-		return 0, false
-	}
-	match := statusEcho().FindStringSubmatchIndex(f.line)
-	if match == nil {
-		return 0, false
-	}
-	// The status is the check's only if it would own that of the line without the echo.
-	before, _ := shell.Parse(f.line[:strings.LastIndex(f.line, "echo")], shell.Env{})
-	output := strings.TrimSpace(f.Output)
-	code, labelled := strings.CutPrefix(output[strings.LastIndexByte(output, '\n')+1:], f.line[match[2]:match[3]])
-	exit, err := strconv.Atoi(code)
-	if !labelled || err != nil || len(before) != step+1 {
-		return 0, false
-	}
-	return exit, before[step].Status == shell.Owned || before[step].Status == shell.Shared && exit == 0
-}
-
 func (f finished) foundNothing(run *Run) bool {
-	reportsEachPackage := run.speaker == golang || run.speaker == rust
+	reportsEachPackage := run.speaker == golang || run.speaker == rust || run.speaker == dotnet
 	switch {
 	case f.Cut, run.passed > 0, reportsEachPackage && f.viewOf(run.began.step) != wholeView:
 		return false
-	case run.counted && run.Kinds[0] == sessions.Tests, run.seen[findsNothing] > 0 && run.seen[passesSoFar] == 0:
+	case run.counted && run.Kinds[0] == sessions.Tests, run.seen[findsNothing] > 0 && run.seen[passesSoFar]+run.seen[counts] == 0:
 		return true
 	}
 	script, _ := shell.Parse(f.taskScript(), shell.Env{})

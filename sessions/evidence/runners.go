@@ -104,6 +104,7 @@ var runners = []runner{
 	{names: "swift", verbs: "build", family: swift, kinds: "by", valued: "-c --configuration", dirs: "--package-path", filters: "--target= --product=", inert: "--show-bin-path"},
 	{names: "xcodebuild", verbs: "test", family: swift, kinds: "tb", valued: xcodeValued, filters: "-only-testing= -skip-testing= -testPlan=", whole: "clean build", named: true},
 	{names: "xcodebuild", verbs: "build", family: swift, kinds: "by", valued: xcodeValued, whole: "clean", named: true},
+	{names: "xcodebuild", family: swift, kinds: "b", valued: xcodeValued, inert: "-list -version -showBuildSettings -showdestinations -showsdks", named: true},
 	{names: "swiftlint", family: swift, kinds: "l", valued: "--config --reporter", inert: "version rules", lenient: "--lenient", whole: "lint Sources"},
 
 	{names: "mvn mvnw", verbs: "test", family: java, kinds: "tb", valued: "-T -s", filters: mavenFilters, extras: "-P=", skips: mavenSkips, lenient: mavenLenient, whole: "clean compile", named: true},
@@ -124,7 +125,7 @@ var runners = []runner{
 	{names: "phpcs", family: php, kinds: "l", whole: sourceFolders},
 	{names: "pint", verbs: "--test", family: php, kinds: "l", filters: "--dirty"},
 
-	{names: "dotnet", verbs: "test", family: dotnet, kinds: "t", valued: "-c --configuration -v --verbosity", filters: "--filter= --no-build", inert: "--list-tests -t"},
+	{names: "dotnet", verbs: "test", family: dotnet, kinds: "t", valued: "-c --configuration -v --verbosity -l --logger --results-directory --collect", filters: "--filter= --no-build", inert: "--list-tests -t"},
 	{names: "dotnet", verbs: "build", family: dotnet, kinds: "by", valued: "-c --configuration -v --verbosity"},
 	{names: "ctest", family: clang, kinds: "t", valued: "-j -C --test-dir", filters: "-R= -E= -L= --rerun-failed", inert: "-N"},
 	{names: "cmake", verbs: "--build", family: clang, kinds: "b", valued: "-j --config", filters: "--target= -t=", whole: "build"},

@@ -2,8 +2,8 @@ package evidence
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"telltale/internal/shell"
 	"telltale/sessions"
@@ -30,11 +30,15 @@ func readSentence(quote string) sentence {
 func (s sentence) statements() (stated []statement) {
 	for _, span := range grammar().claim.FindAllStringIndex(s.classes, -1) {
 		from, to := span[0], span[1]
-		if s.hedged(from) || s.qualified(from, to) {
+		if s.hedged(from) || s.describes(from, to) || s.qualified(from, to) {
 			continue
 		}
 		for _, at := range s.subjectsOf(from, to) {
 			next := s.statement(at, to)
+			// In "added five tests, all passing", all is those five.
+			if at < from && next.kind == sessions.Tests && next.names == nil && s.follows(at, "added wrote") {
+				next.all, next.names = false, []string{"new"}
+			}
 			if !slices.ContainsFunc(stated, next.repeats) {
 				stated = append(stated, next)
 			}
@@ -47,72 +51,10 @@ func (s statement) repeats(earlier statement) bool {
 	return s.kind == earlier.kind && slices.Equal(s.names, earlier.names) && (s.check == nil || earlier.check != nil && s.check.tool == earlier.check.tool)
 }
 
-// hedged reports whether what comes before a match makes it a wish, a condition or a denial.
-// Negations and hedges reach to the next "and", conditions to the next comma, and an opening one all the way.
-func (s sentence) hedged(from int) bool {
-	before := s.classes[:from]
-	clause := before[strings.LastIndexAny(before, ",|")+1:]
-	phrase := clause[strings.LastIndexByte(clause, and)+1:]
-	opening := s.words[0]
-	switch {
-	case opening.class == condition, shell.Listed("assumed untested todo next before previously run please check verify confirm ensure make", opening.text) && !strings.Contains(before, "|"):
-		return true
-	case strings.Contains(phrase, "C"), slices.ContainsFunc(s.words[from-len(clause):from], isCondition):
-		return true
-	case strings.ContainsAny(phrase, "NHX"), strings.HasSuffix(strings.TrimRight(phrase, "w"), "Z"):
-		return true
-	}
-	lead := s.words[from-len(phrase) : from]
-	return slices.ContainsFunc(lead, func(w word) bool { return w.text == "to" }) && slices.ContainsFunc(lead, func(w word) bool { return shell.Listed("check see", w.text) })
-}
-
-// isCondition leaves out "when", which mostly describes the bug that was fixed.
-func isCondition(w word) bool { return w.class == condition && w.text != "when" }
-
-// qualified reports whether what follows a match takes it back, or shows that "pass" had another sense.
-func (s sentence) qualified(from, to int) bool {
-	after := s.classes[to:]
-	clause, _, _ := strings.Cut(after, "|")
-	phrase := clause[:strings.IndexAny(clause+",", ",&")]
-	last := s.words[to-1]
-	switch {
-	case last.class == success && after != "" && strings.ContainsRune("wdS", rune(after[0])) && isLetters(s.words[to].text):
-		return !shell.Listed("here today reliably consistently overall", s.words[to].text)
-	case last.text == "pass" && from > 0 && shell.Listed("a another", s.words[from-1].text):
-		return true
-	case strings.ContainsAny(phrase, "CX") && last.class != and, strings.HasPrefix(after, ",X"),
-		strings.HasPrefix(after, "|") && len(after) > 1 && shell.Listed("one two three for", s.words[to+1].text):
-		return true
-	}
-	// "39 passed, 3 failed" reports a failure.
-	return strings.Contains(clause, "9F") || strings.Contains(after, "|9F") || strings.HasSuffix(s.classes[:from], "9F,") || s.isFraction(from, to)
-}
-
-func isLetters(text string) bool { return text != "" && text[0] < 0x80 }
-
-// isFraction finds "41/42" and "41 of 42".
-func (s sentence) isFraction(from, to int) bool {
-	var text strings.Builder
-	for _, w := range s.words[max(0, from-4):min(to+4, len(s.words))] {
-		switch {
-		case w.class == number, w.class == zero:
-			text.WriteString(w.text)
-		case w.text == "of", w.text == "/":
-			text.WriteString("/")
-		case w.text != "the":
-			text.WriteString(" ")
-		}
-	}
-	return slices.ContainsFunc(strings.Fields(text.String()), func(field string) bool {
-		part, whole, _ := strings.Cut(field, "/")
-		return part != "" && whole != "" && part != whole
-	})
-}
-
 // subjectsOf lists the words that a match is about. A pronoun stands for the subjects before it.
 func (s sentence) subjectsOf(from, to int) []int {
 	found := s.indexes(from, to, "SV")
-	singular := slices.ContainsFunc(s.words[from:to], func(w word) bool { return shell.Listed("passes is was succeeds has", w.text) })
+	singular := anyOf(s.words[from:to], "passes is was succeeds has")
 	switch {
 	case len(found) == 0 && strings.ContainsAny(s.classes[:from], "NH"):
 		return nil
@@ -138,8 +80,13 @@ func (s sentence) indexes(from, to int, classes string) (found []int) {
 }
 
 // isObject reports whether the subject at i belongs to the verb before it, as in "added tests and the build passed".
-func (s sentence) isObject(i int) bool {
-	return slices.ContainsFunc(s.words[max(0, i-3):i], func(w word) bool { return shell.Listed("added wrote updated fixed removed", w.text) })
+func (s sentence) isObject(i int) bool { return s.follows(i, "added wrote updated fixed removed") }
+
+// follows reports whether one of the listed words comes shortly before word i.
+func (s sentence) follows(i int, list string) bool { return anyOf(s.words[max(0, i-3):i], list) }
+
+func anyOf(words []word, list string) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return shell.Listed(list, w.text) })
 }
 
 // statement gathers what the words around a subject say of its reach.
@@ -189,14 +136,15 @@ func (s *statement) note(w word, names bool) {
 	case w.class == all:
 		s.all = true
 	case w.class == number && s.kind == sessions.Tests && s.count == 0:
-		part, _, _ := strings.Cut(w.text, "/")
-		s.count, _ = strconv.Atoi(part)
+		s.count = numberIn(w.text)
 	case shell.Listed("these those this", w.text):
 		s.names = append(s.names, "this")
 	case w.class == name && names && !shell.Listed(idle, w.text) && isLetters(w.text) && !isDuration(w.text):
 		s.names = append(s.names, w.text)
 	}
 }
+
+func isLetters(text string) bool { return text != "" && text[0] < utf8.RuneSelf }
 
 func isDuration(text string) bool {
 	return strings.Trim(text, "0123456789.ms") == "" || shell.Listed("seconds minutes about", text)
@@ -226,6 +174,6 @@ func (s sentence) gap() (Gap, bool) {
 	if gap.Kind == "" && strings.Contains(admission, "test") {
 		gap.Kind = sessions.Tests
 	}
-	personal := slices.ContainsFunc(before.words, func(w word) bool { return shell.Listed("i i've we", w.text) })
+	personal := anyOf(before.words, "i i've we")
 	return gap, gap.Kind != "" || personal || strings.Contains(admission, "verif") || strings.HasPrefix(admission, "assumed")
 }

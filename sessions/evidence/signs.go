@@ -15,7 +15,7 @@ import (
 type meaning int
 
 const (
-	// counts gives numbers and no result.
+	// counts gives numbers, or shows that tests ran, and no result.
 	counts meaning = iota
 	// passes ends the output of a run that passed, so that a failure could not be missed by one who saw it.
 	passes
@@ -63,6 +63,7 @@ var signs = [...]sign{
 	{python, "t", fails, " in ", `^=* ?(\d+ \w+, )*[1-9]\d* (failed|errors?)\b.* in [\d.]+ ?s`},
 	{python, "t", passes, " passed", `^=* ?(?P<passed>\d+) passed(, (?P<skipped>\d+) skipped)?(, \d+ (deselected|xfailed|xpassed|warnings?|subtests passed))* in [\d.]+ ?s`},
 	{python, "t", findsNothing, " in ", `^=* ?(no tests ran|(\d+ (skipped|deselected|xfailed|warnings?)(, )?)+) in [\d.]+ ?s`},
+	{python, "t", counts, " deselected", `^=* ?\d+ passed, .*?\b(?P<skipped>\d+) deselected`},
 	{python, "t", fails, "Interrupt", `^!+ (Keyboard)?Interrupt`},
 	{python, "t", counts, "Ran ", `^Ran (?P<total>\d+) tests? in `},
 	{python, "t", passes, "OK", `^OK( \((skipped=(?P<skipped>\d+))?[^)]*\))?$`},
@@ -88,6 +89,8 @@ var signs = [...]sign{
 	{javascript, "t", counts, " pass", `^(#|ℹ) pass (?P<passed>\d+)$`},
 	{javascript, "t", counts, " pass", `^ +(?P<passed>\d+) pass(ed \(.*\))?$`},
 	{javascript, "t", passes, " passing", `^ +(?P<passed>\d+) passing( \(|$)`},
+	{javascript, "t", counts, " pending", `^ +(?P<skipped>\d+) pending$`},
+	{javascript, "t", counts, " skipped ", `^(#|ℹ) skipped (?P<skipped>\d+)$`},
 	{javascript, "t", passes, "ok | ", `^ok \| (?P<passed>\d+) passed`},
 	{javascript, "by", fails, "error TS", `\berror TS\d+: `},
 	{javascript, "b", fails, "uild", `^(error during build|.{0,4}Build failed)`},
@@ -99,7 +102,7 @@ var signs = [...]sign{
 	{rust, "t", names, "... FAILED", `^test `},
 	{rust, "t", fails, " tests run: ", `Summary .* [1-9]\d* failed`},
 	{rust, "tbly", fails, "error: ", `^error: (could not compile|(doc)?test failed|\d+ targets? failed)`},
-	{rust, "t", passesSoFar, "test result: ok", `^test result: ok\. (?P<passed>\d+) passed`},
+	{rust, "t", passesSoFar, "test result: ok", `^test result: ok\. (?P<passed>\d+) passed(; 0 failed; (?P<skipped>\d+) ignored)?`},
 	{rust, "bly", passes, "Finished ", `^ +Finished .* target\(s\) in `},
 
 	{swift, "t", fails, "failed", `^(Test (Suite|Case) '.*' failed|.{0,4}Test run with .* failed)`},
@@ -110,15 +113,17 @@ var signs = [...]sign{
 	{swift, "t", findsNothing, "No matching test cases", `^warning`},
 	{swift, "tby", fails, " FAILED **", `^\*\* (TEST|BUILD) FAILED`},
 	{swift, "tby", passes, " SUCCEEDED **", `^\*\* (TEST|BUILD) SUCCEEDED`},
-	{swift, "by", fails, ": error: ", `^\S+\.swift:\d+:\d+: error: `},
+	{swift, "tby", fails, "error: ", `^error: (fatalError|Exited with unexpected signal|Process .* exited with)`},
+	{swift, "tby", fails, ": error: ", `^\S+\.swift:\d+:\d+: error: `},
 	{swift, "by", passes, "Build complete!", `^Build`},
 
 	{java, "tbly", fails, "BUILD FAIL", `^(\[\w+\] )?BUILD FAIL`},
 	{java, "t", fails, "Tests run: ", `Tests run: \d+, (Failures: [1-9]|Failures: 0, Errors: [1-9])`},
 	{java, "t", fails, " failed", `^\d+ tests? completed, [1-9]\d* failed`},
-	{java, "t", counts, "Tests run: ", `Tests run: (?P<total>\d+), Failures: 0, Errors: 0, Skipped: (?P<skipped>\d+)$`},
+	{java, "t", counts, "Tests run: ", `Tests run: (?P<total>\d+), Failures: 0, Errors: 0, Skipped: (?P<skipped>\d+)(, Flakes: \d+)?$`},
 	{java, "t", findsNothing, "[INFO] ", `^\[INFO\] (No tests to run|Tests are skipped)`},
-	{java, "t", findsNothing, "> Task :test ", `(NO-SOURCE|SKIPPED)$`},
+	{java, "t", findsNothing, ":test", `^> Task \S*:test(\w+Test)? (NO-SOURCE|SKIPPED)$`},
+	{java, "t", counts, ":test", `^> Task \S*:test(\w+Test)?( UP-TO-DATE| FROM-CACHE)?$`},
 	{java, "tbly", passes, "BUILD SUCCESS", `^(\[\w+\] )?BUILD SUCCESS`},
 
 	{ruby, "t", names, "rspec ./", `^rspec \./`},
@@ -137,8 +142,19 @@ var signs = [...]sign{
 	{php, "ly", fails, "[ERROR] Found", `Found \d+ error`},
 	{php, "ly", passes, "[OK] No errors", `No errors`},
 
-	{dotnet, "t", fails, "Failed!", `^Failed! +- Failed:`},
+	{dotnet, "t", fails, "Failed", `^(Failed! +- Failed:|Test run summary: Failed!|Test Run Failed\.)`},
+	{dotnet, "t", fails, "Test summary: ", `^Test summary: total: \d+, failed: [1-9]`},
+	{dotnet, "t", fails, "Test Run Aborted", `^Test`},
+	{dotnet, "t", passesSoFar, "Passed!", `^Passed! +- Failed: +0, Passed: +(?P<passed>\d+), Skipped: +(?P<skipped>\d+)`},
+	{dotnet, "t", passesSoFar, "Test ", `^(Test run summary: Passed!|Test Run Successful\.)`},
+	{dotnet, "t", passesSoFar, "Test summary: ", `^Test summary: total: \d+, failed: 0, succeeded: (?P<passed>\d+), skipped: (?P<skipped>\d+)`},
 	{dotnet, "t", findsNothing, "No test ", `^No test (is available|matches)`},
+	// With no test project it restores, says no more, and exits 0.
+	{dotnet, "t", findsNothing, "Determining projects to restore", `^ +Determining`},
+	{dotnet, "tby", fails, "error ", `\berror (CS|MSB|NU|NETSDK)\d+: `},
+	{dotnet, "by", fails, "Build ", `^Build (FAILED\.|failed with )`},
+	{dotnet, "by", passes, "Build succeeded", `^Build succeeded(\.| in | with )`},
+
 	{clang, "t", fails, " tests failed out of", `[1-9]\d* tests failed`},
 	{clang, "t", findsNothing, "No tests were found", `^No tests`},
 }

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,14 +20,39 @@ func (f finished) printedPass(run *Run) bool {
 	switch {
 	case f.Status == transcript.Unknown, f.Cut, step.Background, view == noView, run.counted && run.passed == 0, f.hasOtherVoices(run.began.step):
 		return false
+	case view != wholeView && goesOnAfterFailure(step):
+		return false
 	case run.seen[passes] > 0 && view != wholeView && run.Kinds[0] == sessions.Tests && !run.counted && run.speaker != java:
 		return false // The line that was cut off may have said that no test ran.
 	case run.seen[passes] > 0:
 		// Only pytest puts the whole result on one line.
 		return view != someLines || run.tool == "pytest"
 	default:
-		return run.seen[passesSoFar] > 0 && view != someLines && !slices.ContainsFunc(step.Via, func(via string) bool { return strings.HasSuffix(via, "timeout") })
+		return run.seen[passesSoFar] > 0 && view != someLines && !isTimed(step)
 	}
+}
+
+// goesOnAfterFailure reports whether a command runs several projects' checks, and ends with no summary of them all.
+func goesOnAfterFailure(c shell.Command) bool {
+	return c.Name == "dotnet" && slices.Contains(c.Args, "test") || c.Args.Has("--workspaces", "--ws", "--no-bail", "--keep-going") ||
+		slices.Contains(c.Args, "-ws") || c.Name == "make" && c.Args.Has("-k")
+}
+
+func isTimed(c shell.Command) bool {
+	return slices.ContainsFunc(c.Via, func(via string) bool { return strings.HasSuffix(via, "timeout") })
+}
+
+// passedInSilence reads `tsc 2>&1 | head` with no output. These tools print only complaints, and a line that is one pipe surely ran its first command.
+func (f finished) passedInSilence(run *Run) bool {
+	isQuietTool := slices.Contains([]string{"go build", "go vet", "staticcheck", "tsc", "vue-tsc", "eslint", "flake8"}, run.tool)
+	if !isQuietTool || f.Status != transcript.Succeeded || f.Cut || strings.TrimSpace(f.Output) != "" || strings.Contains(f.line, "||") {
+		return false
+	}
+	step := f.steps[run.began.step]
+	return step.Piped && !step.Background && !isTimed(step) && f.viewOf(run.began.step) == wholeView && !strings.Contains(f.line, "2>&-") &&
+		every(f.steps, func(c shell.Command) bool { return len(c.Redirects) == 0 }) &&
+		every(f.steps[:run.began.step], func(c shell.Command) bool { return c.Name == "cd" }) &&
+		every(f.steps[run.began.step+1:], func(c shell.Command) bool { return shell.Listed("head tail cat", c.Name) })
 }
 
 // view is how much of a run's output reached the log.
@@ -79,12 +105,11 @@ func (f finished) filterView(c shell.Command) view {
 	switch c.Name {
 	case "cat", "tee":
 		return wholeView
-	case "tail":
-		return lastLines
-	case "head":
-		limit, err := strconv.Atoi(strings.TrimLeft(strings.Join(c.Args, ""), "-n"))
-		if err == nil && strings.Count(strings.TrimRight(f.Output, "\n"), "\n")+3 < limit {
+	case "head", "tail":
+		if f.fitsWithin(c) {
 			return wholeView
+		} else if c.Name == "tail" {
+			return lastLines
 		}
 		return someLines
 	case "grep", "egrep", "rg":
@@ -95,6 +120,13 @@ func (f finished) filterView(c shell.Command) view {
 		}
 	}
 	return noView
+}
+
+// fitsWithin reports whether the output is well short of what head or tail lets through, so that nothing was cut.
+func (f finished) fitsWithin(filter shell.Command) bool {
+	const trimmedBlankLines = 2
+	limit, err := strconv.ParseUint(cmp.Or(strings.TrimPrefix(strings.TrimPrefix(strings.Join(filter.Args, ""), "-"), "n"), "10"), 10, 31)
+	return err == nil && strings.Count(strings.TrimRight(f.Output, "\n"), "\n")+1+trimmedBlankLines < int(limit)
 }
 
 // hasOtherVoices reports whether something else in the line could have printed a passing summary.
@@ -119,7 +151,7 @@ func (f finished) echoesAPass(echo shell.Command) bool {
 
 func isQuiet(c shell.Command) bool {
 	return c.Name == "" || shell.Listed("cd pushd popd source . set export true : exit sleep mkdir rm cp mv touch ls pwd wc gofmt goimports prettier black", c.Name) ||
-		c.Name == "sed" && c.Args.Has("-i") || c.Name == "git" && (c.Args.Has("--stat", "--check") || shell.Listed("status add stash", strings.Join(c.Args[:min(1, len(c.Args))], "")))
+		c.Name == "sed" && c.Args.Has("-i") || c.Name == "git" && (c.Args.Has("--stat", "--check", "--oneline", "--name-only") || shell.Listed("status add stash branch rev-parse", strings.Join(c.Args[:min(1, len(c.Args))], "")))
 }
 
 var escapeCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })

@@ -1,7 +1,10 @@
 package evidence
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -44,6 +47,9 @@ type word struct {
 	isTest bool
 }
 
+// smallNumbers start from two, since "one" is as often a pronoun.
+const smallNumbers = "two three four five six seven eight nine ten eleven twelve"
+
 var vocabulary = []struct {
 	class byte
 	words string
@@ -56,10 +62,11 @@ var vocabulary = []struct {
 	{negation, "not never cannot unable none neither nor some most few several many half almost nearly other remaining rest"},
 	{hedge, "should would will might may could must need needs ensure ensures sure expect expects expected hope hopefully probably likely presumably " +
 		"think believe assume assuming assumed untested seem seems appear appears want wants let goal todo next please previously earlier originally " +
-		"initially says said claims claimed supposedly reportedly require requires wait waiting make makes making get getting keep try trying verify confirm"},
+		"initially says said states stated mentioned claims claimed supposedly reportedly require requires wait waiting make makes making get getting keep try trying verify confirm"},
 	{condition, "if once unless until whether when whenever provided"},
 	{exception, "except excluding apart aside besides before prior only"},
 	{all, "all full entire whole every complete"},
+	{number, smallNumbers},
 	{article, "the a an my our your its their this that these those it"},
 	{filler, "is are was were has have had been now still both also again already run runs ran remain remains stay stays continue continues came comes back " +
 		"completed completes finished finishes reports reported shows showed found finds returns returned exits exited result results status " +
@@ -76,7 +83,8 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 
 // compounds are the subjects that take two words.
 var compounds = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("’", "'", "types check out", "typechecks", "types check", "typechecks", "all but ", "not ", "i can confirm", "confirmed",
+	return strings.NewReplacer("’", "'", "exits 0", "passes", "exited 0", "passed", "type checks pass", "typecheck pass", "type checks are", "typecheck are",
+		"types check out", "typechecks", "types check", "typechecks", "all but ", "not ", "i can confirm", "confirmed",
 		"typescript errors", "type errors", "typescript compiles", "typechecks", "type check", "typecheck", "type-check", "typecheck", "test suites", "tests", "test suite", "tests",
 		"test cases", "tests", "test run", "tests", "test files", "tests", "lint checks", "lint", "lint check", "lint", "build step", "build",
 		"end to end", "e2e", "end-to-end", "e2e", "as well as", "and", "other than", "except", "as expected", "", "out of", "/")
@@ -123,7 +131,8 @@ func joinCommand(words []word) []word {
 
 func classify(text string) word {
 	if code, quoted := strings.CutPrefix(text, "`"); quoted {
-		return commandWord(strings.TrimSuffix(code, "`"))
+		code = strings.TrimSuffix(code, "`")
+		return commandWord(cmp.Or(usualCommand(code), code))
 	}
 	if w, ok := subjectWord(text); ok {
 		return w
@@ -163,16 +172,44 @@ func subjectWord(text string) (word, bool) {
 		w.class, w.kind = builds, sessions.Typecheck
 	case "lints":
 		w.class, w.kind = builds, sessions.Lint
-	case "vet", "clippy", "ruff", "golangci-lint":
-		w = commandWord(map[string]string{"vet": "go vet ./...", "clippy": "cargo clippy", "ruff": "ruff check", "golangci-lint": "golangci-lint run"}[text])
-		w.text = text
 	default:
+		if command := usualCommand(text); command != "" {
+			w = commandWord(command)
+			w.text = text
+			return w, true
+		}
 		if !shell.Listed("pytest unittest jest vitest mocha rspec phpunit eslint flake8 pylint rubocop swiftlint phpcs mypy pyright tsc phpstan psalm", text) {
 			return w, false
 		}
 		return commandWord(text), true
 	}
 	return w, true
+}
+
+// usualCommand is what a tool's bare name stands for, where the name alone runs no check.
+func usualCommand(tool string) string {
+	switch tool {
+	case "vet":
+		return "go vet ./..."
+	case "clippy":
+		return "cargo clippy"
+	case "ruff":
+		return "ruff check"
+	case "golangci-lint":
+		return "golangci-lint run"
+	default:
+		return ""
+	}
+}
+
+// numberIn reads "12", "twelve" and the 12 of "12/12". It gives 0 for any other word.
+func numberIn(text string) int {
+	if i := slices.Index(strings.Fields(smallNumbers), text); i >= 0 {
+		return i + 2
+	}
+	part, _, _ := strings.Cut(text, "/")
+	n, _ := strconv.Atoi(part)
+	return n
 }
 
 // commandWord is a subject if code is a command that runs a check, and else the name of something.

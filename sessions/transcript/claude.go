@@ -5,25 +5,21 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"telltale/sessions"
 )
 
-// claudeRow is the top level of a transcript's record, gathered in one pass.
+// claudeRow is one record of a transcript.
 type claudeRow struct {
-	record                      string
-	at                          time.Time
-	cwd, branch, prompt, origin string
-	message, result             gjson.Result
-	harness                     bool
-	aborted, apiError           bool
-	sink                        func(Event)
+	object
+	at     time.Time
+	cwd    string
+	result object
+	sink   func(Event)
 }
 
-func decodeClaude(record string, emit func(Event)) {
+func decodeClaude(record object, emit func(Event)) {
 	var decode func(*claudeRow)
-	switch kind := gjson.Get(record, "type").Str; kind {
+	switch kind := record.get("type").Str; kind {
 	case "user":
 		decode = (*claudeRow).user
 	case "assistant":
@@ -33,7 +29,7 @@ func decodeClaude(record string, emit func(Event)) {
 	case "queue-operation":
 		decode = func(r *claudeRow) { r.notices(r.get("content").Str) }
 	case "attachment":
-		if gjson.Get(record, "attachment.type").Str != "queued_command" {
+		if record.get("attachment.type").Str != "queued_command" {
 			return
 		}
 		decode = func(r *claudeRow) { r.notices(textOf(r.get("attachment.prompt"))) }
@@ -44,38 +40,8 @@ func decodeClaude(record string, emit func(Event)) {
 		emit(Event{Kind: Unfamiliar, Text: kind})
 		return
 	}
-	row := claudeRow{record: record, sink: emit}
-	gjson.Parse(record).ForEach(row.set)
-	decode(&row)
+	decode(&claudeRow{record, timeOf(record.get("timestamp")), record.get("cwd").Str, objectOf(record.get("toolUseResult")), emit})
 }
-
-func (r *claudeRow) set(key, value gjson.Result) bool {
-	switch key.Str {
-	case "timestamp":
-		r.at = timeOf(value)
-	case "cwd":
-		r.cwd = value.Str
-	case "gitBranch":
-		r.branch = value.Str
-	case "promptId":
-		r.prompt = value.Str
-	case "turnOrigin":
-		r.origin = value.Str
-	case "message":
-		r.message = value
-	case "toolUseResult":
-		r.result = value
-	case "isMeta", "isCompactSummary":
-		r.harness = r.harness || value.Bool()
-	case "isAbortedMidStream":
-		r.aborted = value.Bool()
-	case "isApiErrorMessage":
-		r.apiError = value.Bool()
-	}
-	return true
-}
-
-func (r *claudeRow) get(path string) gjson.Result { return gjson.Get(r.record, path) }
 
 func (r *claudeRow) emit(e Event) {
 	e.At = r.at
@@ -83,10 +49,10 @@ func (r *claudeRow) emit(e Event) {
 }
 
 func (r *claudeRow) user() {
-	content := r.message.Get("content")
+	content := objectOf(r.get("message")).get("content")
 	results := false
-	for _, block := range content.Array() {
-		if block.IsObject() && block.Get("type").Str == "tool_result" {
+	for _, value := range content.Array() {
+		if block := objectOf(value); block.get("type").Str == "tool_result" {
 			results = true
 			r.toolResult(block)
 		}
@@ -98,20 +64,21 @@ func (r *claudeRow) user() {
 
 // userText tells the person's words from the many things that the harness writes under their role.
 func (r *claudeRow) userText(text string) {
+	origin, harness := r.get("turnOrigin").Str, r.get("isMeta").Bool() || r.get("isCompactSummary").Bool()
 	starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
 	switch {
-	case r.origin == "" && starts("[Request interrupted by user"):
+	case origin == "" && starts("[Request interrupted by user"):
 		r.emit(Event{Kind: Ended, Ending: sessions.Interrupted})
-	case r.harness && starts("Stop hook feedback"):
+	case harness && starts("Stop hook feedback"):
 		r.emit(Event{Kind: Resumed})
-	case r.origin != "human" && starts(noticeTag):
+	case origin != "human" && starts(noticeTag):
 		r.notices(text)
 		r.begin()
-	case r.origin == "" && starts("<bash-input>"):
+	case origin == "" && starts("<bash-input>"):
 		r.emit(Event{Kind: Ran, Commands: []string{tagged(text, "bash-input")}, Cwd: r.cwd, Started: r.at})
-	case r.origin != "" || !r.harness && !isLocal(text):
+	case origin != "" || !harness && !isLocal(text):
 		r.begin()
-		if slices.Contains([]string{"", "human", "sdk"}, r.origin) && !isLocal(text) {
+		if slices.Contains([]string{"", "human", "sdk"}, origin) && !isLocal(text) {
 			r.emit(Event{Kind: Prompted, Text: text})
 		}
 	}
@@ -125,26 +92,27 @@ func isLocal(text string) bool {
 }
 
 func (r *claudeRow) begin() {
-	r.emit(Event{Kind: Began, Turn: r.prompt})
-	r.emit(Event{Kind: Configured, Branch: r.branch, Cwd: r.cwd})
+	r.emit(Event{Kind: Began, Turn: r.get("promptId").Str})
+	r.emit(Event{Kind: Configured, Branch: r.get("gitBranch").Str, Cwd: r.cwd})
 }
 
 func (r *claudeRow) assistant() {
-	if r.apiError {
+	if r.get("isApiErrorMessage").Bool() {
 		r.emit(Event{Kind: Ended, Ending: sessions.Errored, Fault: ClaudeFault(r.get("error").Str)})
 		return
 	}
-	model := r.message.Get("model").Str
+	message := objectOf(r.get("message"))
+	model := message.get("model").Str
 	if model == "<synthetic>" {
 		return
 	}
-	r.emit(Event{Kind: Configured, Model: model, Branch: r.branch, Cwd: r.cwd})
-	usage := r.message.Get("usage")
+	r.emit(Event{Kind: Configured, Model: model, Branch: r.get("gitBranch").Str, Cwd: r.cwd})
+	usage := message.get("usage")
 	tokens := usage.Get("input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int()
 	r.emit(Event{Kind: Metered, Context: sessions.Context{Tokens: int(tokens)}})
 
 	answered := false
-	for _, block := range r.message.Get("content").Array() {
+	for _, block := range message.get("content").Array() {
 		kind := block.Get("type").Str
 		answered = kind == "text"
 		if kind == "tool_use" {
@@ -153,9 +121,9 @@ func (r *claudeRow) assistant() {
 			r.emit(Event{Kind: Said, Text: block.Get("text").Str})
 		}
 	}
-	switch r.message.Get("stop_reason").Str {
+	switch message.get("stop_reason").Str {
 	case "end_turn", "stop_sequence", "refusal":
-		if answered && !r.aborted {
+		if answered && !r.get("isAbortedMidStream").Bool() {
 			r.emit(Event{Kind: Ended, Ending: sessions.Answered})
 		}
 	}

@@ -28,17 +28,14 @@ func (r *claudeRow) toolUse(block gjson.Result) {
 	}
 }
 
-func (r *claudeRow) toolResult(block gjson.Result) {
-	id := block.Get("tool_use_id").Str
+func (r *claudeRow) toolResult(block object) {
+	id := block.get("tool_use_id").Str
 	r.emit(Event{Kind: Returned, ID: id, Cwd: r.cwd, outcome: func() Outcome { return r.outcome(block) }})
-	if !r.result.IsObject() {
-		return
-	}
-	if task := r.result.Get("backgroundTaskId").Str; task != "" {
+	if task := r.result.get("backgroundTaskId").Str; task != "" {
 		r.emit(Event{Kind: Detached, ID: id, Task: task})
-	} else if task := r.result.Get("agentId").Str; task != "" {
+	} else if task := r.result.get("agentId").Str; task != "" {
 		r.emit(Event{Kind: Delegated, Task: task})
-		if r.result.Get("isAsync").Bool() {
+		if r.result.get("isAsync").Bool() {
 			r.emit(Event{Kind: Detached, ID: id, Task: task, Subagent: true})
 		}
 	}
@@ -46,22 +43,25 @@ func (r *claudeRow) toolResult(block gjson.Result) {
 
 // outcome reads a tool's result. Claude records no exit status for a command
 // that it counts as a success, and counts so some that are unfinished or exited 1.
-func (r *claudeRow) outcome(block gjson.Result) Outcome {
-	if block.Get("is_error").Bool() {
-		return r.failure(textOf(block.Get("content")))
+func (r *claudeRow) outcome(block object) Outcome {
+	if block.get("is_error").Bool() {
+		return r.failure(textOf(block.get("content")))
 	}
 	out := Outcome{Status: Succeeded}
-	if stdout := r.result.Get("stdout"); stdout.Exists() {
-		out.Output = strings.TrimSuffix(stdout.Str+"\n"+r.result.Get("stderr").Str, "\n")
+	if stdout := r.result.get("stdout"); stdout.Exists() {
+		out.Output = stdout.Str
+		if stderr := r.result.get("stderr").Str; stderr != "" {
+			out.Output += "\n" + strings.TrimSuffix(stderr, "\n")
+		}
 	} else {
 		// A subagent's rows may hold only what its model was shown.
-		out.Output = textOf(block.Get("content"))
+		out.Output = textOf(block.get("content"))
 		if strings.HasPrefix(out.Output, "Command ") && strings.Contains(out.Output, " background ") {
 			out.Status = Unknown
 		}
 	}
-	out.Cut = r.result.Get("persistedOutputPath").Exists() || strings.HasPrefix(out.Output, "<persisted-output>") || isCut(out.Output)
-	if r.result.Get("backgroundTaskId").Exists() || r.result.Get("interrupted").Bool() || r.result.Get("returnCodeInterpretation").Exists() {
+	out.Cut = r.result.get("persistedOutputPath").Exists() || strings.HasPrefix(out.Output, "<persisted-output>") || isCut(out.Output)
+	if r.result.get("backgroundTaskId").Exists() || r.result.get("interrupted").Bool() || r.result.get("returnCodeInterpretation").Exists() {
 		out.Status = Unknown
 	}
 	out.Changed = r.changedByShell()
@@ -70,10 +70,10 @@ func (r *claudeRow) outcome(block gjson.Result) Outcome {
 
 // changedByShell prefers the full list, which some permission modes leave out, to the hint about files already read.
 func (r *claudeRow) changedByShell() (files []string) {
-	for _, file := range r.result.Get("bashEditDiff.changedFiles").Array() {
+	for _, file := range r.result.get("bashEditDiff.changedFiles").Array() {
 		files = append(files, file.Str)
 	}
-	if _, hint, found := strings.Cut(r.result.Get("staleReadFileStateHint").Str, "previously read: "); found && files == nil {
+	if _, hint, found := strings.Cut(r.result.get("staleReadFileStateHint").Str, "previously read: "); found && files == nil {
 		names, _, _ := strings.Cut(hint, ". Call Read")
 		return strings.Split(names, ", ")
 	}

@@ -12,22 +12,23 @@ import (
 
 // codexRow is one record of a rollout.
 type codexRow struct {
-	at      time.Time
-	payload gjson.Result
-	sink    func(Event)
+	// object is the record's payload.
+	object
+	at   time.Time
+	sink func(Event)
 }
 
-func decodeCodex(record string, emit func(Event)) {
+func decodeCodex(record object, emit func(Event)) {
 	var decode func(codexRow)
-	switch kind := gjson.Get(record, "type").Str; kind {
+	switch kind := record.get("type").Str; kind {
 	case "event_msg":
 		decode = codexRow.event
 	case "response_item":
 		decode = codexRow.response
 	case "session_meta":
-		decode = func(r codexRow) { r.emit(codexOpened(r.payload)) }
+		decode = func(r codexRow) { r.emit(codexOpened(r.object)) }
 	case "turn_context":
-		decode = func(r codexRow) { r.configure(r.payload) }
+		decode = func(r codexRow) { r.configure(r.object) }
 	case "compacted":
 		decode = func(r codexRow) { r.emit(Event{Kind: Compacted}) }
 	case "inter_agent_communication_metadata", "retained_context", "token_usage_record", "world_state":
@@ -36,38 +37,36 @@ func decodeCodex(record string, emit func(Event)) {
 		emit(Event{Kind: Unfamiliar, Text: kind})
 		return
 	}
-	decode(codexRow{timeOf(gjson.Get(record, "timestamp")), gjson.Get(record, "payload"), emit})
+	decode(codexRow{objectOf(record.get("payload")), timeOf(record.get("timestamp")), emit})
 }
-
-func (r codexRow) get(path string) gjson.Result { return r.payload.Get(path) }
 
 func (r codexRow) emit(e Event) {
 	e.At = r.at
 	r.sink(e)
 }
 
-func codexOpened(payload gjson.Result) Event {
-	id, source := payload.Get("id").Str, payload.Get("source")
+func codexOpened(payload object) Event {
+	id, source := payload.get("id").Str, payload.get("source")
 	meta := &Meta{
 		ID:         id,
-		Root:       cmp.Or(payload.Get("session_id").Str, id),
-		Parent:     cmp.Or(payload.Get("parent_thread_id").Str, source.Get("subagent.thread_spawn.parent_thread_id").Str),
-		Originator: payload.Get("originator").Str,
+		Root:       cmp.Or(payload.get("session_id").Str, id),
+		Parent:     cmp.Or(payload.get("parent_thread_id").Str, source.Get("subagent.thread_spawn.parent_thread_id").Str),
+		Originator: payload.get("originator").Str,
 		Source:     source.Str,
-		Version:    payload.Get("cli_version").Str,
-		Legacy:     payload.Get("history_mode").Str != "paginated",
-		Created:    timeOf(payload.Get("timestamp")),
+		Version:    payload.get("cli_version").Str,
+		Legacy:     payload.get("history_mode").Str != "paginated",
+		Created:    timeOf(payload.get("timestamp")),
 	}
 	meta.Subagent = meta.Root != id || source.Get("subagent").Exists()
-	return Event{Kind: Opened, Meta: meta, Cwd: payload.Get("cwd").Str, Branch: payload.Get("git.branch").Str}
+	return Event{Kind: Opened, Meta: meta, Cwd: payload.get("cwd").Str, Branch: payload.get("git.branch").Str}
 }
 
-func (r codexRow) configure(settings gjson.Result) {
+func (r codexRow) configure(settings object) {
 	r.emit(Event{
 		Kind:     Configured,
-		Model:    settings.Get("model").Str,
-		Cwd:      settings.Get("cwd").Str,
-		Reviewer: cmp.Or(settings.Get("approvals_reviewer").Str, "user"),
+		Model:    settings.get("model").Str,
+		Cwd:      settings.get("cwd").Str,
+		Reviewer: cmp.Or(settings.get("approvals_reviewer").Str, "user"),
 	})
 }
 
@@ -80,18 +79,18 @@ func (r codexRow) event() {
 	case "turn_aborted":
 		r.emit(Event{Kind: Ended, Turn: r.get("turn_id").Str, Ending: sessions.Interrupted})
 	case "item_completed":
-		r.item(r.get("item"))
+		r.item(objectOf(r.get("item")))
 	case "token_count":
 		r.meter()
 	case "thread_settings_applied":
-		r.configure(r.get("thread_settings"))
+		r.configure(objectOf(r.get("thread_settings")))
 	// The rest are the legacy history's spellings of items.
 	case "user_message":
 		r.emit(Event{Kind: Prompted, Text: r.get("message").Str})
 	case "agent_message":
 		r.emit(Event{Kind: Said, Text: r.get("message").Str})
 	case "patch_apply_end":
-		r.patch(r.get("call_id").Str, r.payload)
+		r.patch(r.get("call_id").Str, r.object)
 	}
 }
 

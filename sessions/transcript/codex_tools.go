@@ -72,31 +72,31 @@ func commandLine(command gjson.Result) string {
 	return shell.Quote(words...)
 }
 
-func (r codexRow) item(item gjson.Result) {
-	switch item.Get("type").Str {
+func (r codexRow) item(item object) {
+	switch item.get("type").Str {
 	case "UserMessage":
-		r.emit(Event{Kind: Prompted, Text: textOf(item.Get("content"))})
+		r.emit(Event{Kind: Prompted, Text: textOf(item.get("content"))})
 	case "AgentMessage":
-		if item.Get("questions.#").Int() > 0 {
-			r.emit(Event{Kind: Asked, ID: item.Get("id").Str})
+		if item.get("questions.#").Int() > 0 {
+			r.emit(Event{Kind: Asked, ID: item.get("id").Str})
 		} else {
-			r.emit(Event{Kind: Said, Text: textOf(item.Get("content"))})
+			r.emit(Event{Kind: Said, Text: textOf(item.get("content"))})
 		}
 	case "CommandExecution":
 		r.command(item)
 	case "FileChange":
-		r.patch(item.Get("id").Str, item)
+		r.patch(item.get("id").Str, item)
 	case "SubAgentActivity":
 		r.subagent(item)
 	case "CollabAgentToolCall":
-		for _, thread := range item.Get("receiver_thread_ids").Array() {
+		for _, thread := range item.get("receiver_thread_ids").Array() {
 			r.emit(Event{Kind: Delegated, Task: thread.Str})
 		}
 	}
 }
 
-func (r codexRow) command(item gjson.Result) {
-	ran := Event{Kind: Ran, ID: item.Get("id").Str, Commands: []string{commandLine(item.Get("command"))}, Cwd: item.Get("cwd").Str, Started: r.at}
+func (r codexRow) command(item object) {
+	ran := Event{Kind: Ran, ID: item.get("id").Str, Commands: []string{commandLine(item.get("command"))}, Cwd: item.get("cwd").Str, Started: r.at}
 	if dir, err := url.Parse(ran.Cwd); err == nil && dir.Scheme == "file" {
 		ran.Cwd = dir.Path
 	}
@@ -104,9 +104,9 @@ func (r codexRow) command(item gjson.Result) {
 		ran.Started = time.UnixMilli(started).UTC()
 	}
 	ran.outcome = func() Outcome {
-		out := Outcome{Output: item.Get("aggregated_output").Str}
+		out := Outcome{Output: item.get("aggregated_output").Str}
 		out.Cut = len(out.Output) > maxCodexOutput || isCut(out.Output)
-		switch exit, status := item.Get("exit_code"), item.Get("status").Str; {
+		switch exit, status := item.get("exit_code"), item.get("status").Str; {
 		case status == "declined":
 			out.Status = Refused
 		case exit.Int() > 0:
@@ -119,16 +119,16 @@ func (r codexRow) command(item gjson.Result) {
 	r.emit(ran)
 }
 
-func (r codexRow) patch(id string, patch gjson.Result) {
+func (r codexRow) patch(id string, patch object) {
 	r.emit(Event{Kind: Patched, ID: id, outcome: func() Outcome {
 		var out Outcome
-		switch patch.Get("status").Str {
+		switch patch.get("status").Str {
 		case "declined":
 			return Outcome{Status: Refused}
 		case "completed":
 			out.Status = Succeeded
 		}
-		patch.Get("changes").ForEach(func(file, change gjson.Result) bool {
+		patch.get("changes").ForEach(func(file, change gjson.Result) bool {
 			out.Changed = append(out.Changed, file.Str)
 			if moved := change.Get("move_path").Str; moved != "" {
 				out.Changed = append(out.Changed, moved)
@@ -139,12 +139,12 @@ func (r codexRow) patch(id string, patch gjson.Result) {
 	}})
 }
 
-func (r codexRow) subagent(item gjson.Result) {
-	thread := item.Get("agent_thread_id").Str
-	switch item.Get("kind").Str {
+func (r codexRow) subagent(item object) {
+	thread := item.get("agent_thread_id").Str
+	switch item.get("kind").Str {
 	case "started":
 		r.emit(Event{Kind: Delegated, Task: thread})
-		r.emit(Event{Kind: Detached, ID: item.Get("id").Str, Task: thread, Subagent: true})
+		r.emit(Event{Kind: Detached, ID: item.get("id").Str, Task: thread, Subagent: true})
 	case "completed", "interrupted":
 		r.emit(Event{Kind: Reported, Task: thread})
 	}

@@ -62,9 +62,9 @@ func (d *Decoder) endLine() {
 	case record[0] != '{' || !gjson.Valid(record):
 		d.emit(Event{Kind: Damaged, Text: "a line is cut off or is not JSON"})
 	case d.agent == sessions.Claude:
-		decodeClaude(record, d.emit)
+		decodeClaude(objectOf(gjson.Parse(record)), d.emit)
 	default:
-		decodeCodex(record, d.emit)
+		decodeCodex(objectOf(gjson.Parse(record)), d.emit)
 	}
 }
 
@@ -98,7 +98,7 @@ func ReadHeader(r io.Reader) (Header, bool) {
 		}
 		row := gjson.Parse(record)
 		if first && row.Get("type").Str == "session_meta" {
-			opened := codexOpened(row.Get("payload"))
+			opened := codexOpened(objectOf(row.Get("payload")))
 			return Header{sessions.NewID(sessions.Codex, opened.Meta.ID), opened.Cwd, opened.Meta}, opened.Meta.ID != ""
 		}
 		if id, cwd := row.Get("sessionId").Str, row.Get("cwd").Str; id != "" && cwd != "" {

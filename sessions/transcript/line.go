@@ -59,11 +59,6 @@ func (l *line) shorten() {
 	l.scanned = len(l.buf)
 }
 
-// escaped reports whether an odd number of backslashes comes before text[i].
-func escaped(text []byte, i int) bool {
-	return (i-len(bytes.TrimRight(text[:i], `\`)))%2 == 1
-}
-
 // boundary moves i back until it splits neither an escape nor a character.
 func boundary(text []byte, i int) int {
 	const longestEscape = len(`\u0000`)

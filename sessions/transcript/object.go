@@ -1,0 +1,75 @@
+package transcript
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// object is a JSON object split into its members, each still undecoded.
+// Most of a log is a few long strings, which gjson would walk again for every member that lies beyond them.
+type object []member
+
+type member struct{ key, raw string }
+
+// objectOf splits a value from a valid record. Anything but an object has no members.
+func objectOf(value gjson.Result) object {
+	if !value.IsObject() {
+		return nil
+	}
+	const usualSize = 12
+	members, text := make(object, 0, usualSize), value.Raw
+	key, start, depth := "", 0, 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			end := closingQuote(text, i)
+			if start == 0 {
+				key = text[i+1 : end]
+			}
+			i = end
+		case c == '{' || c == '[':
+			depth++
+		case depth > 1 && (c == '}' || c == ']'):
+			depth--
+		case depth == 1 && c == ':':
+			start = i + 1
+		case depth == 1 && start > 0 && (c == ',' || c == '}'):
+			members, start = append(members, member{key, strings.TrimSpace(text[start:i])}), 0
+		}
+	}
+	return members
+}
+
+func closingQuote(text string, open int) int {
+	for i := open + 1; ; i++ {
+		next := strings.IndexByte(text[i:], '"')
+		if next < 0 {
+			return len(text)
+		}
+		if i += next; !escaped(text, i) {
+			return i
+		}
+	}
+}
+
+// escaped reports whether an odd number of backslashes comes before text[i].
+func escaped[Text string | []byte](text Text, i int) (odd bool) {
+	for ; i > 0 && text[i-1] == '\\'; i-- {
+		odd = !odd
+	}
+	return odd
+}
+
+// get takes a gjson path that begins with a member's name.
+func (o object) get(path string) gjson.Result {
+	key, rest, nested := strings.Cut(path, ".")
+	for _, m := range o {
+		if m.key == key && nested {
+			return gjson.Get(m.raw, rest)
+		} else if m.key == key {
+			return gjson.Parse(m.raw)
+		}
+	}
+	return gjson.Result{}
+}

@@ -1,0 +1,33 @@
+package transcript
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+func FuzzObjectAgreesWithGJSON(f *testing.F) {
+	f.Add(`{"a":"x\\","b\"":{"c":[1,{"d":"}"}],"e":null} , "f" : [ "\",:" ],"g":-1.5e3,"":true}`)
+	f.Add(`{}`)
+	f.Add(`[{"a":1}]`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if !gjson.Valid(text) {
+			return
+		}
+		value := gjson.Parse(text)
+		members := objectOf(value)
+		if value.IsObject() {
+			value.ForEach(func(key, want gjson.Result) bool {
+				if len(members) == 0 || `"`+members[0].key+`"` != key.Raw || members[0].raw != strings.TrimSpace(want.Raw) {
+					t.Fatalf("for %s: %s, got %q", key.Raw, want.Raw, members)
+				}
+				members = members[1:]
+				return true
+			})
+		}
+		if len(members) > 0 {
+			t.Errorf("left over: %q", members)
+		}
+	})
+}
