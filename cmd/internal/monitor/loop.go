@@ -19,7 +19,7 @@ const pausePerSession = 100 * time.Microsecond
 
 var errStopped = errors.New("the monitor is stopping; try again")
 
-// loop is the one goroutine that owns the board. It waits for nothing but the storing of a new session.
+// loop is the one goroutine that owns the board. Nothing slow runs on it.
 type loop struct {
 	facts   chan []sessions.Fact
 	calls   chan func(now time.Time)
@@ -41,6 +41,9 @@ type loop struct {
 	// stale is set when the last view is out of date for a reason that the board does not know.
 	stale     bool
 	quietTill time.Time
+	// askers wait for the next view to be taken.
+	askers []chan<- ui.View
+	next   edition
 }
 
 func newLoop(memory sessions.Memory, settings home.Settings, feed *feed, log *slog.Logger) *loop {
@@ -80,6 +83,8 @@ func (l *loop) run(ctx context.Context) {
 		case facts = <-l.facts:
 		case call := <-l.calls:
 			call(time.Now())
+		case <-l.next.written:
+			l.release()
 		case <-timer.C:
 		}
 		if due := l.step(time.Now(), facts); due.IsZero() {
@@ -94,7 +99,7 @@ func (l *loop) run(ctx context.Context) {
 func (l *loop) step(now time.Time, facts []sessions.Fact) time.Time {
 	due := l.board.Apply(now, facts...)
 	l.drops.note(l.board.Dropped(), now)
-	if !l.stale && !l.board.Changed() && !l.board.Unsaved() {
+	if l.next.written != nil || !l.stale && !l.board.Changed() && !l.board.Unsaved() {
 		return due
 	}
 	if !now.Before(l.quietTill) {
@@ -105,30 +110,42 @@ func (l *loop) step(now time.Time, facts []sessions.Fact) time.Time {
 	return due
 }
 
-func (l *loop) publish(now time.Time) ui.View {
-	if l.board.Unsaved() {
-		l.store(now)
-	}
-	view := viewOf(l.board, l.settings)
-	l.feed.publish(view)
-	l.stale = false
-	l.quietTill = now.Add(time.Duration(len(view.Board.Sessions)) * pausePerSession)
+// edition is a view on its way to the displays.
+type edition struct {
+	view   ui.View
+	askers []chan<- ui.View
+	// written is nil unless the view is being held back until this is closed.
+	written <-chan struct{}
+}
+
+// publish holds back a view with a new session until that is stored: were the monitor
+// killed between showing and storing it, the next would take its answer for an old one.
+func (l *loop) publish(now time.Time) {
+	l.next = edition{view: viewOf(l.board, l.settings), askers: l.askers}
+	l.stale, l.askers = false, nil
+	l.quietTill = now.Add(time.Duration(len(l.next.view.Board.Sessions)) * pausePerSession)
 	if l.judge != nil {
 		l.judge.add(l.board.Unjudged())
 	}
-	return view
+	if l.board.HasNewcomer() && l.storing.Load() {
+		write, tried := context.WithTimeout(context.Background(), storePatience)
+		l.next.written = write.Done()
+		replace(l.drafts, draft{l.board.Memory(now), tried})
+		replace(l.hurry, struct{}{})
+		return
+	}
+	l.release()
+	if l.board.Unsaved() {
+		replace(l.drafts, draft{l.board.Memory(now), func() {}})
+	}
 }
 
-// store hands the memory over. For a new session it waits for the write: were the monitor
-// killed between showing one and storing it, the next would take its answer for an old one.
-func (l *loop) store(now time.Time) {
-	urgent := l.board.HasNewcomer() && l.storing.Load()
-	written, tried := context.WithCancel(context.Background())
-	replace(l.drafts, draft{l.board.Memory(now), tried})
-	if urgent {
-		replace(l.hurry, struct{}{})
-		sleep(written, storePatience)
+func (l *loop) release() {
+	l.feed.publish(l.next.view)
+	for _, asker := range l.next.askers {
+		asker <- l.next.view
 	}
+	l.next = edition{}
 }
 
 func viewOf(board *sessions.Board, settings home.Settings) ui.View {
@@ -150,16 +167,24 @@ func (l *loop) tell(fact sessions.Fact) {
 
 // ask runs question on the loop and waits for its answer.
 func ask[T any](ctx context.Context, l *loop, question func(now time.Time) (T, error)) (T, error) {
-	var answer, none T
-	failure := make(chan error, 1)
+	var failure error
+	answers := make(chan T, 1)
 	l.post(func(now time.Time) {
-		var err error
-		answer, err = question(now)
-		failure <- err
+		var answer T
+		answer, failure = question(now)
+		answers <- answer
 	})
-	select {
-	case err := <-failure:
+	answer, err := await(ctx, l, answers)
+	if err != nil {
 		return answer, err
+	}
+	return answer, failure
+}
+
+func await[T any](ctx context.Context, l *loop, answers <-chan T) (none T, err error) {
+	select {
+	case answer := <-answers:
+		return answer, nil
 	case <-l.stopped:
 		return none, errStopped
 	case <-ctx.Done():
@@ -167,11 +192,11 @@ func ask[T any](ctx context.Context, l *loop, question func(now time.Time) (T, e
 	}
 }
 
+// view waits for a view taken after all that has been posted so far.
 func (l *loop) view(ctx context.Context) (ui.View, error) {
-	return ask(ctx, l, func(now time.Time) (ui.View, error) {
-		l.board.Apply(now)
-		return l.publish(now), nil
-	})
+	views := make(chan ui.View, 1)
+	l.post(func(time.Time) { l.askers, l.stale, l.quietTill = append(l.askers, views), true, time.Time{} })
+	return await(ctx, l, views)
 }
 
 func (l *loop) Act(ctx context.Context, action sessions.Action) error {
