@@ -40,11 +40,16 @@ func call(l *lab.Lab, name string, args ...string) time.Duration {
 	return took
 }
 
-func callHook(l *lab.Lab) time.Duration { return call(l, "telltale", "hook", "--agent", "claude") }
+func callHook(l *lab.Lab) time.Duration {
+	return call(l, lab.TelltaleHome.Program(), "hook", "--agent", "claude")
+}
 
 func BenchmarkHook(b *testing.B) {
 	lab.Measure(b, func(l *lab.Lab) {
 		s := standin.Crowd(l, 10)[0]
+		l.Telltale("install", "claude")
+		// A copy starts sooner than a file straight from the linker, and the installed hook is one.
+		l.Must("cp", l.Must("which", "empty"), "/tmp/empty")
 		serve(l)
 		peer, err := filepath.Abs(programs + "/peer/node_modules/.bin/cc-safety-net")
 		l.Check(err)
@@ -54,7 +59,7 @@ func BenchmarkHook(b *testing.B) {
 		var empties, hooks, peers samples
 		for range 40 {
 			for range 25 {
-				empties, hooks = append(empties, call(l, "empty")), append(hooks, callHook(l))
+				empties, hooks = append(empties, call(l, "/tmp/empty")), append(hooks, callHook(l))
 			}
 			peers = append(peers, call(l, peer, "hook", "--claude-code"))
 		}

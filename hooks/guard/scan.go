@@ -71,7 +71,7 @@ func editsToScan(call event.Call) []edit {
 		return nil
 	}
 	var edits []edit
-	for _, c := range session.Commands(call) {
+	for _, c := range session.CommandsIn(line, call.Cwd) {
 		for _, write := range c.Writes() {
 			if !c.Remote {
 				edits = append(edits, edit{Write: write})

@@ -21,7 +21,12 @@ func Commands(call event.Call) []shell.Command {
 	if !ok {
 		return nil
 	}
-	commands, _ := shell.Parse(line, shell.Env{Dir: call.Cwd, Home: home.Expand("~")})
+	return CommandsIn(line, call.Cwd)
+}
+
+// CommandsIn is Commands for a caller that has the line already, which may be a megabyte to decode.
+func CommandsIn(line, cwd string) []shell.Command {
+	commands, _ := shell.Parse(line, shell.Env{Dir: cwd, Home: home.Expand("~")})
 	return commands
 }
 
