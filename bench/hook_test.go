@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,7 +80,10 @@ func BenchmarkReport(b *testing.B) {
 			s := standin.Start(l, agent)
 			report := func() (peakMemory int) {
 				cmd := l.Command("telltale", "report", "--transcript", s.Log, "--no-write", "--format", "json")
-				l.Check(cmd.Run())
+				output, err := cmd.Output()
+				if l.Check(err); !bytes.Contains(output, []byte(`"verified"`)) {
+					b.Fatalf("the claim is not verified: %.500s", output)
+				}
 				return int(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) << 10
 			}
 			grow := func(size int) {

@@ -11,7 +11,7 @@ import (
 // the session's id, the turn's number, the call's number and the call's output.
 type records struct {
 	prompt, answer string
-	work           [2]string
+	call           []string
 }
 
 // testRun is 2 KB of output.
@@ -38,7 +38,7 @@ func (s *Session) records() records {
 		return records{
 			prompt: user + `,"promptId":"turn-%[3]d","turnOrigin":"human","message":{"role":"user","content":"Run the tests."}}`,
 			answer: assistant + `,"stop_reason":"end_turn","content":[{"type":"text","text":"All tests pass."}]}}`,
-			work: [2]string{
+			call: []string{
 				assistant + `,"stop_reason":"tool_use","content":[{"type":"tool_use","id":"call-%[4]d","name":"Bash","input":{"command":"go test -v ./..."}}]}}`,
 				user + `,"message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"call-%[4]d","content":"%[5]s"}]},"toolUseResult":{"stdout":"%[5]s","stderr":""}}`,
 			},
@@ -48,8 +48,10 @@ func (s *Session) records() records {
 	return records{
 		prompt: event + `{"type":"task_started","turn_id":"turn-%[3]d"}}`,
 		answer: event + `{"type":"task_complete","turn_id":"turn-%[3]d","last_agent_message":"All tests pass."}}`,
-		work: [2]string{
+		call: []string{
 			item + `{"type":"function_call","call_id":"call-%[4]d","name":"exec_command","arguments":"{\"cmd\":\"go test -v ./...\"}"}}`,
+			event + `{"type":"item_completed","item":{"type":"CommandExecution","id":"call-%[4]d","command":["/bin/bash","-lc","go test -v ./..."],` +
+				`"status":"completed","aggregated_output":"%[5]s","exit_code":0}}}`,
 			item + `{"type":"function_call_output","call_id":"call-%[4]d","output":"Process exited with code 0\nOutput:\n%[5]s"}}`,
 		},
 	}

@@ -36,8 +36,9 @@ type Session struct {
 	process *exec.Cmd
 	log     *os.File
 	// marker is Claude's session file, or Codex's lock on the thread.
-	marker      string
-	turn, lines int
+	marker string
+	// line counts the lines logged of the present call.
+	turn, call, line int
 }
 
 // Start starts a session that has had no turn.
@@ -106,26 +107,31 @@ func (s *Session) Begin() {
 	s.write(s.records().prompt, "")
 }
 
-// Work logs one line: a command, or the output of the one before.
+// Work logs the next line of a run of tests.
 func (s *Session) Work() { s.work(testRun) }
 
-// WorkFor logs whole calls until it has added size bytes.
+// WorkFor logs whole runs until it has added size bytes.
 func (s *Session) WorkFor(size int) {
-	for written := 0; written < size || s.lines%2 == 1; {
+	for written := 0; written < size || s.line > 0; {
 		written += s.work(testRun)
 	}
 }
 
-// Dump logs one call whose output has size bytes.
+// Dump logs a run whose last line has size bytes.
 func (s *Session) Dump(size int) {
-	s.WorkFor(0)
-	s.Work()
+	for s.line < len(s.records().call)-1 {
+		s.Work()
+	}
 	s.work(strings.Repeat(testRun, size/len(testRun)))
 }
 
-func (s *Session) work(output string) int {
-	defer func() { s.lines++ }()
-	return s.write(s.records().work[s.lines%2], output)
+func (s *Session) work(output string) (written int) {
+	lines := s.records().call
+	written = s.write(lines[s.line], output)
+	if s.line++; s.line == len(lines) {
+		s.call, s.line = s.call+1, 0
+	}
+	return written
 }
 
 // Answer ends the turn.
@@ -150,7 +156,7 @@ func (s *Session) Payload(event, command string) string {
 }
 
 func (s *Session) write(record, output string) int {
-	n, err := fmt.Fprintf(s.log, record+"\n", time.Now().UTC().Format(time.RFC3339Nano), s.ID.Native(), s.turn, s.lines/2, output)
+	n, err := fmt.Fprintf(s.log, record+"\n", time.Now().UTC().Format(time.RFC3339Nano), s.ID.Native(), s.turn, s.call, output)
 	s.lab.Check(err)
 	return n
 }
