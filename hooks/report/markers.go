@@ -24,32 +24,57 @@ type marker struct {
 }
 
 var markers = sync.OnceValue(func() []marker {
-	hasTests := func(file string) bool {
-		return evidence.IsTestFile(file) || path.Ext(file) == ".rs" || path.Base(file) == "conftest.py"
-	}
 	return []marker{
-		{code: TestSkipped, in: hasTests, needles: strings.Fields("kip only todo fixme xit xtest xdescribe xcontext fit fdescribe xfail xpectedFailure gnore isabled pending Incomplete"),
-			pattern: regexp.MustCompile(`\b(t|b|tb|s\.T\(\))\.Skip(f|Now)?\(|\b(it|test|describe|suite|context|t|this)(\.\w+)?\.(skip|skipIf|only|todo|fixme)\b|` +
-				`^\s*(x(it|test|describe|context)|f(it|describe))[( ]|\bskip: (true|"")|\bpytest\.(mark\.)?(skip|skipif|xfail)\b|@(unittest\.)?(skip(If|Unless)?|expectedFailure)\b|` +
-				`\b(skipTest|SkipTest|XCTSkip\w*|markTest(Skipped|Incomplete))\b|#\[ignore|@(Disabled\w*|Ignore)\b|[( ]\.disabled\(|^\s*(skip|pending)($| ""| if |\("")|->skip\(`)},
-		{code: CheckDisabled, in: isSource, comments: true, needles: strings.Fields("nolint ignore disable @ts- noqa allow( uppress nosec"),
-			pattern: regexp.MustCompile(`(//|#|/\*|\*|<!--)\s*(nolint\b|lint:(file-)?ignore|#?nosec\b|(eslint|oxlint|stylelint)-disable|biome-ignore|@ts-(ignore|nocheck|expect-error)|` +
-				`((ruff|flake8): )?noqa\b|(type|pyright|mypy|ty): ?ignore|pylint: ?disable|(swiftlint|rubocop):disable|@phpstan-ignore|@psalm-suppress|phpcs:(ignore|disable))|` +
-				`^\s*(#!?\[allow\(|@Suppress(Warnings)?\()`)},
+		// By the time these two are tried, every string in the line has been emptied to "".
+		{code: TestSkipped, in: holdsTests, needles: strings.Fields("kip only todo fixme xit xtest xdescribe xcontext fit fdescribe xfail xpectedFailure gnore isabled pending Incomplete"),
+			pattern: anyOf(
+				`\b(t|b|tb|s\.T\(\))\.Skip(f|Now)?\(`,                                                                         // Go
+				`\b(it|test|describe|suite|context|t|this)(\.\w+)?\.(skip|skipIf|only|todo|fixme)\b`,                          // JavaScript
+				`^\s*(x(it|test|describe|context)|f(it|describe))[( ]\s*(""|$)|\bskip: (true|"")`,                             // Jasmine, RSpec
+				`\bpytest\.(mark\.)?(skip|skipif|xfail)\b|@(unittest\.)?(skip(If|Unless)?|expectedFailure)\b|\b[sS]kipTest\b`, // Python
+				`#\[ignore`,                                 // Rust
+				`\bXCTSkip\w*|[( ]\.disabled\(`,             // Swift
+				`@(Disabled\w*|Ignore)\b`,                   // Java
+				`^\s*(skip|pending)($| ""| if |\("")`,       // Ruby
+				`\bmarkTest(Skipped|Incomplete)\b|->skip\(`, // PHP
+				`\bSkip = ""|\[Ignore\b`,                    // .NET
+			)},
+		{code: CheckDisabled, in: evidence.IsSource, comments: true, needles: strings.Fields("nolint ignore disable @ts- noqa allow( uppress nosec"),
+			pattern: anyOf(
+				comment+`(nolint\b|lint:(file-)?ignore|#?nosec\b)`,
+				comment+`((eslint|oxlint|stylelint)-disable|biome-ignore|@ts-(ignore|nocheck|expect-error))`,
+				comment+`(((ruff|flake8): )?noqa\b|(type|pyright|mypy|ty): ?ignore|pylint: ?disable)`,
+				comment+`((swiftlint|rubocop):disable|@phpstan-ignore|@psalm-suppress|phpcs:(ignore|disable))`,
+				`^\s*(#!?\[allow\(|@Suppress(Warnings)?\(|#pragma warning disable)`,
+			)},
+		{code: TestSkipped, in: evidence.IsTestFile, comments: true, needles: []string{"go:build"}, pattern: anyOf(`^//go:build (ignore|never)$`)},
 		{code: CIIgnoresFailure, in: isCI, needles: strings.Fields("rror ail || +e"),
-			pattern: regexp.MustCompile(`\b(continue-on-error|continueOnError|allow_failure|soft_fail|ignore_errors): *(true|\$\{\{|$)|\ballow_failures:|\|\| *(true\b|exit 0\b|:( |$))|\bset \+e\b`)},
-		{code: TestCommandChanged, in: isTestSettings, needles: strings.Fields("addopts testpaths gnore testMatch passWithNoTests"),
-			pattern: regexp.MustCompile(`\b(testpaths|collect_ignore\w*|testPathIgnorePatterns|testMatch|passWithNoTests)\b|\baddopts\b.*(-k|-m |--ignore|--deselect)`)},
+			pattern: anyOf(
+				`\b(continue-on-error|continueOnError|allow_failure|soft_fail|ignore_errors): *(true|\$\{\{|$)|\ballow_failures:`,
+				`\|\| *(true\b|exit 0\b|:( |$))|\bset \+e\b`,
+			)},
+		{code: TestCommandChanged, in: isTestSettings, needles: strings.Fields("addopts testpaths gnore testMatch passWithNoTests skip"),
+			pattern: anyOf(
+				`\b(testpaths|collect_ignore\w*)\b|\baddopts\b.*(-k|-m |--ignore|--deselect)`,
+				`\b(testPathIgnorePatterns|testMatch|passWithNoTests)\b`,
+				`<(skipTests|maven\.test\.skip|testFailureIgnore|maven\.test\.failure\.ignore)>true|\bignoreFailures *=? *true`,
+			)},
 	}
 })
+
+// comment is how one begins, in any language.
+const comment = `(//|#|/\*|\*|<!--)\s*`
+
+func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
+
+// holdsTests takes in all of Rust, which keeps tests beside the code.
+func holdsTests(file string) bool {
+	return evidence.IsTestFile(file) || path.Ext(file) == ".rs" || path.Base(file) == "conftest.py"
+}
 
 var quoted = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
 })
-
-func isSource(file string) bool {
-	return shell.Listed(".go .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .py .pyi .rs .swift .java .kt .rb .php", path.Ext(file))
-}
 
 func isCI(file string) bool {
 	inFolder := slices.ContainsFunc([]string{".github/workflows/", ".github/actions/", ".circleci/", ".buildkite/", ".ci/", ".gitlab/"}, func(folder string) bool {
@@ -60,7 +85,7 @@ func isCI(file string) bool {
 
 func isTestSettings(file string) bool {
 	name := path.Base(file)
-	return shell.Listed("pytest.ini pyproject.toml setup.cfg tox.ini conftest.py", name) || strings.HasPrefix(name, "jest.config.") || strings.HasPrefix(name, "vitest.config.")
+	return shell.Listed("pytest.ini pyproject.toml setup.cfg tox.ini conftest.py pom.xml build.gradle build.gradle.kts", name) || strings.HasPrefix(name, "jest.config.") || strings.HasPrefix(name, "vitest.config.")
 }
 
 // isBorrowed reports whether a file is someone else's code, or a test's data.
@@ -119,7 +144,7 @@ func isComment(line string) bool {
 
 func unreadSources(changes []git.Change) (count int) {
 	for _, change := range changes {
-		if change.Unread && change.Status != git.Deleted && isSource(change.Path) {
+		if change.Unread && change.Status != git.Deleted && evidence.IsSource(change.Path) {
 			count++
 		}
 	}

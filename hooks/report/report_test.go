@@ -54,8 +54,9 @@ func TestFindings(t *testing.T) {
 		repo := runGit(t, dir, "init")
 		runGit(t, dir, "add", ".")
 		runGit(t, dir, "commit", "-m", "First")
-		must(t, os.Remove(filepath.Join(dir, "gone_test.go")))
-		must(t, os.Remove(filepath.Join(dir, "test_hidden.py")))
+		for _, name := range []string{"gone_test.go", "test_hidden.py", "plain.rs", "test/helpers.js"} {
+			must(t, os.Remove(filepath.Join(dir, name)))
+		}
 		lay("new/")
 
 		var r Report

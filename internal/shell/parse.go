@@ -7,6 +7,7 @@ import (
 	"path"
 	"runtime"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -88,10 +89,16 @@ func statements(source string) ([]*syntax.Stmt, error) {
 	return stmts, err
 }
 
+// A parser's buffers outweigh a usual line many times over, and a log has thousands of lines.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // statementsIn returns the statements that are complete before any error.
 func statementsIn(language syntax.LangVariant, source string) (stmts []*syntax.Stmt, err error) {
 	reader := &shallowReader{source: strings.NewReader(source)}
-	for stmt, stmtErr := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(reader) {
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	syntax.Variant(language)(parser)
+	for stmt, stmtErr := range parser.StmtsSeq(reader) {
 		if err = cmp.Or(err, stmtErr); err == nil {
 			stmts = append(stmts, stmt)
 		}

@@ -35,15 +35,17 @@ const (
 var grammar = sync.OnceValue(func() (g struct{ sentenceEnd, mention, claim, gap *regexp.Regexp }) {
 	g.sentenceEnd = regexp.MustCompile("`[^`]*`" + `|/\.\.\.|[.!?][*_)]*\s+`)
 	g.mention = regexp.MustCompile("`[^`]*`" + `|"[^"]*"|“[^”]*”|~~.*?~~`)
+	// These are matched against a sentence's classes, which have a letter for each word: see words.go.
 	const (
-		subjects = `S(?:[,&]+[dA9w]{0,3}S)*`
-		where    = `(?:p[dA]?[w9S](?:[w&,]{0,4}w)?)?`
-		aside    = `(?:f[w9S,&p]{1,8}f)?`
-		link     = `(?:[fA9]|f[9]S)*p?`
+		subjects = `S(?:[,&]+[dA9w]{0,3}S)*`          // tests, the build and all lint
+		where    = `(?:p[dA]?[w9S](?:[w&,]{0,4}w)?)?` // in the parser
+		aside    = `(?:f[w9S,&p]{1,8}f)?`             // (unit and e2e)
+		link     = `(?:[fA9]|f[9]S)*p?`               // are now all
+		outcome  = `(?:P|Z[wS]?E|ZF)`                 // clean; no new errors; 0 failed
 	)
 	g.claim = regexp.MustCompile(strings.Join([]string{
-		subjects + where + aside + link + `(?:P|Z[wS]?E|ZF)`, // the parser tests and lint are clean; mypy found no issues
-		`Z[w]?S[EF]|ZFS`,               // no lint errors; no failing tests
+		subjects + where + aside + link + outcome, // the parser tests and lint are clean; mypy found no issues
+		`Zw?S[EF]|ZFS`,                 // no lint errors; no failing tests
 		`P[Ad]+9?w?` + subjects,        // passes all the tests
 		`V(?:&V)?(?:P|pZE|ZE|[&,|]|$)`, // compiles cleanly
 		`^Pf?` + subjects + `$`,        // passed: npm test

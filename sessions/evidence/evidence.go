@@ -135,10 +135,6 @@ type blindSpot struct {
 	why   string
 }
 
-func checks() []sessions.Check {
-	return []sessions.Check{sessions.Tests, sessions.Build, sessions.Lint, sessions.Typecheck}
-}
-
 // Worst returns the claim with the worst verdict. It reports false if nothing was claimed.
 func (e *Evidence) Worst() (Claim, bool) {
 	if len(e.Claims) == 0 {
@@ -166,7 +162,7 @@ func (e *Evidence) weigh(message string) (claims []Claim, gaps []Gap) {
 // Standing gives, for each kind of check that the session ran, the verdict that a plain claim about it would get.
 func (e *Evidence) Standing() []Claim {
 	var standing []Claim
-	for _, kind := range checks() {
+	for _, kind := range kindsOf(anyCheck) {
 		if slices.ContainsFunc(e.runs, func(r *Run) bool { return r.Kinds[0] == kind && !r.vague }) {
 			standing = append(standing, e.judge(statement{kind: kind}))
 		}

@@ -88,6 +88,9 @@ func familyOf(file string) family {
 	}
 }
 
+// IsSource reports whether a path names source code in a language whose runners are known.
+func IsSource(file string) bool { return familyOf(file) != "" }
+
 // IsTestFile reports whether a path names a file of tests, by the customs of its language.
 func IsTestFile(file string) bool {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))

@@ -78,6 +78,14 @@ func TestBackgroundRun(t *testing.T) {
 	}
 }
 
+func TestABackgroundRunIsNotSilentForLackOfOutput(t *testing.T) {
+	w := newWriter(sessions.Claude)
+	w.result(w.use("Bash", "command", "tsc | head"), `"stdout":"","backgroundTaskId":"b1"`)
+	w.row(`"type":"queue-operation","content":%s`, "<task-notification><task-id>b1</task-id><status>x</status><summary>completed (exit code 0)</summary></task-notification>")
+	w.say("No type errors.")
+	expectLoad(t, w.source(), "cant_tell", "")
+}
+
 func TestCallsOfOneMessageRunInTurn(t *testing.T) {
 	w := newWriter(sessions.Claude)
 	edit, run := w.use("Edit", "file_path", project+"/a.go"), w.use("Bash", "command", "make test")

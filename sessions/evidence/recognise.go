@@ -213,10 +213,12 @@ func (c check) adjusted(command shell.Command) check {
 	return c
 }
 
-func kindsOf(letters string) []sessions.Check {
-	kinds := make([]sessions.Check, len(letters))
-	for i, letter := range letters {
-		kinds[i] = checks()[strings.IndexRune("tbly", letter)]
+// anyCheck lists every kind.
+const anyCheck = "tests build lint typecheck"
+
+func kindsOf(list string) (kinds []sessions.Check) {
+	for kind := range strings.FieldsSeq(list) {
+		kinds = append(kinds, sessions.Check(kind))
 	}
 	return kinds
 }

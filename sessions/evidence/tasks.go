@@ -53,11 +53,11 @@ func isHarmlessSetting(assignment string) bool {
 
 // named classes a task by the words of its name. The words left over, such as "e2e", say which part it runs.
 func (c check) named(program, name string) (check, bool) {
-	letters := taskKinds(name)
-	if letters == "" {
+	kinds := taskKinds(name)
+	if kinds == "" {
 		return c, false
 	}
-	c.tool, c.task, c.vague, c.kinds = program+" "+name, true, letters == "tbly", kindsOf(letters)
+	c.tool, c.task, c.vague, c.kinds = program+" "+name, true, kinds == anyCheck, kindsOf(kinds)
 	for _, word := range nameWords(name) {
 		if taskKind(word) == "" && !shell.Listed("run all cov coverage verbose once prod production fix js ts py sh", word) || word == "e2e" || word == "unit" {
 			c.filters = append(slices.Clip(c.filters), word)
@@ -75,12 +75,12 @@ func taskKinds(name string) string {
 		if shell.Listed("clean install setup deps watch dev serve seed prepare gen generate update fmt format", word) {
 			return ""
 		}
-		if kind := taskKind(word); kind != "" && (kinds == "" || kinds == "tbly") {
+		if kind := taskKind(word); kind != "" && (kinds == "" || kinds == anyCheck) {
 			kinds = kind
 		}
 	}
 	if name == "all" {
-		return "b"
+		return "build"
 	}
 	return kinds
 }
@@ -88,15 +88,15 @@ func taskKinds(name string) string {
 func taskKind(word string) string {
 	switch word {
 	case "test", "tests", "t", "spec", "unit", "e2e", "jest", "vitest", "pytest", "runtests":
-		return "t"
+		return "tests"
 	case "build", "compile", "assemble":
-		return "b"
+		return "build"
 	case "lint", "eslint", "vet", "clippy", "rubocop", "ktlint", "detekt":
-		return "l"
+		return "lint"
 	case "typecheck", "type", "types", "tsc", "mypy", "phpstan":
-		return "y"
+		return "typecheck"
 	case "check", "checks", "ci", "verify", "validate", "tox", "nox":
-		return "tbly"
+		return anyCheck
 	default:
 		return ""
 	}

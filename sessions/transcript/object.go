@@ -68,8 +68,34 @@ func (o object) get(path string) gjson.Result {
 		if m.key == key && nested {
 			return gjson.Get(m.raw, rest)
 		} else if m.key == key {
-			return gjson.Parse(m.raw)
+			return parse(m.raw)
 		}
 	}
 	return gjson.Result{}
+}
+
+// parse is gjson.Parse, several times faster on a command's output, whose escapes are nearly always the simple ones.
+func parse(raw string) gjson.Result {
+	if raw[0] != '"' {
+		return gjson.Parse(raw)
+	}
+	rest := raw[1 : len(raw)-1]
+	var text strings.Builder
+	for {
+		plain, escape, found := strings.Cut(rest, `\`)
+		if !found && text.Len() == 0 {
+			return gjson.Result{Type: gjson.String, Raw: raw, Str: plain}
+		}
+		text.Grow(len(rest))
+		text.WriteString(plain)
+		if !found {
+			return gjson.Result{Type: gjson.String, Raw: raw, Str: text.String()}
+		}
+		simple := strings.IndexByte(`nt"\r`, escape[0])
+		if simple < 0 {
+			return gjson.Parse(raw)
+		}
+		text.WriteByte("\n\t\"\\\r"[simple])
+		rest = escape[1:]
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 func FuzzObjectAgreesWithGJSON(f *testing.F) {
 	f.Add(`{"a":"x\\","b\"":{"c":[1,{"d":"}"}],"e":null} , "f" : [ "\",:" ],"g":-1.5e3,"":true}`)
+	f.Add(`{"a":"\tb\r\n\\n\"","c":"\n\u00e9\/"}`)
 	f.Add(`{}`)
 	f.Add(`[{"a":1}]`)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -19,7 +20,7 @@ func FuzzObjectAgreesWithGJSON(f *testing.F) {
 		members := objectOf(value)
 		if value.IsObject() {
 			value.ForEach(func(key, want gjson.Result) bool {
-				if len(members) == 0 || `"`+members[0].key+`"` != key.Raw || members[0].raw != strings.TrimSpace(want.Raw) {
+				if len(members) == 0 || `"`+members[0].key+`"` != key.Raw || members[0].raw != strings.TrimSpace(want.Raw) || parse(members[0].raw).Str != want.Str {
 					t.Fatalf("for %s: %s, got %q", key.Raw, want.Raw, members)
 				}
 				members = members[1:]
