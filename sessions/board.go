@@ -50,7 +50,7 @@ func (b *Board) Apply(now time.Time, facts ...Fact) (due time.Time) {
 	return due
 }
 
-// Changed reports whether a snapshot would differ from the last one taken.
+// Changed reports whether the snapshot or the troubles differ from when the last snapshot was taken.
 func (b *Board) Changed() bool { return b.changed }
 
 // Place says where a session lives.
@@ -151,6 +151,7 @@ func (f Judged) apply(b *Board, _ time.Time) {
 }
 
 func (f Trouble) apply(b *Board, _ time.Time) {
+	b.changed = b.changed || b.troubles[f.Topic].Cause != f.Cause
 	if f.Cause == "" {
 		delete(b.troubles, f.Topic)
 	} else {

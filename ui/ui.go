@@ -16,6 +16,8 @@ var ErrNoSession = sessions.ErrNoSession
 type View struct {
 	Board    sessions.Snapshot `json:"board"`
 	Settings home.Settings     `json:"settings"`
+	// Troubled says that Health has troubles, so the board may be incomplete or out of date.
+	Troubled bool `json:"troubled,omitempty"`
 }
 
 // Health is what the monitor knows of its own workings.

@@ -45,7 +45,11 @@ func (p *Panel) footer(y float32) ([]piece, float32) {
 	private.width = x + 26 + padding
 
 	settings := piece{area: area{0, y + 5, 0, height}, onTap: p.openSheet}
-	settings.width = settings.text(padding, middle, "Settings", smallFont, inkSoft) + padding
+	label, in := "Settings", inkSoft
+	if p.view.Troubled {
+		label, in = "Something is not working…", inkWarning // The sheet opens on what it is.
+	}
+	settings.width = settings.text(padding, middle, label, smallFont, in) + padding
 	settings.x = panelWidth - inset - settings.width
 
 	private.glow, settings.glow = area{0, 0, private.width, height}, area{0, 0, settings.width, height}

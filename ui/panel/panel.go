@@ -177,6 +177,9 @@ func (p *Panel) show(view ui.View) {
 		p.closePopup()
 		p.closeQuestion()
 	}
+	if view.Troubled != p.view.Troubled {
+		p.survey()
+	}
 	p.followLogin(view.Settings.StartAtLogin)
 	p.view = view
 	p.refresh()

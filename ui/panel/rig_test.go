@@ -67,7 +67,8 @@ func must(t testing.TB, err error) {
 
 type fakeMonitor struct {
 	ui.Monitor
-	actions chan<- sessions.Action
+	actions  chan<- sessions.Action
+	troubles []sessions.Trouble
 }
 
 func (m fakeMonitor) Act(_ context.Context, action sessions.Action) error {
@@ -82,7 +83,9 @@ func (fakeMonitor) Locate(_ context.Context, id sessions.ID) (sessions.Place, er
 	return sessions.Place{ID: id, Folder: "/code/" + id.Native()}, nil
 }
 
-func (fakeMonitor) Health(context.Context) (ui.Health, error) { return ui.Health{}, nil }
+func (m fakeMonitor) Health(context.Context) (ui.Health, error) {
+	return ui.Health{Troubles: m.troubles}, nil
+}
 
 func session(id sessions.ID, state sessions.State) sessions.Session {
 	surface := sessions.ClaudeCode

@@ -12,6 +12,7 @@ import (
 	"telltale/hooks/event"
 	"telltale/internal/home"
 	"telltale/sessions"
+	"telltale/ui"
 )
 
 const claudeSettings = "{\n  \"model\": \"opus\"\n}\n"
@@ -75,6 +76,14 @@ func TestADamagedFileIsExplainedAndLeftAlone(t *testing.T) {
 	if read() != damaged {
 		t.Errorf("the file is now:\n%s", read())
 	}
+}
+
+func TestTroubleShowsInTheFooterAndLeadsToItsCure(t *testing.T) {
+	r := newRig(t)
+	r.monitor = fakeMonitor{troubles: []sessions.Trouble{{Topic: "sessions", Cause: "permission denied", Cure: "make it readable"}}}
+	r.show(ui.View{Board: snapshot(), Troubled: true})
+	r.tap("Something is not working…")
+	r.untilShown("Permission denied. Make it readable.")
 }
 
 func TestRemoveEverythingAsksFirst(t *testing.T) {

@@ -16,7 +16,7 @@ func (p *Panel) hooks(g *page) {
 	p.agentRows(g)
 	for _, trouble := range p.sheet.found.health.Troubles {
 		g.row(row{lamp: string(sessions.Stopped), title: "Something is not working", remarks: []remark{
-			p.discreet(sentence(trouble.Topic+": "+trouble.Cause), inkWarning), p.discreet(sentence(trouble.Cure), inkSoft),
+			p.discreet(sentence(trouble.Cause), inkWarning), p.discreet(sentence(trouble.Cure), inkSoft),
 		}})
 	}
 	g.heading("Leaving")

@@ -29,24 +29,29 @@ func screenOf(out *os.File) screen {
 func (s screen) draw(board sessions.Snapshot, now time.Time) []string {
 	var lines []string
 	for _, spans := range layOut(board, now, s.height) {
-		var line strings.Builder
-		room := s.width
-		for _, span := range spans {
-			if s.width > 0 {
-				if room <= 1 {
-					break
-				}
-				span.text = cut(span.text, room-1)
-				room -= uniseg.StringWidth(span.text)
-			}
-			if s.colour && span.colour != plain {
-				span.text = "\x1b[" + span.colour + "m" + span.text + "\x1b[m"
-			}
-			line.WriteString(span.text)
-		}
-		lines = append(lines, line.String())
+		lines = append(lines, s.paint(spans))
 	}
 	return lines
+}
+
+// paint writes one line, short of the last column.
+func (s screen) paint(spans []span) string {
+	var line strings.Builder
+	room := s.width
+	for _, span := range spans {
+		if s.width > 0 {
+			if room <= 1 {
+				break
+			}
+			span.text = cut(span.text, room-1)
+			room -= uniseg.StringWidth(span.text)
+		}
+		if s.colour && span.colour != plain {
+			span.text = "\x1b[" + span.colour + "m" + span.text + "\x1b[m"
+		}
+		line.WriteString(span.text)
+	}
+	return line.String()
 }
 
 // Print writes the board once.

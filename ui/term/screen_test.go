@@ -75,6 +75,13 @@ func TestShortTerminalKeepsEverySurfaceAndTheMostUrgent(t *testing.T) {
 	}
 }
 
+func TestTroubleTakesTheLastLine(t *testing.T) {
+	lines := screen{width: 80, height: 4}.drawLive(ui.View{Board: example(), Troubled: true}, noon)
+	if len(lines) != 4 || !strings.Contains(lines[3], "telltale doctor") {
+		t.Fatalf("drew %q", lines)
+	}
+}
+
 func TestPipeGetsOnlyChanges(t *testing.T) {
 	changed := example()
 	changed.Sessions[0].Name = "till"

@@ -48,7 +48,7 @@ func Watch(in, out *os.File, views <-chan ui.View) error {
 	var shownOn screen
 	for view, open := <-views; open; {
 		s := screenOf(out)
-		frame := strings.Join(s.draw(view.Board, time.Now()), clearLine+"\r\n")
+		frame := strings.Join(s.drawLive(view, time.Now()), clearLine+"\r\n")
 		if frame != shown || s != shownOn {
 			if _, err := io.WriteString(out, cursorHome+frame+clearBelow); err != nil {
 				return err
@@ -63,6 +63,15 @@ func Watch(in, out *os.File, views <-chan ui.View) error {
 		}
 	}
 	return nil
+}
+
+// drawLive keeps "could not look" from passing for "found nothing".
+func (s screen) drawLive(view ui.View, now time.Time) []string {
+	if !view.Troubled || s.height == 1 {
+		return s.draw(view.Board, now)
+	}
+	s.height = max(s.height-1, 0)
+	return append(s.draw(view.Board, now), s.paint([]span{{"! Something is not working; run 'telltale doctor'", amber}}))
 }
 
 // inForeground reports whether a terminal's keys come to this process. A background job that asks for them is stopped.
@@ -84,9 +93,9 @@ func list(out io.Writer, views <-chan ui.View) error {
 	var last string
 	for view := range views {
 		// Drawn at one fixed moment, two boards differ only if more than their ages do.
-		if same := strings.Join(screen{}.draw(view.Board, time.Time{}), "\n"); same != last {
+		if same := strings.Join(screen{}.drawLive(view, time.Time{}), "\n"); same != last {
 			last = same
-			if _, err := fmt.Fprint(out, strings.Join(screen{}.draw(view.Board, time.Now()), "\n"), "\n\n"); err != nil {
+			if _, err := fmt.Fprint(out, strings.Join(screen{}.drawLive(view, time.Now()), "\n"), "\n\n"); err != nil {
 				return err
 			}
 		}

@@ -150,7 +150,7 @@ func (l *loop) release() {
 
 func viewOf(board *sessions.Board, settings home.Settings) ui.View {
 	display := sessions.Display{Private: settings.Private, ShowHeadless: settings.ShowHeadless}
-	return ui.View{Board: board.Snapshot(display), Settings: settings}
+	return ui.View{Board: board.Snapshot(display), Settings: settings, Troubled: len(board.Troubles()) > 0}
 }
 
 // post runs call on the loop, after all that was posted before it.

@@ -110,6 +110,7 @@ func (j joined) awaitTrouble(about topic, present bool) {
 		health, err := j.Health(j.t.Context())
 		return err == nil && present == slices.ContainsFunc(health.Troubles, func(t sessions.Trouble) bool { return t.Topic == about.name })
 	})
+	j.await("showed whether it is troubled", func(view ui.View) bool { return view.Troubled == present })
 }
 
 func openTurn() sessions.Log { return sessions.Log{Turn: sessions.Turn{Began: time.Now()}} }
