@@ -86,8 +86,10 @@ func (p *policy) resolve(view ui.View, now time.Time) []sessions.ID {
 			s.shown = false
 			withdraw = append(withdraw, id)
 		}
-		// An ending outlives its state, so that marking it unseen again is not news.
-		if !listed || s.state == sessions.Asking && !s.covers(session) {
+		// An ending outlives its state, so that marking it unseen again is not news. It does not
+		// outlive a proven new turn, whose own ending may fall in the same second and look the same.
+		newTurn := session.State == sessions.Working && !session.Silent
+		if !listed || newTurn || s.state == sessions.Asking && !s.covers(session) {
 			delete(p.spells, id)
 		}
 	}

@@ -86,6 +86,10 @@ func TestAlerts(t *testing.T) {
 			},
 			[]string{"1s shop has failed", "2s withdrawn"},
 		},
+		"a second failure in the same second is news": {
+			func(b *bench) { b.stay(working, 1); b.stay(failed, 0.2); b.stay(working, 0.2); b.stay(failed, 1) },
+			[]string{"1s shop has failed", "1.2s withdrawn", "1.4s shop has failed", "2.4s withdrawn"},
+		},
 		"a stop is withdrawn when the session leaves": {
 			func(b *bench) { b.stay(working, 1); b.stay(sessions.Stopped, 1); b.stay("", 5) },
 			[]string{"1s shop has stopped", "2s withdrawn"},
