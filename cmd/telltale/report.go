@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -73,6 +74,10 @@ func listed[T ~string](names []T) string {
 }
 
 func (o *reportOptions) run(cmd *cobra.Command) error {
+	// Little of a log is kept, so at its usual pace the collector would run for every megabyte read.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(48 << 20)
+
 	log, which, err := o.chooseLog()
 	if err != nil {
 		return err

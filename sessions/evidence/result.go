@@ -145,9 +145,11 @@ func (f finished) foundNothing(run *Run) bool {
 		return false
 	case run.counted && run.Kinds[0] == sessions.Tests, run.seen[findsNothing] > 0 && run.seen[passesSoFar]+run.seen[counts] == 0:
 		return true
+	case !run.task:
+		return false
 	}
 	script, _ := shell.Parse(f.taskScript(), shell.Env{})
-	return run.task && len(script) > 0 && every(script, func(c shell.Command) bool { return shell.Listed("echo true exit :", c.Name) }) && f.Status == transcript.Succeeded
+	return len(script) > 0 && every(script, func(c shell.Command) bool { return shell.Listed("echo true exit :", c.Name) }) && f.Status == transcript.Succeeded
 }
 
 // taskScript is the script that a package manager says that it is running.
