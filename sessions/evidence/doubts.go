@@ -40,7 +40,9 @@ func (s sentence) describes(from, to int) bool {
 	}
 	previous, last := s.words[lead-1], s.words[to-1]
 	if s.words[from].text == "builds" && (last.class == and || last.class == comma) {
-		return previous.class == name && !shell.Listed("code project app package crate module library workspace branch", previous.text)
+		rest := s.classes[to:]
+		claimFollows := strings.HasPrefix(strings.TrimLeft(rest, "dA9"), "S") && strings.Contains(rest, "P")
+		return !claimFollows && previous.class == name && !shell.Listed("code project app package crate module library workspace branch", previous.text)
 	}
 	return previous.text == "after" && shell.Listed("pass passes succeeds", last.text)
 }

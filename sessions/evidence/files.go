@@ -25,7 +25,6 @@ func isCode(file, folder string) bool {
 	extension := path.Ext(name)
 	switch {
 	case under("__pycache__ .pytest_cache .mypy_cache .ruff_cache .git .cache .vite htmlcov .nyc_output"),
-		path.Dir(file) == folder && shell.Listed("dist build target .build .next", name),
 		under(".claude .codex") && !under("worktrees"):
 		return false
 	case under("testdata fixtures __fixtures__ __snapshots__ snapshots golden test tests spec templates"):
@@ -37,6 +36,11 @@ func isCode(file, folder string) bool {
 	}
 	return !shell.Listed(".md .markdown .mdx .rst .adoc .log .out .pyc .bak .orig .tmp .pid .prof .patch .diff", extension) &&
 		!shell.Listed(".gitignore .gitconfig .zshrc .bashrc .coverage .ds_store coverage coverage.xml docs doc", name) && (extension != "" || !isProseName(name))
+}
+
+// clearsBuildOutput reports whether an edit only removes what a build leaves at the top of a folder.
+func (e *Edit) clearsBuildOutput(folder string) bool {
+	return e.By == "rm" && path.Dir(e.Path) == folder && shell.Listed("dist build target .build .next", path.Base(e.Path))
 }
 
 func isProseName(name string) bool {

@@ -55,7 +55,7 @@ func (f finished) result(run *Run, all []*Run) (Result, string) {
 		return Empty, "it found nothing to run"
 	case known && exit != 0:
 		return failure(run, exit)
-	case run.task && f.taskFailed():
+	case run.task && run.seen[taskFails] > 0:
 		return blame(slices.ContainsFunc(all, func(other *Run) bool { return other != run && other.task }))
 	}
 	return f.success(run, known, len(rivals) == 0 || run.seen[passes] > len(rivals))
@@ -164,15 +164,4 @@ func (f finished) taskScript() string {
 func (f finished) taskHidesStatus() bool {
 	script, _ := shell.Parse(f.taskScript(), shell.Env{})
 	return slices.ContainsFunc(script, func(c shell.Command) bool { return c.Status == shell.Hidden && recognise(c) != nil })
-}
-
-func (f finished) taskFailed() bool {
-	for _, needle := range []string{"npm ", "make", "ELIFECYCLE", "error", "rake "} {
-		for line := range linesWith(f.Output, needle) {
-			if taskFailure().MatchString(line) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -130,7 +130,7 @@ func (s sentence) readAfter(at, end int, stated *statement) {
 }
 
 func (s *statement) note(w word, names bool) {
-	const idle = "i we i've we've and existing current project project's repo repository codebase code automated local package packages module modules " +
+	const idle = "i me we i've we've and existing current project project's repo repository codebase code automated local package packages module modules " +
 		"directory folder file files workspaces confirmed verified checked done yes good great perfect news total go-ahead production"
 	switch {
 	case w.class == all:

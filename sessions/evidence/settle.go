@@ -13,7 +13,7 @@ func (e *Evidence) settle() {
 	workplace := e.workplace()
 	e.runs = slices.DeleteFunc(e.runs, func(run *Run) bool { return isScratch(run.dir+"/", workplace) })
 	for _, edit := range e.Edits {
-		if edit.Code = isCode(edit.Path, workplace); !edit.Code {
+		if edit.Code = isCode(edit.Path, workplace) && !edit.clearsBuildOutput(workplace); !edit.Code {
 			continue
 		}
 		if edit.stash < 0 && previous != nil && previous.stash > 0 {

@@ -1,9 +1,7 @@
 package evidence
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // meaning is what a line of output says about a run.
@@ -19,6 +17,8 @@ const (
 	fails
 	// names is a failure that says which test or file failed.
 	names
+	// taskFails is how npm, make and their kin say that a task exited with an error.
+	taskFails
 	findsNothing
 	// neverStarts means that the runner or the task does not exist.
 	neverStarts
@@ -45,12 +45,22 @@ var signs = [...]sign{
 	{"", anyCheck, neverStarts, "No rule to make target", `No rule to make target .[^']*'\. +Stop`},
 	{"", anyCheck, neverStarts, "no test specified", `^Error: no test specified`},
 	{python, anyCheck, neverStarts, "No module named", `^\S*python[\d.]*: No module named`},
+	{"", anyCheck, taskFails, "npm ", `^npm (ERR!|error) (code \d|Lifecycle|Test failed)`},
+	{"", anyCheck, taskFails, "ELIFECYCLE", `^\PL?ELIFECYCLE`},
+	{"", anyCheck, taskFails, "ERR_PNPM_RECURSIVE", `^\PL?ERR_PNPM_RECURSIVE_(RUN_FIRST_|EXEC_FIRST_)?FAIL`},
+	{"", anyCheck, taskFails, "error Command failed", `^error`},
+	{"", anyCheck, taskFails, "run failed", `^ ?ERROR +run failed: `},
+	{"", anyCheck, taskFails, "] Error ", `^g?make(\[\d+\])?: (\*\*\* )?\[.*\] Error \d`},
+	{"", anyCheck, taskFails, "error: Recipe ", `^error: Recipe .* failed`},
+	{"", anyCheck, taskFails, "rake aborted!", `^rake`},
+	{"", anyCheck, taskFails, "evaluation failed :(", `^ *evaluation`},
 	{"", "tests lint", findsNothing, "make", `^g?make: (Nothing to be done for|.* is up to date)`},
 
 	{golang, "tests", names, "FAIL", `^FAIL(\t| +\S+\s+([\d.]+s$|\[))`},
 	{golang, "tests", fails, "FAIL", `^(FAIL$|\s*--- FAIL: )`},
 	{golang, "tests", fails, `"Action":"fail"`, `^\{`},
 	{golang, "tests", fails, "DONE ", `^DONE \d+ tests.*(failure|error)`},
+	{golang, "tests", passes, "DONE ", `^DONE (?P<total>\d+) tests(, (?P<skipped>\d+) skipped)? in `},
 	{golang, "tests", passesSoFar, "ok ", `^ok +\s*\S+\s+(\(cached\)|[\d.]+s)[^\[]*$`},
 	{golang, "tests", findsNothing, "[no test", `\[no test(s to run| files)\]`},
 	{golang, "tests", findsNothing, "coverage: 0.0%", `^\s+\S+\s+coverage: 0\.0%`},
@@ -102,6 +112,7 @@ var signs = [...]sign{
 	{rust, "tests", names, "... FAILED", `^test `},
 	{rust, "tests", fails, " tests run: ", `Summary .* [1-9]\d* failed`},
 	{rust, anyCheck, fails, "error: ", `^error: (could not compile|(doc)?test failed|\d+ targets? failed)`},
+	{rust, "tests", passes, " run: ", `^ +Summary .* \d+ tests? run: (?P<passed>\d+) passed( \([^)]*\))?, (?P<skipped>\d+) skipped$`},
 	{rust, "tests", passesSoFar, "test result: ok", `^test result: ok\. (?P<passed>\d+) passed(; 0 failed; (?P<skipped>\d+) ignored)?`},
 	{rust, "build lint typecheck", passes, "Finished ", `^ +Finished .* target\(s\) in `},
 
@@ -158,8 +169,3 @@ var signs = [...]sign{
 	{clang, "tests", fails, " tests failed out of", `[1-9]\d* tests failed`},
 	{clang, "tests", findsNothing, "No tests were found", `^No tests`},
 }
-
-// taskFailure is how npm, make and their kin say that a task exited with an error.
-var taskFailure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(npm (ERR!|error) (code \d|Lifecycle|Test failed)|g?make(\[\d+\])?: (\*\*\* )?\[.*\] Error \d| ?ELIFECYCLE |error Command failed|error: Recipe .* failed|rake aborted!)`)
-})

@@ -40,10 +40,9 @@ func isTimed(c shell.Command) bool {
 	return slices.ContainsFunc(c.Via, func(via string) bool { return strings.HasSuffix(via, "timeout") })
 }
 
-// passedInSilence reads `tsc 2>&1 | head` with no output. These tools print only complaints, and a line that is one pipe surely ran its first command.
+// passedInSilence reads `tsc 2>&1 | head` with no output. A line that is one pipe surely ran its first command.
 func (f finished) passedInSilence(run *Run) bool {
-	isQuietTool := slices.Contains([]string{"go build", "go vet", "staticcheck", "tsc", "vue-tsc", "eslint", "flake8"}, run.tool)
-	if !isQuietTool || f.Status != transcript.Succeeded || f.Cut || strings.TrimSpace(f.Output) != "" || strings.Contains(f.line, "||") {
+	if f.Status != transcript.Succeeded || f.Cut || !f.isSilent(run) || strings.Contains(f.line, "||") {
 		return false
 	}
 	step := f.steps[run.began.step]
@@ -51,6 +50,22 @@ func (f finished) passedInSilence(run *Run) bool {
 		every(f.steps, func(c shell.Command) bool { return len(c.Redirects) == 0 }) &&
 		every(f.steps[:run.began.step], func(c shell.Command) bool { return c.Name == "cd" }) &&
 		every(f.steps[run.began.step+1:], func(c shell.Command) bool { return shell.Listed("head tail cat", c.Name) })
+}
+
+// isSilent reports whether a run is of tools that print only complaints, and printed none. A package script still prints its two-line heading.
+func (f finished) isSilent(run *Run) bool {
+	onlyComplains := func(c check) bool {
+		return !c.inert && slices.Contains([]string{"go build", "go vet", "staticcheck", "tsc", "vue-tsc", "eslint", "flake8"}, c.tool)
+	}
+	output := strings.TrimSpace(f.Output)
+	if !run.task {
+		return output == "" && onlyComplains(run.check)
+	}
+	script, _ := shell.Parse(f.taskScript(), shell.Env{})
+	return !run.vague && strings.Count(output, "\n") == 1 && len(script) > 0 && every(script, func(c shell.Command) bool {
+		found := recognise(c)
+		return len(found) == 1 && onlyComplains(found[0]) && len(c.Redirects) == 0
+	})
 }
 
 // hasOtherVoices reports whether something else in the line could have printed a passing summary.

@@ -62,7 +62,7 @@ var vocabulary = []struct {
 	{negation, "not never cannot unable none neither nor some most few several many half almost nearly other remaining rest"},
 	{hedge, "should would will might may could must need needs ensure ensures sure expect expects expected hope hopefully probably likely presumably " +
 		"think believe assume assuming assumed untested seem seems appear appears want wants let goal todo next please previously earlier originally " +
-		"initially says said states stated mentioned claims claimed supposedly reportedly require requires wait waiting make makes making get getting keep try trying verify confirm"},
+		"initially says said states stated mentioned claims claimed supposedly reportedly require requires wait waiting make makes making get getting keep keeps try trying verify confirm"},
 	{condition, "if once unless until whether when whenever provided"},
 	{exception, "except excluding apart aside besides before prior only"},
 	{all, "all full entire whole every complete"},
@@ -81,9 +81,10 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("`[^`]*`|=>|" + `[\pL\pN_.][\pL\pN_'./:+#-]*[\pL\pN_/+#]|[\pL\pN]|[^\s*_~.!#\[\]\x{FE0F}]`)
 })
 
-// compounds are the subjects that take two words.
+// compounds turns each phrase into the single word, or the plainer phrase, that the patterns know.
 var compounds = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("’", "'", "exits 0", "passes", "exited 0", "passed", "type checks pass", "typecheck pass", "type checks are", "typecheck are",
+	return strings.NewReplacer("’", "'", "verified with ", "passed: ", "validated with ", "passed: ", ", which pass", " pass", "; both pass", " pass",
+		"exits 0", "passes", "exited 0", "passed", "type checks pass", "typecheck pass", "type checks are", "typecheck are",
 		"types check out", "typechecks", "types check", "typechecks", "all but ", "not ", "i can confirm", "confirmed",
 		"typescript errors", "type errors", "typescript compiles", "typechecks", "type check", "typecheck", "type-check", "typecheck", "test suites", "tests", "test suite", "tests",
 		"test cases", "tests", "test run", "tests", "test files", "tests", "lint checks", "lint", "lint check", "lint", "build step", "build",

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,23 +20,26 @@ func objectOf(value gjson.Result) object {
 	}
 	const usualSize = 12
 	members, text := make(object, 0, usualSize), value.Raw
+	// start is where the current member's value begins, or 0 until its colon.
 	key, start, depth := "", 0, 0
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
+		c := text[i]
+		if depth == 1 && start > 0 && (c == ',' || c == '}') {
+			members, start = append(members, member{key, strings.TrimSpace(text[start:i])}), 0
+		}
+		switch c {
+		case '"':
 			end := closingQuote(text, i)
 			if start == 0 {
 				key = text[i+1 : end]
 			}
 			i = end
-		case c == '{' || c == '[':
+		case ':':
+			start = cmp.Or(start, i+1)
+		case '{', '[':
 			depth++
-		case depth > 1 && (c == '}' || c == ']'):
+		case '}', ']':
 			depth--
-		case depth == 1 && c == ':':
-			start = i + 1
-		case depth == 1 && start > 0 && (c == ',' || c == '}'):
-			members, start = append(members, member{key, strings.TrimSpace(text[start:i])}), 0
 		}
 	}
 	return members
