@@ -14,6 +14,9 @@ func (f Flagged) apply(b *Board, now time.Time) {
 	if t.flag.Known && t.flag.Approval && f.Known && !f.Approval {
 		t.news.asks = nil
 	}
+	if t.flag.Known && !t.flag.Approval && f.Approval {
+		t.askedAgain = stamp(now)
+	}
 	t.flag, t.askingUntil = f, now.Add(settling)
 }
 

@@ -56,6 +56,17 @@ func TestCodex(t *testing.T) {
 			s.wait(settling)
 			s.shows(Asking, Working)
 		},
+		"a question straight after another has its own age, and so its own alert": func(s *scene) {
+			s.start()
+			s.flag(true)
+			s.wait(time.Minute)
+			s.flag(false)
+			s.flag(true)
+			s.shows(Working, Asking)
+			if age := s.now.Sub(s.session().Since); age > time.Second {
+				s.Fatalf("it has been asking for %v", age)
+			}
+		},
 		"Esc at the daemon's dialog shows no blue on the way to idle": func(s *scene) {
 			s.start()
 			s.flag(true)

@@ -105,6 +105,8 @@ func (t *tracked) since(r reading, now time.Time) time.Time {
 	switch {
 	case dated && (t.shown.State == "" || r.state.Unseen()):
 		return stamp(r.since)
+	case r.state == Asking && t.shown.State == Asking && t.askedAgain.After(t.shown.Since):
+		return t.askedAgain
 	case r.state == t.shown.State:
 		return t.shown.Since
 	default:

@@ -51,6 +51,8 @@ type tracked struct {
 	refusal      Refusal
 	// askingUntil keeps amber up between a dismissed dialog and the log's word that the turn was aborted.
 	askingUntil time.Time
+	// askedAgain is when the daemon's flag last rose. It dates a question that comes before the last one's amber has gone.
+	askedAgain time.Time
 
 	judged Judged
 	// sentToJudge is the last ending that was handed out for a verdict.
