@@ -92,7 +92,7 @@ var compounds = sync.OnceValue(func() *strings.Replacer {
 })
 
 func readWords(sentence string) (words []word, classes string) {
-	spans := strings.Split(sentence, "`")
+	spans := strings.Split(sessions.Flat(sentence), "`") // Models write no-break spaces too.
 	for i := 0; i < len(spans); i += 2 {
 		spans[i] = compounds().Replace(strings.ToLower(spans[i]))
 	}
