@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"telltale/sessions"
 )
 
@@ -17,9 +19,9 @@ type claudeRow struct {
 	sink   func(Event)
 }
 
-func decodeClaude(record object, emit func(Event)) {
+func decodeClaude(record string, emit func(Event)) {
 	var decode func(*claudeRow)
-	switch kind := record.get("type").Str; kind {
+	switch kind := gjson.Get(record, "type").Str; kind {
 	case "user":
 		decode = (*claudeRow).user
 	case "assistant":
@@ -29,7 +31,7 @@ func decodeClaude(record object, emit func(Event)) {
 	case "queue-operation":
 		decode = func(r *claudeRow) { r.notices(r.get("content").Str) }
 	case "attachment":
-		if record.get("attachment.type").Str != "queued_command" {
+		if gjson.Get(record, "attachment.type").Str != "queued_command" {
 			return
 		}
 		decode = func(r *claudeRow) { r.notices(textOf(r.get("attachment.prompt"))) }
@@ -40,7 +42,8 @@ func decodeClaude(record object, emit func(Event)) {
 		emit(Event{Kind: Unfamiliar, Text: kind})
 		return
 	}
-	decode(&claudeRow{record, timeOf(record.get("timestamp")), record.get("cwd").Str, objectOf(record.get("toolUseResult")), emit})
+	row := objectOf(gjson.Parse(record))
+	decode(&claudeRow{row, timeOf(row.get("timestamp")), row.get("cwd").Str, objectOf(row.get("toolUseResult")), emit})
 }
 
 func (r *claudeRow) emit(e Event) {

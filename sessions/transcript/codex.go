@@ -18,9 +18,9 @@ type codexRow struct {
 	sink func(Event)
 }
 
-func decodeCodex(record object, emit func(Event)) {
+func decodeCodex(record string, emit func(Event)) {
 	var decode func(codexRow)
-	switch kind := record.get("type").Str; kind {
+	switch kind := gjson.Get(record, "type").Str; kind {
 	case "event_msg":
 		decode = codexRow.event
 	case "response_item":
@@ -37,7 +37,8 @@ func decodeCodex(record object, emit func(Event)) {
 		emit(Event{Kind: Unfamiliar, Text: kind})
 		return
 	}
-	decode(codexRow{objectOf(record.get("payload")), timeOf(record.get("timestamp")), emit})
+	row := objectOf(gjson.Parse(record))
+	decode(codexRow{objectOf(row.get("payload")), timeOf(row.get("timestamp")), emit})
 }
 
 func (r codexRow) emit(e Event) {

@@ -62,9 +62,9 @@ func (d *Decoder) endLine() {
 	case record[0] != '{' || !gjson.Valid(record):
 		d.emit(Event{Kind: Damaged, Text: "a line is cut off or is not JSON"})
 	case d.agent == sessions.Claude:
-		decodeClaude(objectOf(gjson.Parse(record)), d.emit)
+		decodeClaude(record, d.emit)
 	default:
-		decodeCodex(objectOf(gjson.Parse(record)), d.emit)
+		decodeCodex(record, d.emit)
 	}
 }
 

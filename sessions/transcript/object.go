@@ -18,8 +18,8 @@ func objectOf(value gjson.Result) object {
 	if !value.IsObject() {
 		return nil
 	}
-	const usualSize = 12
-	members, text := make(object, 0, usualSize), value.Raw
+	var scratch [32]member // On the stack, so that the only allocation is of the right size.
+	members, text := scratch[:0], value.Raw
 	// start is where the current member's value begins, or 0 until its colon.
 	key, start, depth := "", 0, 0
 	for i := 0; i < len(text); i++ {
@@ -42,7 +42,7 @@ func objectOf(value gjson.Result) object {
 			depth--
 		}
 	}
-	return members
+	return append(make(object, 0, len(members)), members...)
 }
 
 func closingQuote(text string, open int) int {
