@@ -123,7 +123,7 @@ func plantAndSearch(t *testing.T, l *lab.Lab, which sessions.Agent) {
 
 	tui := agent.TUI()
 	tui.Submit(planted + "-prompt")
-	for _, shown := range []string{"--password", "cat", "notes.txt"} {
+	for _, shown := range []string{"--password", "cat ", "notes.txt"} {
 		w.WaitSession("a question about "+shown, func(s sessions.Session) bool {
 			return s.State == sessions.Asking && strings.Contains(s.Line().Text, shown)
 		})
