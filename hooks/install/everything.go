@@ -95,9 +95,12 @@ func removeHome(dir home.Dir) error {
 			if err := os.Remove(dir.Path(name)); err != nil {
 				return fmt.Errorf("cannot empty Telltale's home: %w", err)
 			}
+			if folder := filepath.Dir(name); filepath.Dir(folder) == "reports" {
+				_ = os.Remove(dir.Path(folder)) // It goes with its last file.
+			}
 		}
 	}
-	for _, folder := range []string{"bin", "memos", backupsFolder, "."} {
+	for _, folder := range []string{"reports", "bin", "memos", backupsFolder, "."} {
 		_ = os.Remove(dir.Path(folder)) // It stays unless it is empty.
 	}
 	return nil
@@ -106,6 +109,7 @@ func removeHome(dir home.Dir) error {
 // homeFiles matches all that Telltale keeps in its home. The token is last, so that a second try can finish the job.
 func homeFiles() []string {
 	return []string{
+		"reports/claude-*/report.*", "reports/codex-*/report.*",
 		"bin/telltale", "memos/*.json", "memos/.*.json.lock", ".*.json.lock",
 		recordsFile, "settings.json", "state.json", "rules.json", "signals.json", "panel.json",
 		"telltale.log", "telltale.log.1", "telltale.sock", "panel.sock", "telltale.lock", "panel.lock", "token",
