@@ -16,8 +16,6 @@ import (
 
 const (
 	chunkSize = 256 << 10
-	// maxLookBack is how many chunks of ordinary lines are searched for the start of the latest turn.
-	maxLookBack = 32
 	// maxBacklog is the most that is read in order to catch up. Past it, the tail is found afresh.
 	maxBacklog = 64 << 20
 	// seamSize is how much is read twice, to notice a file that was rewritten and has outgrown its old length.
@@ -108,25 +106,21 @@ func (t *tail) continues(file *os.File, info fs.FileInfo) bool {
 }
 
 func (t *tail) restart(file *os.File, size int64, chunk []byte) error {
-	start, err := latestTurn(file, size, t.agent, chunk)
-	if err != nil {
+	back := lookBack{file: file, agent: t.agent, chunk: chunk, offset: size}
+	if err := back.findTurn(); err != nil {
 		return err
 	}
 	t.digest = digest{agent: t.agent, tasks: map[string]task{}}
-	t.offset, t.seam = start, nil
+	t.offset, t.seam = back.offset, nil
 	t.decoder = transcript.NewDecoder(t.agent, t.take)
-	if start > 0 {
-		t.decoder.SkipLine()
-		// A rollout names its branch only in its first record.
-		if t.agent == sessions.Codex {
-			err = transcript.Read(io.NewSectionReader(file, 0, min(start, chunkSize)), t.agent, func(e transcript.Event) {
-				if e.Kind == transcript.Opened {
-					t.note(e)
-				}
-			})
-		}
+	if t.offset == 0 {
+		return nil
 	}
-	return err
+	t.decoder.SkipLine()
+	if t.agent == sessions.Codex {
+		return back.recall(t.add)
+	}
+	return nil
 }
 
 func (t *tail) take(e transcript.Event) {
@@ -138,30 +132,6 @@ func (t *tail) take(e transcript.Event) {
 	default:
 		t.add(e)
 	}
-}
-
-// latestTurn finds an offset shortly before the latest turn began, or gives up and returns as far as it got.
-// A turn that begins on a chunk's border is missed, which only means reading from the turn before.
-// The inside of a huge line costs almost nothing to pass, and does not count against the limit.
-func latestTurn(file io.ReaderAt, size int64, agent sessions.Agent, chunk []byte) (int64, error) {
-	start, began := size, false
-	for searched := 0; !began && searched < maxLookBack; {
-		if start -= int64(len(chunk)); start <= 0 {
-			return 0, nil
-		}
-		n, err := file.ReadAt(chunk, start)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return 0, err
-		}
-		first := bytes.IndexByte(chunk[:n], '\n')
-		if first < 0 {
-			continue
-		}
-		searched++
-		lines := chunk[first : bytes.LastIndexByte(chunk[:n], '\n')+1]
-		_, _ = transcript.NewDecoder(agent, func(e transcript.Event) { began = began || e.Kind == transcript.Began }).Write(lines)
-	}
-	return start, nil
 }
 
 // openRegular opens a file to read, and refuses a pipe or a device, which could block for ever.

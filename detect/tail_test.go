@@ -52,6 +52,22 @@ func TestTailOfATurnLongerThanTheLookBack(t *testing.T) {
 	}
 }
 
+func TestTailRecallsWhatLiesBeforeTheLookBack(t *testing.T) {
+	w := parallelWorld(t)
+	const size = (maxLookBack + 2) * chunkSize
+	meta, aside := codexMeta("one", "/shop", ""), codexEvent(`"type":"token_count","note":"`+strings.Repeat("x", 4000)+`"`)
+	asides := strings.Repeat(aside, size/len(aside))
+	if log := w.tail(sessions.Codex, meta, codexStart(), codexReviewer("auto_review"), filler(size)); !log.open() || !log.log.AutoReview {
+		t.Errorf("a long turn gave %+v", log.log)
+	}
+	if log := w.tail(sessions.Codex, meta, codexStart(), asides); !log.open() {
+		t.Errorf("a start far back gave %+v", log.log)
+	}
+	if log := w.tail(sessions.Codex, meta, codexStart(), codexComplete(), asides); log.log.Turn.Ending != sessions.Answered {
+		t.Errorf("an ending far back gave %+v", log.log)
+	}
+}
+
 func TestTailPassesAHugeLine(t *testing.T) {
 	w := parallelWorld(t)
 	huge := strings.Repeat("x", 2*maxLookBack*chunkSize)

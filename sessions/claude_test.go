@@ -55,13 +55,17 @@ func TestClaudeWithoutHooks(t *testing.T) {
 			s.says("Running a command")
 			s.shows(Working, Asking, Working)
 		},
-		"the second of two dialogs has its own text": func(s *scene) {
+		"the second of two dialogs has its own text and age": func(s *scene) {
 			s.start()
 			s.opens(command("1", "first"), command("2", "second"))
 			s.file(fileWaiting)
 			s.says("first")
+			s.wait(time.Minute)
 			s.opens(command("2", "second"))
 			s.says("second")
+			if since := s.session().Since; !since.Equal(stamp(s.now)) {
+				s.Fatalf("the second dialog dates from %v", since)
+			}
 			s.shows(Working, Asking)
 		},
 		"a question and a plan are named in our words": func(s *scene) {

@@ -29,7 +29,7 @@ const (
 func (s Session) Line() Line {
 	switch {
 	case s.State == Asking:
-		if code := cmp.Or(s.Detail.Command, s.Detail.FilePath, s.Detail.Path, s.Detail.URL); code != "" {
+		if code := s.Detail.subject(); code != "" {
 			return Line{Text: code, Tone: Warning, Code: true}
 		}
 		return Line{Text: cmp.Or(s.Detail.Description, s.Reason), Tone: Warning}
@@ -47,6 +47,9 @@ func (s Session) Line() Line {
 		return Line{Text: s.Reason}
 	}
 }
+
+// subject is what a call acts on.
+func (d Detail) subject() string { return cmp.Or(d.Command, d.FilePath, d.Path, d.URL) }
 
 // Age writes a duration in its largest unit, as "40s" or "2h".
 func Age(d time.Duration) string {
