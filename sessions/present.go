@@ -105,8 +105,6 @@ func (t *tracked) since(r reading, now time.Time) time.Time {
 	switch {
 	case dated && (t.shown.State == "" || r.state.Unseen()):
 		return stamp(r.since)
-	case r.state == Asking && t.shown.State == Asking && t.askedAgain.After(t.shown.Since):
-		return t.askedAgain
 	case r.state == t.shown.State && !t.asksAnew(r):
 		return t.shown.Since
 	default:
@@ -117,7 +115,7 @@ func (t *tracked) since(r reading, now time.Time) time.Time {
 // asksAnew reports that one dialog has followed another with no other state shown between them.
 func (t *tracked) asksAnew(r reading) bool {
 	was, is := t.shown.Detail.subject(), r.detail.subject()
-	return r.state == Asking && was != "" && is != "" && was != is
+	return r.state == Asking && (t.askedAgain.After(t.shown.Since) || was != "" && is != "" && was != is)
 }
 
 func stamp(at time.Time) time.Time { return at.UTC().Truncate(time.Second) }
