@@ -27,6 +27,8 @@ type digest struct {
 	asked time.Time
 	// spoke is set while the model's last act is text, which may turn out to be the answer.
 	spoke bool
+	// worked is set once the model has done anything in this turn but compact it.
+	worked bool
 	// latest stands in for the time of a record that has none.
 	latest time.Time
 }
@@ -50,7 +52,7 @@ func (d *digest) add(e transcript.Event) {
 	switch e.Kind {
 	case transcript.Began:
 		d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
-		d.calls, d.spoke = nil, false
+		d.calls, d.spoke, d.worked = nil, false, false
 	case transcript.Said:
 		d.work(e.At)
 		d.spoke = e.Text != ""
@@ -97,7 +99,7 @@ func (d *digest) note(e transcript.Event) {
 			d.log.Limits = e.Limits
 		}
 	case transcript.Compacted:
-		d.log.Context = sessions.Context{}
+		d.log.Context, d.worked = sessions.Context{}, false
 	}
 }
 
@@ -110,7 +112,7 @@ func keep(field *string, value string) {
 // work notes that the model is at work. That opens a turn whose start lies before what was read,
 // and reopens one of Claude's, whose endings are only the last thing that it has written so far.
 func (d *digest) work(at time.Time) {
-	d.log.Moved, d.spoke = at, false
+	d.log.Moved, d.spoke, d.worked = at, false, true
 	if turn := d.log.Turn; d.agent == sessions.Claude || turn.Began.IsZero() {
 		d.log.Turn = sessions.Turn{ID: turn.ID, Began: cmp.Or(turn.Began, at)}
 	}
@@ -131,7 +133,9 @@ func (d *digest) end(e transcript.Event) {
 	}
 	keep(&turn.ID, e.Turn)
 	turn.Began, turn.Ended, turn.Ending, turn.Fault = cmp.Or(turn.Began, e.At), e.At, e.Ending, e.Fault
-	if e.Fault == sessions.OutputLimited {
+	// Codex can finish its work with no closing words, as when a plan is the result.
+	wordless := d.agent == sessions.Codex && e.Ending == sessions.Unanswered && d.worked
+	if wordless || e.Fault == sessions.OutputLimited {
 		turn.Ending = sessions.Answered
 	}
 	if e.Ending == sessions.Interrupted {

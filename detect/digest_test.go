@@ -58,6 +58,7 @@ func TestDigestOfRecordings(t *testing.T) {
 }
 
 func TestDigest(t *testing.T) {
+	wordless := codexEvent(`"type":"task_complete","turn_id":"t1","last_agent_message":null`)
 	rested := claudeRecord("system", `"subtype":"turn_duration"`)
 	for _, test := range []struct {
 		name       string
@@ -70,7 +71,10 @@ func TestDigest(t *testing.T) {
 		{"last words at rest are the answer", sessions.Claude, claudePrompt() + claudeBlocks("null", textBlock) + rested, "open answered"},
 		{"rest with no words", sessions.Claude, claudePrompt() + claudeCall("c", "ls") + claudeResult("c", "{}") + rested, "open unanswered"},
 		{"an answer cut short", sessions.Claude, claudePrompt() + claudeRecord("assistant", `"isApiErrorMessage":true,"error":"max_output_tokens"`), "open answered"},
-		{"a compaction has no answer", sessions.Codex, codexStart() + codexEvent(`"type":"task_complete","turn_id":"t1"`), "open unanswered"},
+		{"a blocked prompt has no answer", sessions.Codex, codexStart() + wordless, "open unanswered"},
+		{"nor has a compaction", sessions.Codex, codexStart() + codexCall("c", "shell", "{}") + codexRecordAt(time.Now(), "compacted", `"message":""`) + wordless, "open unanswered"},
+		{"work with no closing words is done", sessions.Codex, codexStart() + codexCall("c", "shell", "{}") + wordless, "open answered"},
+		{"so is an ending that does not say", sessions.Codex, codexStart() + codexEvent(`"type":"task_complete","turn_id":"t1"`), "open answered"},
 		{"late work does not reopen Codex", sessions.Codex, codexStart() + codexComplete() + codexCall("c", "shell", "{}"), "open answered"},
 		{"an older turn's end", sessions.Codex, codexStart() + codexEvent(`"type":"turn_aborted","turn_id":"t0"`), "open"},
 	} {

@@ -29,6 +29,8 @@ func (t *turn) add(e transcript.Event) {
 	case transcript.Ended:
 		if t.ended = e.At; e.Ending == sessions.Interrupted {
 			t.said = nil
+		} else if e.Text != "" {
+			t.said = []string{e.Text}
 		}
 	}
 }

@@ -96,11 +96,12 @@ func (r codexRow) event() {
 }
 
 func (r codexRow) complete() {
-	end := Event{Kind: Ended, Turn: r.get("turn_id").Str, Ending: sessions.Unanswered}
+	answer := r.get("last_agent_message")
+	end := Event{Kind: Ended, Turn: r.get("turn_id").Str, Ending: sessions.Answered, Text: answer.Str}
 	if problem := r.get("error"); problem.Type != gjson.Null {
 		end.Ending, end.Fault = sessions.Errored, codexFault(problem.Get("codex_error_info"))
-	} else if r.get("last_agent_message").Str != "" {
-		end.Ending = sessions.Answered
+	} else if answer.Exists() && answer.Str == "" {
+		end.Ending = sessions.Unanswered
 	}
 	r.emit(end)
 }

@@ -21,7 +21,7 @@ const (
 	Prompted
 	// Said is the model speaking: Text, which is empty when it only thought.
 	Said
-	// Ended closes a turn: Ending, Fault, and for Codex, Turn. Claude writes one for each block of an answer.
+	// Ended closes a turn: Ending, Fault, and for Codex, Turn and the answer as Text. Claude writes one for each block of an answer.
 	Ended
 	// Resumed reopens Claude's turn, because a Stop hook sent it back to work.
 	Resumed
