@@ -56,6 +56,7 @@ func newDetector(ctx context.Context, logger *slog.Logger) *detector {
 func (d *detector) close() {
 	d.cancel()
 	d.notifier.close()
+	d.roster.busy.forgetAll()
 	d.daemons.running.Wait()
 }
 
@@ -145,6 +146,7 @@ func (d *detector) survey(now time.Time) {
 	d.surveyed = now.Round(0)
 	d.journal.lapse()
 	d.notifier.verify()
+	d.roster.busy.forgetAll()
 	d.claude.survey(now)
 	d.codex.scan(now)
 	d.editors.stale = true

@@ -120,3 +120,19 @@ func TestSessionsThatComeAndGoLeaveNothingBehind(t *testing.T) {
 		t.Errorf("%d things held, watching %v, goroutines from %d to %d", held, d.notifier.active, goroutines, runtime.NumGoroutine())
 	}
 }
+
+func TestBusyLogIsFollowedWhenItIsReplaced(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	runs := func(command string) {
+		w.await(command, func() bool { return w.shown(c.id()).Detail.Command == command })
+	}
+	for i := range 10 {
+		c.log(claudeCall("a", "grown"))
+		runs("grown")
+		replaced := "echo " + strconv.Itoa(i)
+		w.write(c.transcript()+".new", claudePrompt()+claudeCall("b", replaced))
+		must(t, os.Rename(c.transcript()+".new", c.transcript()))
+		runs(replaced)
+	}
+}

@@ -27,6 +27,7 @@ type roster struct {
 	grown, held map[*session]bool
 	quietTill   time.Time
 	leaving     map[sessions.ID]*session
+	busy        busyLogs
 }
 
 func newRoster(journal *journal) *roster {
@@ -38,7 +39,15 @@ func newRoster(journal *journal) *roster {
 		grown:     map[*session]bool{},
 		held:      map[*session]bool{},
 		leaving:   map[sessions.ID]*session{},
+		busy:      busyLogs{},
 	}
+}
+
+func (r *roster) tail(agent sessions.Agent, path string) *tail {
+	r.busy.forget(path)
+	t := newTail(agent, path, r.journal)
+	t.busy = r.busy
+	return t
 }
 
 // place adds a session or moves it. Its log is at logPath, or is expected there.
@@ -47,7 +56,7 @@ func (r *roster) place(found sessions.Found, logPath string) *session {
 	delete(r.leaving, found.ID)
 	r.sessions[found.ID] = s
 	if s.log == nil || s.log.path != logPath {
-		s.log = newTail(found.ID.Agent(), logPath, r.journal)
+		s.log = r.tail(found.ID.Agent(), logPath)
 		r.touch(s)
 	}
 	found.Replaces = cmp.Or(found.Replaces, s.found.Replaces)
@@ -63,7 +72,7 @@ func (r *roster) follow(s *session, paths []string) {
 	subagents := make(map[string]*tail, len(paths))
 	for _, path := range paths {
 		if subagents[path] = s.subagents[path]; subagents[path] == nil {
-			subagents[path] = newTail(s.log.agent, path, r.journal)
+			subagents[path] = r.tail(s.log.agent, path)
 		}
 	}
 	if !maps.Equal(subagents, s.subagents) {
@@ -146,7 +155,11 @@ func byAge(a, b *session) int {
 // watch adds every live log to the wanted watches.
 func (r *roster) watch(wanted watches) {
 	for _, s := range r.sessions {
-		changed := func(change) { r.grown[s] = true }
+		changed := func(what change) {
+			if r.grown[s] = true; what.kind != written {
+				r.busy.forget(what.path)
+			}
+		}
 		wanted[s.log.path] = watch{changed: changed, log: true}
 		for path := range s.subagents {
 			wanted[path] = watch{changed: changed, log: true}

@@ -24,11 +24,13 @@ const (
 
 var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
-// tail follows one log. It keeps no descriptor open.
+// tail follows one log.
 type tail struct {
 	digest
 	path    string
 	journal *journal
+	// busy is nil for a tail that never keeps its log open.
+	busy busyLogs
 
 	// file is nil until the log has been read.
 	file    fs.FileInfo
@@ -56,12 +58,13 @@ func (t *tail) read() (eventful bool) {
 }
 
 func (t *tail) catchUp() error {
-	file, info, err := openRegular(t.path)
+	file, info, err := t.busy.open(t.path)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	if t.file != nil && unchanged(t.file, info) {
+	same := t.file != nil && unchanged(t.file, info)
+	defer t.busy.release(t.path, file, t.file != nil && !same)
+	if same {
 		return nil
 	}
 	chunk := chunks.Get().(*[chunkSize]byte)

@@ -85,6 +85,7 @@ type log struct {
 	*recorder
 	file    fs.File
 	decoder *transcript.Decoder
+	decoded []transcript.Event
 	// size is how many bytes were there to read, and skipped how many came before them.
 	size, skipped int64
 }
@@ -101,7 +102,7 @@ func (l *log) open(fsys fs.FS, name string, tail int64) error {
 	if l.file, err = fsys.Open(name); err != nil {
 		return err
 	}
-	l.size, l.decoder = info.Size(), transcript.NewDecoder(l.agent, l.add)
+	l.size, l.decoder = info.Size(), transcript.NewDecoder(l.agent, func(e transcript.Event) { l.decoded = append(l.decoded, e) })
 	seeker, seeks := l.file.(io.Seeker)
 	if tail == 0 || l.size <= tail || !seeks {
 		return nil
@@ -117,18 +118,40 @@ func (l *log) open(fsys fs.FS, name string, tail int64) error {
 	return err
 }
 
-// read takes in whatever the file has gained.
-func (l *log) read(ctx context.Context) error {
-	const between = 256 << 10
-	for ctx.Err() == nil {
-		if _, err := io.CopyN(l.decoder, l.file, between); errors.Is(err, io.EOF) {
-			l.decoder.Flush()
-			return nil
-		} else if err != nil {
-			return err
+// read takes in whatever the file has gained. Each piece is recorded while the next is decoded.
+func (l *log) read(ctx context.Context) (err error) {
+	var events []transcript.Event
+	for err == nil || len(events) > 0 {
+		next := make(chan error, 1)
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			go func() { next <- l.decodePiece() }()
+		} else {
+			next <- err
 		}
+		for _, e := range events {
+			l.add(e)
+		}
+		err = <-next
+		events, l.decoded = l.decoded, events[:0]
 	}
-	return ctx.Err()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func (l *log) decodePiece() (err error) {
+	// The hook's own recovery does not reach this goroutine.
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the log's decoder failed")
+		}
+	}()
+	const piece = 256 << 10
+	if _, err = io.CopyN(l.decoder, l.file, piece); errors.Is(err, io.EOF) {
+		l.decoder.Flush()
+	}
+	return err
 }
 
 // absorb adds a log's history to the evidence, with what is missing from it.
