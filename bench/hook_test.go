@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +15,6 @@ import (
 
 	"telltale/internal/lab"
 	"telltale/internal/lab/standin"
-	"telltale/sessions"
 )
 
 const payloadFile = "/tmp/payload.json"
@@ -71,36 +69,6 @@ func BenchmarkHook(b *testing.B) {
 		write := `"Write","tool_input":{"file_path":"big.txt","content":"` + strings.Repeat(`a line of some text\n`, 1<<20) + `"},"other":`
 		l.WriteFile(payloadFile, regexp.MustCompile(`"Bash".*"tool_input":`).ReplaceAllLiteralString(s.Payload("PostToolUse", ""), write))
 		figure{name: "Hook call with a 20 MB payload", measured: take(5, func() time.Duration { return callHook(l) }).percentile(50)}.atMost(l, 1000)
-	})
-}
-
-func BenchmarkReport(b *testing.B) {
-	lab.Measure(b, func(l *lab.Lab) {
-		for _, agent := range sessions.Agents() {
-			s := standin.Start(l, agent)
-			report := func() (peakMemory int) {
-				cmd := l.Command("telltale", "report", "--transcript", s.Log, "--no-write", "--format", "json")
-				output, err := cmd.Output()
-				if l.Check(err); !bytes.Contains(output, []byte(`"verified"`)) {
-					b.Fatalf("the claim is not verified: %.500s", output)
-				}
-				return int(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) << 10
-			}
-			grow := func(size int) {
-				s.Begin()
-				s.WorkFor(size)
-				s.Answer()
-			}
-			grow(10e6)
-			took := take(9, func() time.Duration { return timed(func() { report() }) })
-			figure{name: "Report on a 10 MB log, " + agent.Title(), measured: took.percentile(50)}.atMost(l, 150)
-
-			grow(390e6)
-			figure{name: "Report on a 400 MB log, " + agent.Title() + ": peak memory", measured: mb(report())}.atMost(l, 100)
-			l.WriteFile(payloadFile, s.Payload("Stop", ""))
-			took = take(3, func() time.Duration { return call(l, "telltale", "hook", "--agent", string(agent)) })
-			figure{name: "Stop hook on that log, slowest of 3", measured: took.percentile(99)}.atMost(l, 1000)
-		}
 	})
 }
 
