@@ -88,6 +88,14 @@ func (o *reportOptions) run(cmd *cobra.Command) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot report on %q: %w", log, err)
 	}
+	repo, inRepo := repoFor(header.Cwd)
+	addDiff := func(r *report.Report) error {
+		r.Unread = append(r.Unread, "The session is in no git repository, so there is no diff to search and the report is not saved.")
+		return nil
+	}
+	if inRepo {
+		addDiff = report.CompareMeanwhile(cmd.Context(), repo, o.base)
+	}
 	shown, err := report.Load(cmd.Context(), header.ID.Agent(), log)
 	if err != nil {
 		return err
@@ -100,10 +108,7 @@ func (o *reportOptions) run(cmd *cobra.Command) error {
 	}
 	fmt.Fprintf(aside, "Session %s (%s)\n\n", r.Session, which)
 
-	repo, inRepo := repoFor(header.Cwd)
-	if !inRepo {
-		r.Unread = append(r.Unread, "The session is in no git repository, so there is no diff to search and the report is not saved.")
-	} else if err := r.Compare(cmd.Context(), repo, o.base); err != nil {
+	if err := addDiff(r); err != nil {
 		return exitf(exitUsage, "--base: %w; give a branch, tag or commit", err)
 	}
 	if err := r.Write(cmd.OutOrStdout(), report.Format(o.format)); err != nil {

@@ -86,6 +86,18 @@ func (r *Report) Compare(ctx context.Context, repo git.Repo, ref string) error {
 	return nil
 }
 
+// CompareMeanwhile starts Compare before there is a report, so that git runs while the log is read.
+func CompareMeanwhile(ctx context.Context, repo git.Repo, ref string) (addTo func(*Report) error) {
+	var part Report
+	done := make(chan error, 1)
+	go func() { done <- part.Compare(ctx, repo, ref) }()
+	return func(r *Report) error {
+		err := <-done
+		r.Base, r.Findings, r.Unread = part.Base, part.Findings, append(r.Unread, part.Unread...)
+		return err
+	}
+}
+
 func identify(found []Finding, m mask) []Finding {
 	repeats := map[string]int{}
 	return convert(found, func(f Finding) Finding {
