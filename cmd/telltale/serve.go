@@ -1,14 +1,22 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"telltale/cmd/internal/monitor"
 	"telltale/internal/home"
 )
+
+// join is for the commands that run all day. On one processor, an event wakes no second thread to look for work.
+func join(ctx context.Context, dir home.Dir, options monitor.Options) (*monitor.Member, error) {
+	runtime.GOMAXPROCS(1)
+	return monitor.Join(ctx, dir, options)
+}
 
 func serveCommand() *cobra.Command {
 	var listen string
@@ -26,7 +34,7 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			member, err := monitor.Join(cmd.Context(), dir, monitor.Options{Listen: address, MustServe: true})
+			member, err := join(cmd.Context(), dir, monitor.Options{Listen: address, MustServe: true})
 			if err != nil {
 				return err
 			}

@@ -54,7 +54,7 @@ func watchCommand() *cobra.Command {
 			}
 			ctx, stop := context.WithCancel(cmd.Context())
 			defer stop()
-			member, err := monitor.Join(ctx, dir, monitor.Options{})
+			member, err := join(ctx, dir, monitor.Options{})
 			if err != nil {
 				return err
 			}

@@ -58,7 +58,8 @@ func undeleted(path string) string { return strings.TrimSuffix(path, " (deleted)
 func args(pid int) ([]string, error) { return handle(pid).CmdlineSlice() }
 
 func programName(pid int) string {
-	path, _ := procfs{}.executable(pid) // Other users' processes are refused, and so have no name.
+	// This runs for every process, where gopsutil's building of the path would cost more than the call.
+	path, _ := os.Readlink("/proc/" + strconv.Itoa(pid) + "/exe") // Other users' processes are refused, and so have no name.
 	return filepath.Base(path)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -51,6 +52,8 @@ func (j *judge) run(ctx context.Context, tell func(sessions.Fact)) {
 			tell(verdictOn(ctx, turn))
 			continue
 		}
+		// An idle process would keep for minutes what reading the logs took.
+		debug.FreeOSMemory()
 		select {
 		case <-ctx.Done():
 		case <-j.wake:
