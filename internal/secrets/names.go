@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // sensitivity is what a name says about its value.
 type sensitivity int
@@ -17,19 +20,13 @@ const (
 
 // classify goes by how a name ends, so that password_hash and token_url are ordinary.
 func classify(name string, operator byte) sensitivity {
-	if len(name) < len("key") {
+	letters := name[:min(len(name), maxName)]
+	letters = letters[:skipBack(letters, len(letters), isNoLetter)]
+	if len(letters) == 0 || len(name) < len("key") {
 		return ordinary
 	}
-	var buffer [maxName]byte
-	letters := buffer[:0]
-	for i := range min(len(name), maxName) {
-		if isLower(name[i]) || isUpper(name[i]) {
-			letters = append(letters, name[i]|0x20)
-		}
-	}
-	for _, ending := range endings {
-		if len(letters) < len(ending.text) || letters[len(letters)-1] != ending.text[len(ending.text)-1] ||
-			string(letters[len(letters)-len(ending.text):]) != ending.text {
+	for _, ending := range endingsByLastLetter()[lower(letters[len(letters)-1])-'a'] {
+		if !spellsAtEnd(letters, ending.text) {
 			continue
 		}
 		if ending.short && !isShortNameMeant(name, ending.text, operator) {
@@ -39,6 +36,20 @@ func classify(name string, operator byte) sensitivity {
 	}
 	return ordinary
 }
+
+// spellsAtEnd ignores case and all but letters, so that API_KEY and apiKey both end in "apikey".
+func spellsAtEnd(name, word string) bool {
+	at := len(name)
+	for i := len(word) - 1; i >= 0; i-- {
+		if at = skipBack(name, at, isNoLetter) - 1; at < 0 || lower(name[at]) != word[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func isNoLetter(c byte) bool { return !isLower(c) && !isUpper(c) }
+func lower(letter byte) byte { return letter | 0x20 }
 
 // isShortNameMeant tells DB_PASS and dbPass from bypass, "PASS: TestX" and PWD=/tmp.
 func isShortNameMeant(name, ending string, operator byte) bool {
@@ -54,12 +65,25 @@ func isServiceKey(name string) bool {
 	return strings.HasSuffix(name, "_KEY") && !containsAny(name, "PUB", "ANON", "SITE", "CACHE", "HOST", "CLIENT", "IDEMPOTENCY")
 }
 
-// endings are tried in order. A short one counts only as a word of its own.
-var endings = []struct {
+type ending struct {
 	text        string
 	sensitivity sensitivity
-	short       bool
-}{
+	// short is set for an ending that counts only as a word of its own.
+	short bool
+}
+
+// Source code has a name to classify on nearly every line, and most can end in only a few of these.
+var endingsByLastLetter = sync.OnceValue(func() *[26][]ending {
+	var groups [26][]ending
+	for _, e := range endings {
+		last := e.text[len(e.text)-1] - 'a'
+		groups[last] = append(groups[last], e)
+	}
+	return &groups
+})
+
+// endings are tried in order.
+var endings = []ending{
 	{"password", password, false}, {"passwd", password, false}, {"passphrase", password, false},
 	{"pass", password, true}, {"pwd", password, true}, {"pw", suspect, true},
 	{"pagetoken", suspect, false}, {"nexttoken", suspect, false}, {"continuationtoken", suspect, false},
