@@ -37,8 +37,7 @@ func decodeCodex(record string, emit func(Event)) {
 		emit(Event{Kind: Unfamiliar, Text: kind})
 		return
 	}
-	row := objectOf(gjson.Parse(record))
-	decode(codexRow{objectOf(row.get("payload")), timeOf(row.get("timestamp")), emit})
+	decode(codexRow{objectIn(record, "payload"), timeOf(gjson.Get(record, "timestamp")), emit})
 }
 
 func (r codexRow) emit(e Event) {

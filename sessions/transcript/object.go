@@ -21,8 +21,8 @@ func objectOf(value gjson.Result) object {
 	var scratch [32]member // On the stack, so that the only allocation is of the right size.
 	members, text := scratch[:0], value.Raw
 	// start is where the current member's value begins, or 0 until its colon.
-	key, start, depth := "", 0, 0
-	for i := 0; i < len(text); i++ {
+	key, start, depth := "", 0, 1
+	for i := 1; i < len(text) && depth > 0; i++ {
 		c := text[i]
 		if depth == 1 && start > 0 && (c == ',' || c == '}') {
 			members, start = append(members, member{key, strings.TrimSpace(text[start:i])}), 0
@@ -43,6 +43,27 @@ func objectOf(value gjson.Result) object {
 		}
 	}
 	return append(make(object, 0, len(members)), members...)
+}
+
+// objectIn splits one member of a valid record. Looking the member up first would walk it twice.
+func objectIn(record, key string) object {
+	for i, depth := 0, 0; i < len(record); i++ {
+		switch record[i] {
+		case '"':
+			end := closingQuote(record, i)
+			if depth == 1 && record[i+1:end] == key {
+				if value, isKey := strings.CutPrefix(strings.TrimSpace(record[end+1:]), ":"); isKey {
+					return objectOf(gjson.Parse(value))
+				}
+			}
+			i = end
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+	}
+	return nil
 }
 
 func closingQuote(text string, open int) int {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 func FuzzObjectAgreesWithGJSON(f *testing.F) {
 	f.Add(`{"a":"x\\","b\"":{"c":[1,{"d":"}"}],"e":null} , "f" : [ "\",:" ],"g":-1.5e3,"":true}`)
 	f.Add(`{"a":"\tb\r\n\\n\"","c":"\n\u00e9\/"}`)
+	f.Add(`{"b":"a","c":{"a":{"x":1}},"d":["a"], "a" : {"y":{"z":"}"}},"e":{"f":2}}`)
 	f.Add(`{}`)
 	f.Add(`[{"a":1}]`)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -29,6 +31,9 @@ func FuzzObjectAgreesWithGJSON(f *testing.F) {
 		}
 		if len(members) > 0 {
 			t.Errorf("left over: %q", members)
+		}
+		if got, want := objectIn(text, "a"), objectOf(objectOf(value).get("a")); !slices.Equal(got, want) {
+			t.Errorf("member a is %q, want %q", got, want)
 		}
 	})
 }
