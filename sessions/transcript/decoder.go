@@ -98,7 +98,7 @@ func ReadHeader(r io.Reader) (Header, bool) {
 		}
 		row := gjson.Parse(record)
 		if first && row.Get("type").Str == "session_meta" {
-			opened := codexOpened(objectOf(row.Get("payload")))
+			opened := codexOpened(objectIn(record, "payload"))
 			return Header{sessions.NewID(sessions.Codex, opened.Meta.ID), opened.Cwd, opened.Meta}, opened.Meta.ID != ""
 		}
 		if id, cwd := row.Get("sessionId").Str, row.Get("cwd").Str; id != "" && cwd != "" {

@@ -14,6 +14,7 @@ type object []member
 type member struct{ key, raw string }
 
 // objectOf splits a value from a valid record. Anything but an object has no members.
+// It stops at the closing brace, since gjson.Parse leaves whatever follows in Raw.
 func objectOf(value gjson.Result) object {
 	if !value.IsObject() {
 		return nil
