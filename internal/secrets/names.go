@@ -20,13 +20,12 @@ const (
 
 // classify goes by how a name ends, so that password_hash and token_url are ordinary.
 func classify(name string, operator byte) sensitivity {
-	letters := name[:min(len(name), maxName)]
-	letters = letters[:skipBack(letters, len(letters), isNoLetter)]
-	if len(letters) == 0 || len(name) < len("key") {
+	end := skipBack(name, min(len(name), maxName), isNoLetter)
+	if end == 0 || len(name) < len("key") {
 		return ordinary
 	}
-	for _, ending := range endingsByLastLetter()[lower(letters[len(letters)-1])-'a'] {
-		if !spellsAtEnd(letters, ending.text) {
+	for _, ending := range endingsByLastLetter()[lower(name[end-1])-'a'] {
+		if !spellsAtEnd(name[:end], ending.text) {
 			continue
 		}
 		if ending.short && !isShortNameMeant(name, ending.text, operator) {
@@ -47,9 +46,6 @@ func spellsAtEnd(name, word string) bool {
 	}
 	return true
 }
-
-func isNoLetter(c byte) bool { return !isLower(c) && !isUpper(c) }
-func lower(letter byte) byte { return letter | 0x20 }
 
 // isShortNameMeant tells DB_PASS and dbPass from bypass, "PASS: TestX" and PWD=/tmp.
 func isShortNameMeant(name, ending string, operator byte) bool {

@@ -93,6 +93,9 @@ func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
 func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 
+func isNoLetter(c byte) bool { return !isLower(c) && !isUpper(c) }
+func lower(letter byte) byte { return letter | 0x20 }
+
 // skip returns the first index from i on whose byte does not fit.
 func skip(text string, i int, fits func(byte) bool) int {
 	for i < len(text) && fits(text[i]) {
