@@ -8,10 +8,10 @@ TELLTALE_LAB_AGENTS ?= $(CACHE)/agents
 export TELLTALE_LAB_AGENTS
 
 # ARGS goes to the program of `make run`, and TESTFLAGS to `go test`.
-LAB_TEST = go test -tags lab -count=1 -timeout=60m -v ./internal/lab/e2e
+LAB_TEST = go test -tags lab -count=1 -timeout=60m -v ./e2e
 WORKFLOWS := $(wildcard .github/workflows/*.yml)
 
--include packaging/*.mk bench/*.mk
+-include packaging/*.mk e2e/*.mk e2e/bench/*.mk verdict/*.mk scripts/*.mk
 
 build: cli panel
 

@@ -20,7 +20,7 @@ func crowd(b *testing.B) (*world, *detector) {
 		c.status("idle")
 		w.openThread(holder, c.name, "").log(codexStart(), codexComplete())
 	}
-	d := newDetector(b.Context(), w.logger)
+	d := newDetector(b.Context(), formats(), w.logger)
 	b.Cleanup(d.close)
 	d.begin(w.agentHomes())
 	b.ReportAllocs()
@@ -47,7 +47,7 @@ func BenchmarkScanBesideOldLogs(b *testing.B) {
 		w.threadOn(time.Now().AddDate(0, 0, -i%100), nil, strconv.Itoa(i)+"-old").log(codexStart())
 	}
 	for b.Loop() {
-		Scan(b.Context(), w.agentHomes(), w.logger)
+		Scan(b.Context(), formats(), w.agentHomes(), w.logger)
 	}
 }
 
@@ -79,7 +79,7 @@ func BenchmarkFirstReadOf400MB(b *testing.B) {
 			w.append(log.path, end)
 			b.ReportAllocs()
 			for b.Loop() {
-				newTail(sessions.Codex, log.path, log.journal).read()
+				newTail(formatOf(sessions.Codex), log.path, log.journal).read()
 			}
 		})
 	}

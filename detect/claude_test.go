@@ -120,7 +120,7 @@ func TestClaudeEntrypoints(t *testing.T) {
 	} {
 		c.entrypoint = entrypoint
 		c.status("busy")
-		got := Scan(t.Context(), w.agentHomes(), w.logger)[0].(sessions.Found)
+		got := Scan(t.Context(), formats(), w.agentHomes(), w.logger)[0].(sessions.Found)
 		if got.Surface != want.Surface || got.ClaudeApp != want.ClaudeApp || got.Headless != want.Headless {
 			t.Errorf("%s: %+v", entrypoint, got)
 		}

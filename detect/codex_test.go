@@ -105,7 +105,7 @@ func TestCodexWatchMovesOnAtMidnight(t *testing.T) {
 	w := parallelWorld(t)
 	tomorrow := time.Now().AddDate(0, 0, 1)
 	th := w.openThread(w.spawn("codex"), "one", "")
-	d := newDetector(t.Context(), w.logger)
+	d := newDetector(t.Context(), formats(), w.logger)
 	defer d.close()
 	d.begin(w.agentHomes())
 	d.rewatch(time.Now())
@@ -212,7 +212,7 @@ func TestCodexHomeBehindALink(t *testing.T) {
 func TestCodexProbeThatFailsKeepsRows(t *testing.T) {
 	w := parallelWorld(t)
 	th := w.openThread(w.spawn("codex"), "one", "")
-	d := newDetector(t.Context(), w.logger)
+	d := newDetector(t.Context(), formats(), w.logger)
 	defer d.close()
 	d.begin(w.agentHomes())
 	w.apply(d.flush(time.Now()))

@@ -10,14 +10,15 @@ import (
 	"time"
 
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 // Homes are the agents' folders to look in. They need not exist yet.
 type Homes struct{ Claude, Codex []string }
 
 // Scan looks once, and returns all that it found.
-func Scan(ctx context.Context, homes Homes, logger *slog.Logger) []sessions.Fact {
-	d := newDetector(ctx, logger)
+func Scan(ctx context.Context, formats []transcript.Format, homes Homes, logger *slog.Logger) []sessions.Fact {
+	d := newDetector(ctx, formats, logger)
 	defer d.close()
 	d.begin(homes)
 	return d.flush(time.Now())
@@ -25,8 +26,8 @@ func Scan(ctx context.Context, homes Homes, logger *slog.Logger) []sessions.Fact
 
 // Watch sends batches of facts until ctx ends. It waits for the first Homes and follows each later one.
 // The first batch is all that is there at the start, and is sent even if it is empty.
-func Watch(ctx context.Context, homes <-chan Homes, batches chan<- []sessions.Fact, logger *slog.Logger) {
-	d := newDetector(ctx, logger)
+func Watch(ctx context.Context, formats []transcript.Format, homes <-chan Homes, batches chan<- []sessions.Fact, logger *slog.Logger) {
+	d := newDetector(ctx, formats, logger)
 	defer d.close()
 	d.run(homes, batches)
 }

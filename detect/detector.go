@@ -9,6 +9,7 @@ import (
 
 	"telltale/detect/proc"
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 const (
@@ -41,10 +42,13 @@ type detector struct {
 	present map[string]bool
 }
 
-func newDetector(ctx context.Context, logger *slog.Logger) *detector {
+func newDetector(ctx context.Context, formats []transcript.Format, logger *slog.Logger) *detector {
 	d := &detector{journal: newJournal(logger), present: map[string]bool{}}
 	d.ctx, d.cancel = context.WithCancel(ctx)
 	d.roster = newRoster(d.journal)
+	for _, format := range formats {
+		d.roster.formats[format.Agent()] = format
+	}
 	d.daemons = &daemons{ctx: d.ctx, journal: d.journal, byHome: map[string]*listener{}, news: make(chan daemonNews)}
 	d.claude = &claudeFinder{roster: d.roster, running: map[string]*claudeProcess{}}
 	d.editors = &editorFinder{journal: d.journal, byHome: map[string][]sessions.EditorWindow{}}

@@ -89,7 +89,7 @@ func (d *digest) note(e transcript.Event) {
 		keep(&d.log.Branch, e.Branch)
 		keep(&d.cwd, e.Cwd)
 		if e.Reviewer != "" {
-			d.log.AutoReview = e.Reviewer == transcript.AutoReviewer
+			d.log.AutoReview = e.Reviewer == transcript.ByModel
 		}
 	case transcript.Metered:
 		if e.Context.Tokens > 0 {
@@ -122,8 +122,8 @@ func (d *digest) call(e transcript.Event) {
 	if len(d.calls) == maxOpenCalls {
 		d.calls = slices.Delete(d.calls, 0, 1)
 	}
-	call := sessions.Call{ID: strings.Clone(e.ID), Kind: sessions.KindOfTool(e.Tool), Began: e.At}
-	d.calls = append(d.calls, openCall{call, e.Detail})
+	call := sessions.Call{ID: strings.Clone(e.ID), Kind: e.Call.Kind, Began: e.At}
+	d.calls = append(d.calls, openCall{call, e.Call.Detail})
 }
 
 func (d *digest) end(e transcript.Event) {

@@ -11,6 +11,7 @@ import (
 
 	"telltale/detect/proc"
 	"telltale/internal/home"
+	"telltale/internal/textutil"
 	"telltale/sessions"
 )
 
@@ -45,7 +46,7 @@ func parseLock(text []byte) sessions.EditorWindow {
 	}
 	window := sessions.EditorWindow{
 		PID:  int(gjson.GetBytes(text, "pid").Int()),
-		Host: sessions.OneLine(gjson.GetBytes(text, "ideName").Str),
+		Host: textutil.OneLine(gjson.GetBytes(text, "ideName").Str),
 	}
 	if host, known := proc.HostNamed(window.Host); known {
 		window.Host = host.Name

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 
-	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
 
@@ -21,7 +20,7 @@ const (
 // which only means going back to the turn before.
 type lookBack struct {
 	file   io.ReaderAt
-	agent  sessions.Agent
+	format transcript.Format
 	chunk  []byte
 	offset int64
 	// found is set once the search is over, and stirred once it has passed any sign of a turn.
@@ -44,7 +43,7 @@ func (b *lookBack) previous() ([]byte, error) {
 }
 
 func (b *lookBack) decode(lines []byte, take func(transcript.Event)) {
-	_, _ = transcript.NewDecoder(b.agent, take).Write(lines) // It never fails.
+	_, _ = transcript.NewDecoder(b.format, take).Write(lines) // It never fails.
 }
 
 // findTurn moves to shortly before the latest turn began, or as far as it may.
@@ -69,7 +68,7 @@ func (b *lookBack) findTurn() error {
 
 // recall gives what a rollout says only before its tail: the branch, and how a long turn began and who reviews it.
 func (b *lookBack) recall(take func(transcript.Event)) error {
-	err := transcript.Read(io.NewSectionReader(b.file, 0, min(b.offset, chunkSize)), b.agent, func(e transcript.Event) {
+	err := transcript.Read(io.NewSectionReader(b.file, 0, min(b.offset, chunkSize)), b.format, func(e transcript.Event) {
 		if e.Kind == transcript.Opened {
 			take(e)
 		}

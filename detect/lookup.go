@@ -23,11 +23,11 @@ type LogFile struct {
 }
 
 // LogOf finds a session's log, or that of one of Codex's subagents by its thread id.
-func (h Homes) LogOf(id sessions.ID) (LogFile, bool) {
+func (h Homes) LogOf(format transcript.Format, id sessions.ID) (LogFile, bool) {
 	if !transcript.PlainID(id.Native()) {
 		return LogFile{}, false
 	}
-	logs := h.logs(id.Agent(), id.Native())
+	logs := h.logs(format, id.Native())
 	if len(logs) == 0 {
 		return LogFile{}, false
 	}
@@ -56,12 +56,15 @@ func (h Homes) Caller() (sessions.ID, bool) {
 
 // LatestIn yields the logs of the sessions that began in a folder or below it, newest first.
 // Each costs the reading of first lines up to it, so stop early.
-func (h Homes) LatestIn(folder string) iter.Seq[LogFile] {
+func (h Homes) LatestIn(formats []transcript.Format, folder string) iter.Seq[LogFile] {
 	return func(yield func(LogFile) bool) {
-		logs := slices.Concat(h.logs(sessions.Claude, "*"), h.logs(sessions.Codex, "*"))
+		var logs []LogFile
+		for _, format := range formats {
+			logs = append(logs, h.logs(format, "*")...)
+		}
 		slices.SortFunc(logs, newestFirst)
 		for _, log := range logs {
-			header, known, _ := readHeader(log.Path) // A log that cannot be read is nobody's.
+			header, known, _ := readHeader(log.Path, formats...) // A log that cannot be read is nobody's.
 			if !known || header.Meta != nil && header.Meta.Subagent {
 				continue
 			}
@@ -74,10 +77,10 @@ func (h Homes) LatestIn(folder string) iter.Seq[LogFile] {
 }
 
 // logs lists an agent's logs whose ids match a pattern.
-func (h Homes) logs(agent sessions.Agent, id string) []LogFile {
+func (h Homes) logs(format transcript.Format, id string) []LogFile {
 	var logs []LogFile
-	for _, home := range map[sessions.Agent][]string{sessions.Claude: h.Claude, sessions.Codex: h.Codex}[agent] {
-		for _, name := range transcript.Find(os.DirFS(home), agent, id) {
+	for _, home := range map[sessions.Agent][]string{sessions.Claude: h.Claude, sessions.Codex: h.Codex}[format.Agent()] {
+		for _, name := range format.Find(os.DirFS(home), id) {
 			path := filepath.Join(home, name)
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 				logs = append(logs, LogFile{Path: path, Modified: info.ModTime()})

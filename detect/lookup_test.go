@@ -37,7 +37,7 @@ func TestLookingUpLogs(t *testing.T) {
 
 	for folder, want := range map[string][]sessions.ID{repo: {"claude:linked", "codex:a-b", "codex:archived"}, "": nil} {
 		var got []sessions.ID
-		for log := range w.agentHomes().LatestIn(folder) {
+		for log := range w.agentHomes().LatestIn(formats(), folder) {
 			got = append(got, log.ID)
 		}
 		if !slices.Equal(got, want) {
@@ -46,9 +46,9 @@ func TestLookingUpLogs(t *testing.T) {
 	}
 	for id, want := range map[sessions.ID]string{
 		"codex:child": logs[0][0], "claude:linked": logs[2][0], "codex:a-b": logs[4][0], "codex:archived": logs[5][0],
-		"codex:b": "", "codex:linked": "", "claude:*": "", "claude:../p/linked": "", "other:linked": "",
+		"codex:b": "", "codex:linked": "", "claude:*": "", "claude:../p/linked": "",
 	} {
-		if got, found := w.agentHomes().LogOf(id); got.Path != want || found != (want != "") {
+		if got, found := w.agentHomes().LogOf(formatOf(id.Agent()), id); got.Path != want || found != (want != "") {
 			t.Errorf("%s: got %+v", id, got)
 		}
 	}

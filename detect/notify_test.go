@@ -23,7 +23,7 @@ func TestWithNoWatchesLeftItPollsAndSaysSo(t *testing.T) {
 	th := w.threadOn(time.Now(), w.spawn("codex"), "two")
 	var freed atomic.Bool
 	w.run(func(ctx context.Context) {
-		d := newDetector(ctx, w.logger)
+		d := newDetector(ctx, formats(), w.logger)
 		defer d.close()
 		d.notifier.open = func(buffer uint) (*fsnotify.Watcher, error) {
 			if freed.Load() {
@@ -74,7 +74,7 @@ func TestWatchesOutliveTheirFiles(t *testing.T) {
 
 func TestWakingUpCostsOneSurvey(t *testing.T) {
 	w := parallelWorld(t)
-	d := newDetector(t.Context(), w.logger)
+	d := newDetector(t.Context(), formats(), w.logger)
 	defer d.close()
 	d.begin(w.agentHomes())
 	for _, jump := range []time.Duration{8 * time.Hour, -8 * time.Hour} {
@@ -92,7 +92,7 @@ func TestSessionsThatComeAndGoLeaveNothingBehind(t *testing.T) {
 	c, holder := w.startClaude("first"), w.spawn("codex")
 	w.threadOn(time.Now(), holder, "first")
 	c.status("idle")
-	d := newDetector(t.Context(), w.logger)
+	d := newDetector(t.Context(), formats(), w.logger)
 	defer d.close()
 	look := func() {
 		d.move(w.agentHomes(), time.Now())

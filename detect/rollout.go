@@ -38,7 +38,7 @@ func (c *codexFinder) identify(path string) *rollout {
 		r.empty = true
 		return r
 	}
-	header, known, err := readHeader(r.path)
+	header, known, err := readHeader(r.path, c.formats[sessions.Codex])
 	switch c.journal.unreadable(r.path, err); {
 	case err != nil:
 	case !known || header.Meta == nil || !transcript.PlainID(header.Meta.ID):

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 // roster holds the live sessions, and turns what has happened to them into batches of facts.
 type roster struct {
 	journal  *journal
+	formats  map[sessions.Agent]transcript.Format
 	sessions map[sessions.ID]*session
 	// touched sessions are read at the next flush, and unsettled ones are touched again soon.
 	touched, unsettled map[*session]bool
@@ -33,6 +35,7 @@ type roster struct {
 func newRoster(journal *journal) *roster {
 	return &roster{
 		journal:   journal,
+		formats:   map[sessions.Agent]transcript.Format{},
 		sessions:  map[sessions.ID]*session{},
 		touched:   map[*session]bool{},
 		unsettled: map[*session]bool{},
@@ -45,7 +48,7 @@ func newRoster(journal *journal) *roster {
 
 func (r *roster) tail(agent sessions.Agent, path string) *tail {
 	r.busy.forget(path)
-	t := newTail(agent, path, r.journal)
+	t := newTail(r.formats[agent], path, r.journal)
 	t.busy = r.busy
 	return t
 }

@@ -11,6 +11,7 @@ func TestRoutineGrowthWaitsAndNewsDoesNot(t *testing.T) {
 	w := parallelWorld(t)
 	path := w.tail(sessions.Codex, codexStart()).path
 	r := newRoster(newJournal(w.logger))
+	r.formats[sessions.Codex] = formatOf(sessions.Codex)
 	s := r.place(sessions.Found{Place: sessions.Place{ID: "codex:one"}}, path)
 	start := time.Now()
 	r.flush(start)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 
+	"telltale/internal/textutil"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
@@ -27,6 +28,7 @@ var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 // tail follows one log.
 type tail struct {
 	digest
+	format  transcript.Format
 	path    string
 	journal *journal
 	// busy is nil for a tail that never keeps its log open.
@@ -39,8 +41,8 @@ type tail struct {
 	decoder *transcript.Decoder
 }
 
-func newTail(agent sessions.Agent, path string, journal *journal) *tail {
-	return &tail{digest: digest{agent: agent}, path: path, journal: journal}
+func newTail(format transcript.Format, path string, journal *journal) *tail {
+	return &tail{digest: digest{agent: format.Agent()}, format: format, path: path, journal: journal}
 }
 
 // read digests what is new, and reports whether that may change a lamp. A log that cannot be read keeps its old digest.
@@ -109,13 +111,13 @@ func (t *tail) continues(file *os.File, info fs.FileInfo) bool {
 }
 
 func (t *tail) restart(file *os.File, size int64, chunk []byte) error {
-	back := lookBack{file: file, agent: t.agent, chunk: chunk, offset: size}
+	back := lookBack{file: file, format: t.format, chunk: chunk, offset: size}
 	if err := back.findTurn(); err != nil {
 		return err
 	}
 	t.digest = digest{agent: t.agent, tasks: map[string]task{}}
 	t.offset, t.seam = back.offset, nil
-	t.decoder = transcript.NewDecoder(t.agent, t.take)
+	t.decoder = transcript.NewDecoder(t.format, t.take)
 	if t.offset == 0 {
 		return nil
 	}
@@ -131,7 +133,7 @@ func (t *tail) take(e transcript.Event) {
 	case transcript.Damaged:
 		t.journal.once("a line of a log was skipped", "path", t.path, "cause", e.Text)
 	case transcript.Unfamiliar:
-		t.journal.once("records of an unknown type are skipped", "agent", string(t.agent), "type", sessions.OneLine(e.Text))
+		t.journal.once("records of an unknown type are skipped", "agent", string(t.agent), "type", textutil.OneLine(e.Text))
 	default:
 		t.add(e)
 	}
@@ -154,12 +156,12 @@ func openRegular(path string) (*os.File, fs.FileInfo, error) {
 }
 
 // readHeader identifies a log. Its error is nil if the file could be opened.
-func readHeader(path string) (header transcript.Header, known bool, err error) {
+func readHeader(path string, formats ...transcript.Format) (header transcript.Header, known bool, err error) {
 	file, _, err := openRegular(path)
 	if err != nil {
 		return header, false, err
 	}
 	defer file.Close()
-	header, known = transcript.ReadHeader(file)
+	header, known = transcript.ReadHeader(file, path, formats...)
 	return header, known, nil
 }

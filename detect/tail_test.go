@@ -18,7 +18,7 @@ import (
 )
 
 func (w *world) tail(agent sessions.Agent, lines ...string) *tail {
-	t := newTail(agent, filepath.Join(w.root, "log.jsonl"), newJournal(w.logger))
+	t := newTail(formatOf(agent), filepath.Join(w.root, "log.jsonl"), newJournal(w.logger))
 	w.write(t.path, strings.Join(lines, ""))
 	t.read()
 	return t
@@ -167,7 +167,7 @@ func TestHowALogArrivesMakesNoDifference(t *testing.T) {
 			next := min(len(text), sent+1+random.IntN(3000))
 			w.append(pieces.path, string(text[sent:next]))
 			sent = next
-			whole := newTail(agent, pieces.path, pieces.journal)
+			whole := newTail(formatOf(agent), pieces.path, pieces.journal)
 			pieces.read()
 			whole.read()
 			if got, want := summary(pieces), summary(whole); !reflect.DeepEqual(got, want) {
@@ -182,9 +182,9 @@ func FuzzDigest(f *testing.F) {
 	f.Add(codexStart() + codexCall("c", "request_user_input", "{}") + codexComplete())
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, agent := range sessions.Agents() {
-			log := newTail(agent, "", newJournal(slog.New(slog.DiscardHandler)))
+			log := newTail(formatOf(agent), "", newJournal(slog.New(slog.DiscardHandler)))
 			log.tasks = map[string]task{}
-			must(t, transcript.Read(strings.NewReader(text), agent, log.take))
+			must(t, transcript.Read(strings.NewReader(text), formatOf(agent), log.take))
 			got, _ := (&session{log: log}).summary(time.Now())
 			if len(got.Calls) > maxOpenCalls || got.Turn.Ending == sessions.NotEnded && !got.Turn.Ended.IsZero() {
 				t.Errorf("got %+v", got)

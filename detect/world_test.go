@@ -11,8 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/internal/home"
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 // patience is under the survey's period, so a test that passes was served by events or by the pulse.
@@ -70,7 +74,7 @@ func (w *world) agentHomes() Homes {
 
 // watch starts Watch and takes its first batch.
 func (w *world) watch() {
-	w.run(func(ctx context.Context) { Watch(ctx, w.homes, w.batches, w.logger) })
+	w.run(func(ctx context.Context) { Watch(ctx, formats(), w.homes, w.batches, w.logger) })
 }
 
 func (w *world) run(watch func(context.Context)) {
@@ -85,7 +89,7 @@ func (w *world) run(watch func(context.Context)) {
 	w.apply(<-w.batches)
 }
 
-func (w *world) scan() { w.apply(Scan(w.t.Context(), w.agentHomes(), w.logger)) }
+func (w *world) scan() { w.apply(Scan(w.t.Context(), formats(), w.agentHomes(), w.logger)) }
 
 // survey makes Watch look at everything, and takes what it sends. It shows that something does not happen.
 func (w *world) survey() {
@@ -215,3 +219,10 @@ func (w *world) obstruct(path string) (restore func()) {
 	must(w.t, swap(path+".loop", path))
 	return func() { must(w.t, swap(path+".loop", path)) }
 }
+
+func formatOf(id sessions.Agent) transcript.Format {
+	agent, _ := agents.List{claude.Agent(), codex.Agent()}.Find(id)
+	return agent.Logs
+}
+
+func formats() []transcript.Format { return agents.List{claude.Agent(), codex.Agent()}.Formats() }

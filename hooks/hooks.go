@@ -13,10 +13,8 @@ import (
 	"telltale/hooks/event"
 	"telltale/hooks/gate"
 	"telltale/hooks/guard"
-	"telltale/hooks/report"
-	"telltale/hooks/route"
+	"telltale/hooks/send"
 	"telltale/internal/home"
-	"telltale/sessions"
 )
 
 // The time that a call may take. Where giving up on an overloaded machine would let a
@@ -39,20 +37,20 @@ func checks() []check {
 		{"secret scan", guard.ScanSecrets},
 		{"gate", gate.Check},
 		{"brief", brief.Check},
-		{"report", report.Check},
+		{"report", writeReport},
 	}
 }
 
 // Handle returns what the hook should print for a payload, which is usually nothing.
 // It may leave a late check running, so the program must exit afterwards.
-func Handle(agent sessions.Agent, input io.Reader) []byte {
-	return handle(agent, input, checks())
+func Handle(agent event.Agent, all []event.Agent, input io.Reader) []byte {
+	return handle(agent, all, input, checks())
 }
 
 // handle does all the work on one other goroutine, which it abandons at the deadline.
 // A goroutine and a timer for each step would cost a tenth of the whole call.
-func handle(agent sessions.Agent, input io.Reader, checks []check) []byte {
-	r := &run{agent: agent, began: time.Now(), timer: time.NewTimer(longBudget)}
+func handle(agent event.Agent, all []event.Agent, input io.Reader, checks []check) []byte {
+	r := &run{agent: agent, all: all, began: time.Now(), timer: time.NewTimer(longBudget)}
 	defer r.timer.Stop()
 	done := make(chan []byte, 1)
 	go func() {
@@ -69,7 +67,8 @@ func handle(agent sessions.Agent, input io.Reader, checks []check) []byte {
 
 // run is one call, from payload to reply.
 type run struct {
-	agent sessions.Agent
+	agent event.Agent
+	all   []event.Agent
 	began time.Time
 	timer *time.Timer
 	// progress is nil until the payload has been read.
@@ -85,7 +84,7 @@ type progress struct {
 func (r *run) work(input io.Reader, checks []check) []byte {
 	var call event.Call
 	if err := shielded(func() (err error) { call, err = r.prepare(input); return err }); err != nil {
-		return event.Complaint(r.agent, err)
+		return event.Complaint(r.agent.ID, err)
 	}
 	r.timer.Reset(time.Until(call.Deadline))
 
@@ -93,7 +92,7 @@ func (r *run) work(input io.Reader, checks []check) []byte {
 	// Codex's notify needs no trust, so it must not pass for proof that hooks arrive.
 	var confirm func() error
 	if call.Name != event.Notify {
-		r.step("signal", call, func() (err error) { confirm, err = route.Post(call.Home, call.Event); return err })
+		r.step("signal", call, func() (err error) { confirm, err = send.Post(call.Home, call.Event); return err })
 	}
 	for _, c := range checks {
 		r.step(c.name, call, func() error { call.Earlier = call.Earlier.Merge(c.run(call)); return nil })
@@ -104,14 +103,14 @@ func (r *run) work(input io.Reader, checks []check) []byte {
 			if err := confirm(); err != nil || !denied {
 				return err
 			}
-			return route.Send(call.Home, denial)
+			return send.Send(call.Home, denial)
 		})
 	}
 	return call.Reply(call.Earlier)
 }
 
 func (r *run) prepare(input io.Reader) (event.Call, error) {
-	e, err := receive(r.agent, input)
+	e, err := receive(r.agent.ID, input)
 	if err != nil {
 		return event.Call{}, err
 	}
@@ -120,7 +119,7 @@ func (r *run) prepare(input io.Reader) (event.Call, error) {
 		return event.Call{}, err
 	}
 	settings, _ := dir.Settings() // A damaged file gives the defaults, guard included; doctor reports it.
-	call := event.Call{Event: e, Home: dir, Settings: settings, Log: dir.Logger(), Deadline: r.began.Add(budget)}
+	call := event.Call{Event: e, Caller: r.agent, Agents: r.all, Home: dir, Settings: settings, Log: dir.Logger(), Deadline: r.began.Add(budget)}
 	if e.Name == event.PreToolUse || e.Name == event.UserPromptSubmit {
 		call.Deadline = r.began.Add(longBudget)
 	}
@@ -129,7 +128,7 @@ func (r *run) prepare(input io.Reader) (event.Call, error) {
 
 func (r *run) step(name string, call event.Call, work func() error) {
 	r.progress.Store(&progress{name, call})
-	if err := shielded(work); err != nil && !errors.Is(err, route.ErrNoMonitor) {
+	if err := shielded(work); err != nil && !errors.Is(err, send.ErrNoMonitor) {
 		call.Log.Error("a step of the hook failed", "step", name, "event", call.Name, "cause", err)
 	}
 }
@@ -138,7 +137,7 @@ func (r *run) step(name string, call event.Call, work func() error) {
 func (r *run) giveUp() []byte {
 	reached := r.progress.Load()
 	if reached == nil {
-		return event.Complaint(r.agent, errors.New("the payload never ended"))
+		return event.Complaint(r.agent.ID, errors.New("the payload never ended"))
 	}
 	call := reached.call
 	call.Log.Error("a step of the hook took too long", "step", reached.step, "event", call.Name)

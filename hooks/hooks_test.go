@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"telltale/agents/claude"
 	"telltale/hooks/event"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -43,7 +44,7 @@ func answering(answer event.Answer) check {
 }
 
 func reply(payload string, checks ...check) string {
-	return string(handle(sessions.Claude, strings.NewReader(payload), checks))
+	return string(handle(claude.Agent().ForHooks(), nil, strings.NewReader(payload), checks))
 }
 
 func logOf(dir home.Dir) string {
@@ -120,7 +121,7 @@ func TestInputThatNeverEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		input, agent := io.Pipe()
 		defer agent.Close()
-		if got := Handle(sessions.Claude, input); !strings.Contains(string(got), "never ended") {
+		if got := Handle(claude.Agent().ForHooks(), nil, input); !strings.Contains(string(got), "never ended") {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -154,7 +155,7 @@ func BenchmarkHandle(b *testing.B) {
 	for name, payload := range map[string]string{"command": toolCall, "20MB": write} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Handle(sessions.Claude, strings.NewReader(payload))
+				Handle(claude.Agent().ForHooks(), nil, strings.NewReader(payload))
 			}
 		})
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"telltale/internal/textutil"
 )
 
 const snoozeFor = time.Hour
@@ -70,7 +72,7 @@ func (t *tracked) act(action Action) error {
 	case MarkUnseen:
 		t.mark.SeenTurn = time.Time{}
 	case Rename:
-		t.mark.Name = OneLine(action.Name)
+		t.mark.Name = textutil.OneLine(action.Name)
 	case Mute, Unmute:
 		t.mark.Muted = action.Verb == Mute
 	case Hide:

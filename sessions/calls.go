@@ -3,6 +3,8 @@ package sessions
 import (
 	"slices"
 	"time"
+
+	"telltale/internal/textutil"
 )
 
 // maxPending caps each list that signals can grow.
@@ -46,7 +48,7 @@ func (t *tracked) hearCall(s Signal, now time.Time) {
 	case CallStarted:
 		t.news.calls = appendCapped(t.news.calls, call)
 	case CallRefused:
-		t.refusal = Refusal{Rule: OneLine(s.Rule), Detail: call.Detail, At: stamp(now)}
+		t.refusal = Refusal{Rule: textutil.OneLine(s.Rule), Detail: call.Detail, At: stamp(now)}
 	default:
 		if i := slices.IndexFunc(t.news.asks, call.is); i >= 0 {
 			t.news.asks = slices.Delete(t.news.asks, i, i+1)

@@ -85,10 +85,9 @@ type EditorWindow struct {
 
 // Judged carries the worst verdict on the turn that ended at Turn. It is empty if nothing was claimed.
 type Judged struct {
-	ID      ID
-	Turn    time.Time
-	Verdict Verdict
-	About   Check
+	ID   ID
+	Turn time.Time
+	Judgement
 }
 
 // Trouble reports that something could not be done. An empty Cause means that it works again.

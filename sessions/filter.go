@@ -2,15 +2,13 @@ package sessions
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
 	"telltale/internal/secrets"
 	"telltale/internal/shell"
+	"telltale/internal/textutil"
 )
-
-const maxLine = 200
 
 // Detail is the only text from a conversation that Telltale shows. Make one with Filter.
 type Detail struct {
@@ -36,7 +34,7 @@ func Filter(toolInput []byte) Detail {
 // commandLine ends in an ellipsis whatever no longer parses once reduced. That mark is how a second
 // filtering, on the far side of the route, tells such a line from one to cut down to its first word.
 func commandLine(command string) string {
-	if !strings.HasSuffix(command, shell.Ellipsis) || command != OneLine(command) {
+	if !strings.HasSuffix(command, shell.Ellipsis) || command != textutil.OneLine(command) {
 		command = shell.Outline(command)
 	}
 	line := maskedLine(command)
@@ -61,33 +59,11 @@ func maskedLine(text string) string { return settle(text, secrets.Mask) }
 func settle(text string, mask func(string) string) string {
 	const maxRounds = 8
 	for range maxRounds {
-		line := OneLine(mask(text))
+		line := textutil.OneLine(mask(text))
 		if line == text {
 			return line
 		}
 		text = line
 	}
 	return secrets.Hidden
-}
-
-// Printable removes the control and direction characters from text, but keeps its lines and tabs.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return -1
-		}
-		return r
-	}, text)
-}
-
-// Flat is Printable, on one line of any length.
-func Flat(text string) string { return Printable(strings.Join(strings.Fields(text), " ")) }
-
-// OneLine makes text safe to display: one line of at most 200 characters, with no control or direction characters.
-func OneLine(text string) string {
-	line := []rune(Flat(text))
-	if len(line) > maxLine {
-		return string(line[:maxLine-1]) + "…"
-	}
-	return string(line)
 }

@@ -64,7 +64,7 @@ func FuzzFilterIsIdempotent(f *testing.F) {
 		if twice := refilter(t, once); twice != once {
 			t.Errorf("once %q\ntwice %q", once, twice)
 		}
-		if utf8.RuneCountInString(once.Command) > maxLine || strings.ContainsAny(once.Command, "\n\x1b\u202e") {
+		if utf8.RuneCountInString(once.Command) > 200 || strings.ContainsAny(once.Command, "\n\x1b\u202e") {
 			t.Errorf("not fit to display: %q", once.Command)
 		}
 	})

@@ -21,7 +21,7 @@ type Tone int
 const (
 	Plain Tone = iota
 	Good
-	Warning
+	Doubtful
 	Bad
 )
 
@@ -30,9 +30,9 @@ func (s Session) Line() Line {
 	switch {
 	case s.State == Asking:
 		if code := s.Detail.subject(); code != "" {
-			return Line{Text: code, Tone: Warning, Code: true}
+			return Line{Text: code, Tone: Doubtful, Code: true}
 		}
-		return Line{Text: cmp.Or(s.Detail.Description, s.Reason), Tone: Warning}
+		return Line{Text: cmp.Or(s.Detail.Description, s.Reason), Tone: Doubtful}
 	case s.State == Failed && s.Reason != "":
 		return Line{Text: "Failed: " + s.Reason, Tone: Bad}
 	case s.State == Stopped && s.Reason != "":
@@ -42,7 +42,7 @@ func (s Session) Line() Line {
 	case s.Verdict == CantTell:
 		return Line{Text: s.Verdict.Sentence(s.Claim)}
 	case s.Verdict != "":
-		return Line{Text: s.Verdict.Sentence(s.Claim), Tone: Warning}
+		return Line{Text: s.Verdict.Sentence(s.Claim), Tone: Doubtful}
 	default:
 		return Line{Text: s.Reason}
 	}

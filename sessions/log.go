@@ -82,21 +82,6 @@ type Call struct {
 	Began  time.Time
 }
 
-// CallKind is what a tool does.
-type CallKind int
-
-// The kinds of call.
-const (
-	OtherCall CallKind = iota
-	CommandCall
-	EditCall
-	ReadCall
-	WebCall
-	SubagentCall
-	QuestionCall
-	PlanCall
-)
-
 // KindOfTool classes a tool by the name that either agent gives it, in hooks or in logs.
 func KindOfTool(name string) CallKind {
 	switch name {

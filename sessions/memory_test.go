@@ -101,7 +101,7 @@ func TestVerdictLastsUntilTheNextPrompt(t *testing.T) {
 	if len(ended) != 1 || len(s.board.Unjudged()) != 0 {
 		t.Fatalf("handed out %v, or handed it out twice", ended)
 	}
-	verdict := Judged{ID: claudeID, Turn: ended[0].Turn.Ended, Verdict: Stale, About: Tests}
+	verdict := Judged{ID: claudeID, Turn: ended[0].Turn.Ended, Judgement: Judgement{Verdict: Stale, Claim: Tests}}
 	s.tell(verdict)
 	s.shows(Working, Done)
 	s.act(MarkSeen)

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"telltale/internal/textutil"
 )
 
 // nameAll names each session after its folder, and qualifies the names that would read the same.
@@ -14,7 +16,7 @@ func nameAll(all []Session) {
 		s := &all[i]
 		if s.Name == "" {
 			project, _ := splitWorktree(s.Folder)
-			s.Name = cmp.Or(OneLine(path.Base(project)), "untitled")
+			s.Name = cmp.Or(textutil.OneLine(path.Base(project)), "untitled")
 			alike[s.Name] = append(alike[s.Name], s)
 		}
 	}
@@ -59,7 +61,7 @@ func splitWorktree(folder string) (project, worktree string) {
 
 func worktreeOf(s *Session) string {
 	_, worktree := splitWorktree(s.Folder)
-	return OneLine(worktree)
+	return textutil.OneLine(worktree)
 }
 
 func branchOf(s *Session) string { return s.Branch }
@@ -67,5 +69,5 @@ func hostOf(s *Session) string   { return s.Host }
 
 func parentOf(s *Session) string {
 	project, _ := splitWorktree(s.Folder)
-	return OneLine(path.Base(path.Dir(project)))
+	return textutil.OneLine(path.Base(path.Dir(project)))
 }

@@ -2,6 +2,8 @@ package sessions
 
 import (
 	"time"
+
+	"telltale/internal/textutil"
 )
 
 // silentCall is how long a tool call may stay open, where approvals are invisible, before its line says so.
@@ -40,7 +42,7 @@ func (b *Board) Snapshot(display Display) Snapshot {
 }
 
 func rowOf(surface Surface, on []Session) Row {
-	row := Row{Surface: surface, Sessions: len(on)}
+	row := Row{Surface: surface, Sessions: len(on), Title: surface.Title()}
 	anyCodex := false
 	for i := range on {
 		anyCodex = anyCodex || on[i].Agent == Codex
@@ -56,7 +58,7 @@ func rowOf(surface Surface, on []Session) Row {
 
 func (s *Session) redact() {
 	extras := s.Extras
-	extras.Refusal = Refusal{}
+	extras.Refusal, extras.Basis, extras.Where = Refusal{}, Basis{}, ""
 	*s = Session{ID: s.ID, Agent: s.Agent, Surface: s.Surface, State: s.State, Since: s.Since, Extras: extras}
 }
 
@@ -81,18 +83,20 @@ func (b *Board) present(t *tracked, now time.Time) Session {
 	s := Session{
 		ID: t.ID, Agent: t.ID.Agent(), Surface: t.Surface,
 		State: r.state, Since: t.since(r, now), Proof: r.proof, Detail: r.detail, Reason: r.reason,
-		Name: OneLine(t.mark.Name), Folder: t.Folder, Host: OneLine(t.Host), Headless: t.Headless,
-		Branch: OneLine(t.log.Branch), Model: OneLine(t.log.Model), Context: t.log.Context, Limits: t.log.Limits,
+		Name: textutil.OneLine(t.mark.Name), Folder: t.Folder, Host: textutil.OneLine(t.Host), Headless: t.Headless,
+		Branch: textutil.OneLine(t.log.Branch), Model: textutil.OneLine(t.log.Model), Context: t.log.Context, Limits: t.log.Limits,
 		Extras: Extras{
-			Caveats: b.caveats(t, r),
-			Refusal: t.refusal,
-			Muted:   t.mark.Muted,
-			Silent:  t.mark.Muted || t.Headless || r.proof == byRumour,
-			Seen:    r.atRest() && turn.leftSomething() && turn.Ended.Equal(t.mark.SeenTurn),
+			RowTitle: t.Surface.Title(),
+			Where:    t.where(),
+			Caveats:  b.caveats(t, r),
+			Refusal:  t.refusal,
+			Muted:    t.mark.Muted,
+			Silent:   t.mark.Muted || t.Headless || r.proof == byRumour,
+			Seen:     r.atRest() && turn.leftSomething() && turn.Ended.Equal(t.mark.SeenTurn),
 		},
 	}
 	if r.atRest() && t.judged.Verdict != "" && t.judged.Turn.Equal(turn.Ended) {
-		s.Verdict, s.Claim = t.judged.Verdict, t.judged.About
+		s.Verdict, s.Claim = t.judged.Verdict, t.judged.Claim
 	}
 	return s
 }
@@ -160,4 +164,19 @@ func (b *Board) Unjudged() []Ended {
 		}
 	}
 	return ended
+}
+
+// where says in words where a session runs.
+func (t *tracked) where() string {
+	place := t.Surface.Title()
+	if t.Surface == EditorExtension {
+		place = t.ID.Agent().Title() + " extension"
+	}
+	if t.Host != "" && t.Surface != ChatGPTApp {
+		place += " in " + textutil.OneLine(t.Host)
+	}
+	if t.Headless {
+		place += ", headless"
+	}
+	return place
 }

@@ -28,6 +28,8 @@ type Row struct {
 	Surface  Surface `json:"surface"`
 	State    State   `json:"state,omitempty"`
 	Sessions int     `json:"sessions"`
+	// Title is the row's heading. It is no part of the status document.
+	Title string `json:"title,omitempty"`
 }
 
 // Session is what is shown of one session.
@@ -42,21 +44,28 @@ type Session struct {
 	Folder  string    `json:"folder,omitempty"`
 	Host    string    `json:"host,omitempty"`
 	// Detail is the open tool call. It belongs on an asking line and on the card, and nowhere else.
-	Detail   Detail  `json:"detail,omitzero"`
-	Reason   string  `json:"reason,omitempty"`
-	Verdict  Verdict `json:"verdict,omitempty"`
-	Claim    Check   `json:"claim,omitempty"`
-	Branch   string  `json:"branch,omitempty"`
-	Model    string  `json:"model,omitempty"`
-	Context  Context `json:"context,omitzero"`
-	Limits   []Limit `json:"limits,omitempty"`
-	Headless bool    `json:"headless,omitempty"`
+	Detail   Detail     `json:"detail,omitzero"`
+	Reason   string     `json:"reason,omitempty"`
+	Verdict  Verdict    `json:"verdict,omitempty"`
+	Claim    Check      `json:"claim,omitempty"`
+	Warning  Warning    `json:"warning,omitempty"`
+	Tests    TestResult `json:"tests,omitempty"`
+	Branch   string     `json:"branch,omitempty"`
+	Model    string     `json:"model,omitempty"`
+	Context  Context    `json:"context,omitzero"`
+	Limits   []Limit    `json:"limits,omitempty"`
+	Headless bool       `json:"headless,omitempty"`
 
 	Extras `json:"extras,omitzero"`
 }
 
 // Extras is what the panel knows of a session beyond the status document.
 type Extras struct {
+	// RowTitle is the heading of the session's row, and Where says where it runs, as in "Claude Code in tmux".
+	RowTitle string `json:"row_title,omitempty"`
+	Where    string `json:"where,omitempty"`
+	// Basis is the run behind the verdict or the warning.
+	Basis Basis `json:"basis,omitzero"`
 	// Caveats are the card's closing lines: what this lamp cannot see.
 	Caveats []string `json:"caveats,omitempty"`
 	// Refusal is the guard's last refusal in this session.
@@ -78,6 +87,10 @@ type Refusal struct {
 // Status returns the public status document.
 func (s Snapshot) Status() Snapshot {
 	s.SnoozedUntil = time.Time{}
+	s.Rows = slices.Clone(s.Rows)
+	for i := range s.Rows {
+		s.Rows[i].Title = ""
+	}
 	s.Sessions = append([]Session{}, s.Sessions...)
 	for i := range s.Sessions {
 		session := &s.Sessions[i]

@@ -94,6 +94,6 @@ func (s scene) facts(at time.Time) []sessions.Fact {
 	return []sessions.Fact{
 		live,
 		sessions.Logged{ID: s.ID, Log: log},
-		sessions.Judged{ID: s.ID, Turn: at, Verdict: s.Verdict, About: sessions.Tests},
+		sessions.Judged{ID: s.ID, Turn: at, Judgement: sessions.Judgement{Verdict: s.Verdict, Claim: sessions.Tests}},
 	}
 }

@@ -12,10 +12,11 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"telltale/cmd/internal/monitor"
 	"telltale/cmd/internal/release"
+	"telltale/cmd/internal/supported"
 	"telltale/hooks/install"
 	"telltale/internal/home"
+	"telltale/monitor"
 	"telltale/ui/panel"
 )
 
@@ -91,7 +92,7 @@ func runLive(ctx context.Context) error {
 	}
 	slog.SetDefault(dir.Logger())
 	program, err := programBeside()
-	if err := errors.Join(err, install.Installer{Home: dir, Program: program}.RefreshProgram()); err != nil {
+	if err := errors.Join(err, install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForHooks()}.RefreshProgram()); err != nil {
 		slog.Warn("the hooks' copy of telltale may be out of date", "cause", err)
 	}
 	options := panel.Options{Home: dir, Program: program}
@@ -121,6 +122,7 @@ func runDemo(ctx context.Context, alongside func(*panel.Panel, panel.Options)) e
 func show(ctx context.Context, options panel.Options, source monitor.Options, alongside func(*panel.Panel, panel.Options)) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
+	options.Agents, source.Agents = supported.Agents(), supported.Agents()
 	member, err := monitor.Join(running, options.Home, source)
 	if err != nil {
 		return err

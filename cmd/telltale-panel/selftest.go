@@ -9,7 +9,7 @@ import (
 
 	"telltale/detect/proc"
 	"telltale/hooks/event"
-	"telltale/hooks/route"
+	"telltale/hooks/send"
 	"telltale/sessions"
 	"telltale/ui/native"
 	"telltale/ui/panel"
@@ -67,7 +67,7 @@ func checkRoute(ctx context.Context, options panel.Options) error {
 		return err
 	}
 	// A busy machine can outlast a hook's patience with the signal delivered, so the board has the last word.
-	unanswered := route.Send(options.Home, prompt)
+	unanswered := send.Send(options.Home, prompt)
 	ctx, cancel := context.WithTimeout(ctx, selfTestPatience)
 	defer cancel()
 	for view := range options.Monitor.Watch(ctx) {

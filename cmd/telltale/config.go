@@ -9,10 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"telltale/cmd/internal/supported"
 	"telltale/hooks/guard"
 	"telltale/internal/home"
 	"telltale/internal/login"
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 func configCommand() *cobra.Command {
@@ -43,7 +44,7 @@ func configCommand() *cobra.Command {
 func completeKey(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var keys []cobra.Completion
 	if len(args) == 0 {
-		for _, key := range home.Keys() {
+		for _, key := range home.Keys(supported.Agents().Keys()...) {
 			keys = append(keys, cobra.CompletionWithDesc(key.Name, key.Help))
 		}
 	}
@@ -55,7 +56,7 @@ func readSettings() (home.Settings, error) {
 	if err != nil {
 		return home.Settings{}, err
 	}
-	return dir.Settings()
+	return dir.Settings(supported.Agents().Keys()...)
 }
 
 func listSettings() error {
@@ -64,18 +65,18 @@ func listSettings() error {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, key := range home.Keys() {
+	for _, key := range home.Keys(supported.Agents().Keys()...) {
 		value := key.Get(settings)
 		if settings.Private && value != "" && strings.HasSuffix(key.Name, "_homes") {
 			value = "(private)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", key.Name, cmp.Or(sessions.OneLine(value), "none"), key.Help)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", key.Name, cmp.Or(textutil.OneLine(value), "none"), key.Help)
 	}
 	return table.Flush()
 }
 
 func getSetting(name string) error {
-	key, err := home.FindKey(name)
+	key, err := home.FindKey(name, supported.Agents().Keys()...)
 	if err != nil {
 		return exitError{exitUsage, err}
 	}
@@ -88,7 +89,7 @@ func getSetting(name string) error {
 }
 
 func setSetting(name, value string) error {
-	key, err := home.FindKey(name)
+	key, err := home.FindKey(name, supported.Agents().Keys()...)
 	if err == nil {
 		var trial home.Settings
 		err = cmp.Or(key.Set(&trial, value), guard.CheckIDs(trial.GuardAllow))

@@ -11,17 +11,18 @@ import (
 	"strings"
 	"time"
 
-	"telltale/cmd/internal/monitor"
 	"telltale/cmd/internal/release"
+	"telltale/cmd/internal/supported"
 	"telltale/detect/proc"
 	"telltale/hooks/guard"
 	"telltale/hooks/install"
 	"telltale/internal/home"
+	"telltale/monitor"
 	"telltale/sessions"
 )
 
 func diagnose(ctx context.Context, installer install.Installer) (*diagnosis, error) {
-	reader, err := monitor.Open(ctx, installer.Home)
+	reader, err := monitor.Open(ctx, installer.Home, supported.Agents())
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,8 @@ import (
 
 	"telltale/hooks/install"
 	"telltale/internal/home"
-	"telltale/sessions"
-	"telltale/ui"
+	"telltale/internal/textutil"
+	"telltale/monitor/api"
 )
 
 // diagnosis is what doctor finds, and its JSON document.
@@ -23,7 +23,7 @@ type diagnosis struct {
 	Schema   string        `json:"schema"`
 	Findings []finding     `json:"findings"`
 	Agents   []agentHealth `json:"agents"`
-	Monitor  ui.Health     `json:"monitor"`
+	Monitor  api.Health    `json:"monitor"`
 }
 
 type agentHealth struct {
@@ -86,9 +86,9 @@ func (d *diagnosis) add(l level, topic, text, cure string) {
 func (d *diagnosis) print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, f := range d.Findings {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Level, f.Topic, sessions.Flat(f.Text))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Level, f.Topic, textutil.Flat(f.Text))
 		if f.Cure != "" {
-			fmt.Fprintf(table, "\t\t→ %s\n", sessions.Flat(f.Cure))
+			fmt.Fprintf(table, "\t\t→ %s\n", textutil.Flat(f.Cure))
 		}
 	}
 	return table.Flush()

@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"telltale/cmd/internal/monitor"
+	"telltale/cmd/internal/supported"
 	"telltale/internal/home"
+	"telltale/monitor"
 	"telltale/sessions"
 	"telltale/ui/focus"
 )
@@ -49,7 +50,7 @@ Exits 0 if the session or only its app was raised, 2 if nothing was, and 5 if th
 		if err != nil {
 			return err
 		}
-		reader, err := monitor.Open(ctx, dir)
+		reader, err := monitor.Open(ctx, dir, supported.Agents())
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"telltale/cmd/internal/supported"
 	"telltale/hooks/event"
 	"telltale/hooks/guard"
 	"telltale/internal/home"
@@ -83,7 +84,7 @@ func judgeCommand(args []string, cwd string, warnings io.Writer) (judgement, err
 	if len(args) > 1 {
 		line = shell.Join(args)
 	}
-	answer := guard.NewScene(cwd, dir, settings).Judge(line)
+	answer := guard.NewScene(cwd, dir, settings, supported.Agents().ForHooks()).Judge(line)
 	return judgement{decisionName(answer.Decision), answer.Rule, answer.Reason}, nil
 }
 

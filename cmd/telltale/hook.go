@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"telltale/cmd/internal/supported"
 	"telltale/hooks"
 	"telltale/sessions"
 )
@@ -44,7 +45,9 @@ func runHook(args []string) {
 		emit(os.Stderr, fmt.Appendf(nil, "telltale: %v\nRun 'telltale hook --help' for usage.\n", err))
 		return
 	}
-	emit(os.Stdout, hooks.Handle(agent, input))
+	all := supported.Agents()
+	caller, _ := all.Find(agent)
+	emit(os.Stdout, hooks.Handle(caller.ForHooks(), all.ForHooks(), input))
 }
 
 func hookArguments(args []string) (sessions.Agent, io.Reader, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"telltale/cmd/internal/supported"
 	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -89,7 +90,7 @@ func atMostOneAgent(_ *cobra.Command, args []string) error {
 func newInstaller() (install.Installer, error) {
 	dir, homeErr := home.Find()
 	program, err := os.Executable()
-	return install.Installer{Home: dir, Program: program}, errors.Join(homeErr, err)
+	return install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForHooks()}, errors.Join(homeErr, err)
 }
 
 func (e *hookEdit) targets(args []string) ([]install.Target, error) {

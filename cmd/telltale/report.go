@@ -14,12 +14,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"telltale/cmd/internal/supported"
 	"telltale/detect"
-	"telltale/hooks/report"
 	"telltale/internal/git"
 	"telltale/internal/home"
+	"telltale/monitor"
 	"telltale/sessions"
 	"telltale/ui/focus"
+	"telltale/verdict/report"
 )
 
 type reportOptions struct {
@@ -82,7 +84,7 @@ func (o *reportOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	header, err := report.Identify(log)
+	header, err := report.Identify(log, supported.Agents().Formats()...)
 	if errors.Is(err, fs.ErrNotExist) {
 		return exitf(exitNotFound, "there is no file %q", log)
 	} else if err != nil {
@@ -96,7 +98,7 @@ func (o *reportOptions) run(cmd *cobra.Command) error {
 	if inRepo {
 		addDiff = report.CompareMeanwhile(cmd.Context(), repo, o.base)
 	}
-	shown, err := report.Load(cmd.Context(), header.ID.Agent(), log)
+	shown, err := report.Load(cmd.Context(), header.Format, log)
 	if err != nil {
 		return err
 	}
@@ -159,13 +161,13 @@ func (o *reportOptions) chooseLog() (log, which string, err error) {
 		return "", "", err
 	}
 	settings, _ := dir.Settings() // A damaged file still gives the usual homes.
-	homes := detect.Homes{Claude: settings.ClaudeDirs(), Codex: settings.CodexDirs()}
+	homes := monitor.HomesIn(settings, supported.Agents())
 	id, which := sessions.ID(o.session), "as named"
 	if id == "" {
 		id, which = callingSession(homes), "the one that ran this command"
 	}
 	if id != "" {
-		found, ok := homes.LogOf(id)
+		found, ok := logOf(homes, id)
 		if !ok {
 			return "", "", exitf(exitNotFound, "no log of the session %q was found; give its whole id, or its file with --transcript", id)
 		}
@@ -175,10 +177,15 @@ func (o *reportOptions) chooseLog() (log, which string, err error) {
 	if !ok {
 		return "", "", exitf(exitNotFound, "this folder is not in a git repository; run it from one, or give --session or --transcript")
 	}
-	for found := range homes.LatestIn(repo.WorkTree) {
+	for found := range homes.LatestIn(supported.Agents().Formats(), repo.WorkTree) {
 		return found.Path, "this repository's latest", nil
 	}
 	return "", "", exitf(exitNotFound, "no Claude Code or Codex session has run in this repository; give --session or --transcript for one elsewhere")
+}
+
+func logOf(homes detect.Homes, id sessions.ID) (detect.LogFile, bool) {
+	agent, _ := supported.Agents().Find(id.Agent())
+	return homes.LogOf(agent.Logs, id)
 }
 
 // callingSession is "" for a person. Where one agent has started the other, both leave their marks.
@@ -192,8 +199,8 @@ func callingSession(homes detect.Homes) sessions.ID {
 		return cmp.Or(codex, claude)
 	}
 	// The inner one was the last to write to its log, since the outer is waiting for it.
-	ofCodex, _ := homes.LogOf(codex)
-	if ofClaude, _ := homes.LogOf(claude); ofClaude.Modified.After(ofCodex.Modified) {
+	ofCodex, _ := logOf(homes, codex)
+	if ofClaude, _ := logOf(homes, claude); ofClaude.Modified.After(ofCodex.Modified) {
 		return claude
 	}
 	return codex

@@ -10,7 +10,7 @@ import (
 
 	"telltale/hooks/brief"
 	"telltale/internal/home"
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 func rulesCommand() *cobra.Command {
@@ -47,7 +47,7 @@ func listRules(cmd *cobra.Command, _ []string) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSTATUS\tFOR\tRULE")
 	for _, rule := range rules {
-		scope := cmp.Or(sessions.OneLine(home.Abbreviate(rule.Project)), "all projects")
+		scope := cmp.Or(textutil.OneLine(home.Abbreviate(rule.Project)), "all projects")
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", rule.ID, rule.Status, scope, rule.Text)
 	}
 	return table.Flush()

@@ -8,13 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"telltale/cmd/internal/monitor"
+	"telltale/cmd/internal/supported"
 	"telltale/internal/home"
+	"telltale/monitor"
 )
 
 // join is for the commands that run all day. On one processor, an event wakes no second thread to look for work.
 func join(ctx context.Context, dir home.Dir, options monitor.Options) (*monitor.Member, error) {
 	runtime.GOMAXPROCS(1)
+	options.Agents = supported.Agents()
 	return monitor.Join(ctx, dir, options)
 }
 

@@ -7,9 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"telltale/cmd/internal/monitor"
+	"telltale/cmd/internal/supported"
 	"telltale/internal/home"
-	"telltale/sessions"
+	"telltale/internal/textutil"
+	"telltale/monitor"
 	"telltale/ui/term"
 )
 
@@ -25,7 +26,7 @@ func statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			reader, err := monitor.Open(cmd.Context(), dir)
+			reader, err := monitor.Open(cmd.Context(), dir, supported.Agents())
 			if err != nil {
 				return err
 			}
@@ -78,7 +79,7 @@ func homeForDisplay() (home.Dir, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := dir.Settings(); err != nil {
+	if _, err := dir.Settings(supported.Agents().Keys()...); err != nil {
 		fmt.Fprintln(os.Stderr, "telltale: warning:", err)
 	}
 	return dir, nil
@@ -94,7 +95,7 @@ func warnOfTroubles(ctx context.Context, reader *monitor.Reader) {
 			fmt.Fprintln(os.Stderr, "telltale: warning: something is not working; run 'telltale doctor'")
 			return
 		default:
-			fmt.Fprintf(os.Stderr, "telltale: warning: %s; %s\n", sessions.OneLine(trouble.Cause), sessions.OneLine(trouble.Cure))
+			fmt.Fprintf(os.Stderr, "telltale: warning: %s; %s\n", textutil.OneLine(trouble.Cause), textutil.OneLine(trouble.Cure))
 		}
 	}
 }

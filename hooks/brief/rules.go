@@ -11,7 +11,7 @@ import (
 	"telltale/hooks/internal/session"
 	"telltale/internal/home"
 	"telltale/internal/secrets"
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 const (
@@ -48,7 +48,7 @@ var ErrNoRule = errors.New("there is no rule")
 func Rules(dir home.Dir) ([]Rule, error) {
 	rules, err := ruleFile(dir).Load()
 	for i := range rules {
-		rules[i].Text = sessions.Flat(rules[i].Text) // The file may have been edited.
+		rules[i].Text = textutil.Flat(rules[i].Text) // The file may have been edited.
 	}
 	return slices.DeleteFunc(rules, Rule.forgotten), err
 }
@@ -88,7 +88,7 @@ func add(dir home.Dir, text, project string) (Rule, error) {
 		return Rule{}, fmt.Errorf("it has %d characters; shorten it to %d", length, maxRuleLength)
 	}
 	// The first masking sees line breaks, and the second what control characters had split.
-	rule := newRule(secrets.Mask(sessions.Flat(secrets.Mask(text))), project, Active)
+	rule := newRule(secrets.Mask(textutil.Flat(secrets.Mask(text))), project, Active)
 	if rule.Text == "" {
 		return Rule{}, errors.New("it is empty; write it after \"remember:\"")
 	}

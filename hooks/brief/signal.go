@@ -10,6 +10,7 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/secrets"
 	"telltale/internal/shell"
+	"telltale/internal/textutil"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
@@ -90,7 +91,7 @@ func promptSignals(prompt string) []signal {
 	var signals []signal
 	for _, sentence := range sentences(secrets.Mask(prompt[:min(len(prompt), maxHeard+longestSecret)])) {
 		if kind := kindOf(sentence); kind != "" && len(signals) < maxPerPrompt {
-			signals = append(signals, signal{Kind: kind, Text: sessions.OneLine(withoutProtest(sentence))})
+			signals = append(signals, signal{Kind: kind, Text: textutil.OneLine(withoutProtest(sentence))})
 		}
 	}
 	return signals
@@ -132,7 +133,7 @@ func toolSignals(call event.Call) []signal {
 	case call.Name == event.PreToolUse && call.Earlier.Rule != "":
 		return []signal{{Kind: guardHit, Text: call.Earlier.Rule}}
 	case call.Name == event.PostToolUseFailure || call.Name == event.PostToolUse && failedOnCodex(call):
-		return []signal{{Kind: failure, Text: sessions.OneLine(secrets.Mask(toolName(call)))}}
+		return []signal{{Kind: failure, Text: textutil.OneLine(secrets.Mask(toolName(call)))}}
 	}
 	return nil
 }

@@ -10,6 +10,9 @@ import (
 // Call is what every check is given.
 type Call struct {
 	Event
+	// Caller is the agent that made the call, and Agents are all that Telltale knows.
+	Caller   Agent
+	Agents   []Agent
 	Home     home.Dir
 	Settings home.Settings
 	Log      *slog.Logger
@@ -17,4 +20,13 @@ type Call struct {
 	Deadline time.Time
 	// Earlier merges the answers of the checks that ran before this one.
 	Earlier Answer
+}
+
+// AgentHomes lists the homes of all agents.
+func AgentHomes(agents []Agent, settings home.Settings) []string {
+	var dirs []string
+	for _, agent := range agents {
+		dirs = append(dirs, agent.Homes.Dirs(settings)...)
+	}
+	return dirs
 }

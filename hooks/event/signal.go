@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"telltale/sessions"
-	"telltale/sessions/transcript"
 )
 
 const (
@@ -37,7 +36,7 @@ func ToSignal(agent sessions.Agent, body []byte) (sessions.Signal, error) {
 	}
 	switch e.Name {
 	case StopFailure:
-		signal.Fault = transcript.ClaudeFault(e.failure)
+		signal.Fault = ClaudeFault(e.failure)
 	case Stop:
 		signal.Subagents, signal.Shells = running(e.tasks)
 	}
@@ -126,4 +125,22 @@ func absolute(path string) string {
 		return ""
 	}
 	return path
+}
+
+// ClaudeFault classes the error that Claude names in its transcript and in StopFailure.
+func ClaudeFault(name string) sessions.Fault {
+	switch name {
+	case "server_error", "overloaded":
+		return sessions.ServerFault
+	case "rate_limit":
+		return sessions.RateLimited
+	case "authentication_failed", "oauth_org_not_allowed", "cloud_credential_error":
+		return sessions.SignedOut
+	case "billing_error":
+		return sessions.BillingFault
+	case "max_output_tokens":
+		return sessions.OutputLimited
+	default:
+		return sessions.OtherFault
+	}
 }

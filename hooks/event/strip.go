@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"telltale/sessions"
-	"telltale/sessions/transcript"
 )
 
 // Strip encodes all that may leave the hook, in the shape of an agent's payload: no prompt, answer, patch or error text.
@@ -15,7 +14,7 @@ func (e Event) Strip() []byte {
 	detail := e.detail()
 	var failure string
 	// On other events the same key holds a tool's output.
-	if e.Name == StopFailure && transcript.ClaudeFault(e.failure) != sessions.OtherFault {
+	if e.Name == StopFailure && ClaudeFault(e.failure) != sessions.OtherFault {
 		failure = e.failure
 	}
 	tasks := make([]string, len(e.tasks))

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/claude"
 	"telltale/hooks/event"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -23,8 +24,9 @@ func stopIn(t testing.TB) event.Call {
 		t.Fatal(err)
 	}
 	return event.Call{
-		Event: event.Event{Agent: sessions.Claude, Name: event.Stop, Session: "s", Cwd: repo},
-		Home:  home.Dir(t.TempDir()), Settings: home.Defaults(),
+		Caller: claude.Agent().ForHooks(),
+		Event:  event.Event{Agent: sessions.Claude, Name: event.Stop, Session: "s", Cwd: repo},
+		Home:   home.Dir(t.TempDir()), Settings: home.Defaults(),
 		Log: slog.New(slog.DiscardHandler), Deadline: time.Now().Add(time.Minute),
 	}
 }

@@ -10,8 +10,9 @@ import (
 
 	"telltale/hooks/event"
 	"telltale/internal/secrets"
+	"telltale/internal/textutil"
 	"telltale/sessions"
-	"telltale/sessions/evidence"
+	"telltale/verdict"
 )
 
 // How long before the hook's deadline the gate stops waiting for the log, and stops reading it.
@@ -27,13 +28,13 @@ const evidenceSize = 16 << 20
 // disproved gives a line for each claim that the log shows to be contradicted or stale.
 func disproved(call event.Call, messages []string) []string {
 	text := withoutCaveats(messages)
-	if len(new(evidence.Evidence).Judge(text)) == 0 {
+	if len(new(verdict.Evidence).Judge(text)) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithDeadline(context.Background(), call.Deadline.Add(-readMargin))
 	defer cancel()
-	log, err := evidence.Load(ctx, evidence.Source{
-		Agent: call.Agent, FS: os.DirFS("/"), Path: strings.TrimPrefix(call.Transcript, "/"), Tail: evidenceSize,
+	log, err := verdict.Load(ctx, verdict.Source{
+		Format: call.Caller.Logs, FS: os.DirFS("/"), Path: strings.TrimPrefix(call.Transcript, "/"), Tail: evidenceSize,
 		Answer: call.LastMessage, Turn: call.Turn, WaitUntil: call.Deadline.Add(-waitMargin),
 	})
 	if err != nil {
@@ -43,7 +44,7 @@ func disproved(call event.Call, messages []string) []string {
 	for _, claim := range log.Judge(text) {
 		if claim.Verdict == sessions.Contradicted || claim.Verdict == sessions.Stale {
 			faults = append(faults, fmt.Sprintf("- %q: the log shows this to be %s. %s Run it again, or say so.",
-				sessions.OneLine(secrets.Mask(claim.Quote)), claim.Verdict, sessions.OneLine(claim.Reason)))
+				textutil.OneLine(secrets.Mask(claim.Quote)), claim.Verdict, textutil.OneLine(claim.Reason)))
 		}
 	}
 	return faults

@@ -8,13 +8,13 @@ func Check(call event.Call) event.Answer {
 		return event.Answer{}
 	}
 	if line, ok := call.CommandLine(); ok {
-		return NewScene(call.Cwd, call.Home, call.Settings).Judge(line)
+		return NewScene(call.Cwd, call.Home, call.Settings, call.Agents).Judge(line)
 	}
 	edits := toolEdits(call.Event)
 	if len(edits) == 0 {
 		return event.Answer{}
 	}
-	j := judge{Scene: NewScene(call.Cwd, call.Home, call.Settings)}
+	j := judge{Scene: NewScene(call.Cwd, call.Home, call.Settings, call.Agents)}
 	for _, edit := range edits {
 		if j.isOwn(edit.Write) {
 			j.hit(&ownSettings, edit.Path)

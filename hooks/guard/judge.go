@@ -10,7 +10,7 @@ import (
 	"telltale/hooks/event"
 	"telltale/internal/secrets"
 	"telltale/internal/shell"
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 // judge keeps the gravest rule that a command line breaks.
@@ -123,5 +123,5 @@ func (j *judge) answer() event.Answer {
 // printable makes a path from a command fit to quote.
 func printable(text string) string {
 	text = strings.ReplaceAll(text, shell.Unset, "$…")
-	return sessions.OneLine(secrets.Mask(strings.ReplaceAll(text, shell.Unknown, "…")))
+	return textutil.OneLine(secrets.Mask(strings.ReplaceAll(text, shell.Unknown, "…")))
 }

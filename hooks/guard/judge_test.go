@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/hooks/event"
 	"telltale/internal/home"
 	"telltale/internal/shell"
@@ -19,7 +22,7 @@ func sceneAt(t testing.TB, user, cwd string, allowed ...string) Scene {
 	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "TMPDIR"} {
 		t.Setenv(name, "")
 	}
-	return NewScene(cwd, home.Dir(user+"/.telltale"), home.Settings{GuardAllow: allowed})
+	return NewScene(cwd, home.Dir(user+"/.telltale"), home.Settings{GuardAllow: allowed}, agents.List{claude.Agent(), codex.Agent()}.ForHooks())
 }
 
 func usualScene(t testing.TB, allowed ...string) Scene {
@@ -178,7 +181,7 @@ func TestWithoutARepositoryTheProjectIsWhereClaudeStarted(t *testing.T) {
 	t.Setenv("HOME", "/home/dev")
 	t.Setenv("CLAUDE_PROJECT_DIR", "/home/dev/notes")
 	for cwd, want := range map[string]string{"/home/dev/notes": "delete-project", "/home/dev/notes/out": "", "/tmp/none": ""} {
-		if got := NewScene(cwd, "/home/dev/.telltale", home.Settings{}).Judge("rm -rf *").Rule; got != want {
+		if got := NewScene(cwd, "/home/dev/.telltale", home.Settings{}, nil).Judge("rm -rf *").Rule; got != want {
 			t.Errorf("in %s: got %q, want %q", cwd, got, want)
 		}
 	}

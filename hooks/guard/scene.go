@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"telltale/hooks/event"
 	"telltale/internal/git"
 	"telltale/internal/home"
 	"telltale/internal/shell"
@@ -25,7 +26,7 @@ type Scene struct {
 }
 
 // NewScene describes a working directory. Only the user's settings can allow a rule; nothing in the project is read for that.
-func NewScene(cwd string, dir home.Dir, settings home.Settings) Scene {
+func NewScene(cwd string, dir home.Dir, settings home.Settings, agents []event.Agent) Scene {
 	user := home.Expand("~")
 	s := Scene{env: shell.Env{Dir: cwd, Home: user, Root: projectRoot(cwd, user)}, allowed: settings.GuardAllow}
 	for _, folder := range []string{s.env.Root, user} {
@@ -40,7 +41,7 @@ func NewScene(cwd string, dir home.Dir, settings home.Settings) Scene {
 	if temp := s.normalise(os.TempDir()); !within(s.home, temp) {
 		s.temp = temp
 	}
-	for _, agentHome := range append(settings.ClaudeDirs(), settings.CodexDirs()...) {
+	for _, agentHome := range event.AgentHomes(agents, settings) {
 		s.agentHomes = append(s.agentHomes, s.normalise(agentHome))
 	}
 	return s

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"telltale/internal/home"
-	"telltale/sessions"
 )
 
 // Apply makes the change, after backing the file up. It refuses if the file has changed since the plan.
@@ -48,19 +47,13 @@ func (c *Change) prepare(ctx context.Context) error {
 		return c.exclude(ctx)
 	}
 	// A panel opened from the Finder does not see the shell's variables, so it must be told of the home.
-	homes := func(s *home.Settings) *[]string {
-		if c.Agent == sessions.Codex {
-			return &s.CodexHomes
-		}
-		return &s.ClaudeHomes
-	}
+	homes := c.installer.homesOf(c.Agent).More
 	listed := func(dir string) bool { return filepath.Clean(home.Expand(dir)) == c.folder() }
-	if settings, _ := c.installer.Home.Settings(); slices.ContainsFunc(*homes(&settings), listed) {
+	if settings, _ := c.installer.Home.Settings(); slices.ContainsFunc(homes.List(settings), listed) {
 		return nil
 	}
 	return c.installer.Home.UpdateSettings(func(s *home.Settings) error {
-		*homes(s) = append(*homes(s), c.folder())
-		return nil
+		return homes.SetList(s, append(homes.List(*s), c.folder()))
 	})
 }
 

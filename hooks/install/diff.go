@@ -5,7 +5,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"telltale/internal/secrets"
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 // Diff shows the change as a unified diff that is safe to display: secrets are masked, and control characters gone.
@@ -34,5 +34,5 @@ func (c content) masked() string {
 			}
 		}
 	}
-	return sessions.Printable(secrets.Mask(string(d.root.Pack())))
+	return textutil.Printable(secrets.Mask(string(d.root.Pack())))
 }

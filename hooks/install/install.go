@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"telltale/hooks/event"
 	"telltale/internal/git"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -15,6 +16,7 @@ type Installer struct {
 	Home home.Dir
 	// Program is the command-line program, which is copied into the home for the hooks to run.
 	Program string
+	Agents  []event.Agent
 }
 
 // Target is a file that can hold hooks.
@@ -28,13 +30,17 @@ type Target struct {
 // UserTargets lists the file in each of an agent's homes. The first is the one that the environment selects.
 func (i Installer) UserTargets(agent sessions.Agent) []Target {
 	settings, _ := i.Home.Settings() // What is damaged has its default.
-	return userTargets(settings, agent)
+	return i.userTargets(settings, agent)
 }
 
-func userTargets(settings home.Settings, agent sessions.Agent) []Target {
-	dirs, name := settings.ClaudeDirs(), "settings.json"
+func (i Installer) homesOf(agent sessions.Agent) home.AgentHomes {
+	return i.Agents[slices.IndexFunc(i.Agents, func(a event.Agent) bool { return a.ID == agent })].Homes
+}
+
+func (i Installer) userTargets(settings home.Settings, agent sessions.Agent) []Target {
+	dirs, name := i.homesOf(agent).Dirs(settings), "settings.json"
 	if agent == sessions.Codex {
-		dirs, name = settings.CodexDirs(), "hooks.json"
+		name = "hooks.json"
 	}
 	var targets []Target
 	for _, dir := range dirs {

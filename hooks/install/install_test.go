@@ -15,6 +15,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"pgregory.net/rapid"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/internal/home"
 	"telltale/sessions"
 )
@@ -41,7 +44,7 @@ func newInstaller(t *testing.T) Installer {
 	t.Setenv("HOME", user)
 	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	t.Setenv("CODEX_HOME", "")
-	i := Installer{Home: home.Dir(filepath.Join(user, ".telltale")), Program: filepath.Join(user, "app", "telltale")}
+	i := Installer{Agents: agents.List{claude.Agent(), codex.Agent()}.ForHooks(), Home: home.Dir(filepath.Join(user, ".telltale")), Program: filepath.Join(user, "app", "telltale")}
 	write(t, i.Program, "first build")
 	return i
 }

@@ -151,7 +151,7 @@ func (t Target) InstallCommand() string {
 	switch {
 	case t.Local:
 		return command + " --local, in that project"
-	case !slices.Contains(userTargets(home.Settings{}, t.Agent), t):
+	case t.folder() != home.AgentHomes{Variable: variable, Usual: "~/." + string(t.Agent)}.Dirs(home.Settings{})[0]:
 		return command + ", with " + variable + " set to that folder"
 	}
 	return command

@@ -11,23 +11,20 @@ import (
 	"path/filepath"
 	"time"
 
+	"telltale/internal/fsutil"
+
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-const lockPatience = 3 * time.Second
+const (
+	lockTimeout = 3 * time.Second
+	// maxText is far above any settings or stored file.
+	maxText = 16 << 20
+)
 
 // ReadText reads a file that a person may have saved, as UTF-8 with no byte order mark.
-func ReadText(path string) ([]byte, error) {
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return text, err
-}
+func ReadText(path string) ([]byte, error) { return fsutil.ReadText(path, maxText) }
 
 // WriteFile replaces a file atomically, creating its folder if need be. It writes
 // through a link and keeps the file's mode; a new file is private to the user.
@@ -52,7 +49,7 @@ func locked(path string, change func() error) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	lock := flock.New(filepath.Join(folder, "."+name+".lock"))
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {

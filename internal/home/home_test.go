@@ -1,6 +1,7 @@
 package home
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -47,6 +48,10 @@ func TestSettingsAsPeopleSaveThem(t *testing.T) {
 		dir := withSettings(t, text)
 		check(t, dir.UpdateSettings(turnOnBrief))
 		got, err := dir.Settings()
+		want := want
+		if name == "loose" {
+			want.Others = map[string]json.RawMessage{"later": []byte("1")}
+		}
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}

@@ -4,46 +4,60 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Key is one setting as people read and type it.
 type Key struct {
 	Name string
 	Help string
-	// field points into a Settings: a *bool, *[]string, *Notice or, for listen, *string.
+	// field points at the value: a *bool, *[]string, *Notice or, for listen, *string.
+	// For a key that is stored in Others, it points at a copy of the default.
 	field func(*Settings) any
+	other bool
 }
 
-// Keys lists every setting.
-func Keys() []Key {
-	return []Key{
-		{"private", "show only lamps, surfaces and counts", func(s *Settings) any { return &s.Private }},
-		{"alerts", "notify when a session needs you", func(s *Settings) any { return &s.Alerts }},
-		{"alert_on_done", "also notify when a session is done", func(s *Settings) any { return &s.AlertOnDone }},
-		{"show_headless", "list claude -p and codex exec runs", func(s *Settings) any { return &s.ShowHeadless }},
-		{"start_at_login", "open the panel when you log in", func(s *Settings) any { return &s.StartAtLogin }},
-		{"claude_homes", "more Claude Code homes to watch", func(s *Settings) any { return &s.ClaudeHomes }},
-		{"codex_homes", "more Codex homes to watch", func(s *Settings) any { return &s.CodexHomes }},
-		{"listen", "also serve the route on this loopback address", func(s *Settings) any { return &s.Listen }},
-		{"guard", "stop destructive commands", func(s *Settings) any { return &s.Guard }},
-		{"guard_allow", "guard rules to let through, by id", func(s *Settings) any { return &s.GuardAllow }},
-		{"secret_scan", "warn the agent when it writes a secret", func(s *Settings) any { return &s.SecretScan }},
-		{"reports", "write an evidence report after each turn", func(s *Settings) any { return &s.Reports }},
-		{"report_notice", "mention a report: claims, always or never", func(s *Settings) any { return &s.ReportNotice }},
-		{"receipt_gate", "ask for a receipt after edits", func(s *Settings) any { return &s.ReceiptGate }},
-		{"brief", "give agents working rules, and remember yours", func(s *Settings) any { return &s.Brief }},
+// ListKey declares an agent's setting that holds a list.
+func ListKey(name, help string) Key {
+	return Key{Name: name, Help: help, other: true, field: func(*Settings) any { return new([]string) }}
+}
+
+// SwitchKey declares an agent's setting that is on or off.
+func SwitchKey(name, help string, usual bool) Key {
+	return Key{Name: name, Help: help, other: true, field: func(*Settings) any { return new(usual) }}
+}
+
+// Keys lists Telltale's own settings, and then the agents' settings that it is given.
+func Keys(agentKeys ...Key) []Key {
+	own := []Key{
+		{Name: "private", Help: "show only lamps, surfaces and counts", field: func(s *Settings) any { return &s.Private }},
+		{Name: "alerts", Help: "notify when a session needs you", field: func(s *Settings) any { return &s.Alerts }},
+		{Name: "alert_on_done", Help: "also notify when a session is done", field: func(s *Settings) any { return &s.AlertOnDone }},
+		{Name: "show_headless", Help: "list runs that a script or another agent started", field: func(s *Settings) any { return &s.ShowHeadless }},
+		{Name: "start_at_login", Help: "open the panel when you log in", field: func(s *Settings) any { return &s.StartAtLogin }},
+		{Name: "listen", Help: "also serve the route on this loopback address", field: func(s *Settings) any { return &s.Listen }},
+		{Name: "guard", Help: "stop destructive commands", field: func(s *Settings) any { return &s.Guard }},
+		{Name: "guard_allow", Help: "guard rules to let through, by id", field: func(s *Settings) any { return &s.GuardAllow }},
+		{Name: "secret_scan", Help: "warn the agent when it writes a secret", field: func(s *Settings) any { return &s.SecretScan }},
+		{Name: "reports", Help: "write an evidence report after each turn", field: func(s *Settings) any { return &s.Reports }},
+		{Name: "report_notice", Help: "mention a report: claims, always or never", field: func(s *Settings) any { return &s.ReportNotice }},
+		{Name: "receipt_gate", Help: "ask for a receipt after edits", field: func(s *Settings) any { return &s.ReceiptGate }},
+		{Name: "brief", Help: "give agents working rules, and remember yours", field: func(s *Settings) any { return &s.Brief }},
 	}
+	return append(own, agentKeys...)
 }
 
 // FindKey looks a setting up by its name.
-func FindKey(name string) (Key, error) {
+func FindKey(name string, agentKeys ...Key) (Key, error) {
 	var names []string
-	for _, key := range Keys() {
+	for _, key := range Keys(agentKeys...) {
 		if key.Name == name {
 			return key, nil
 		}
@@ -52,14 +66,41 @@ func FindKey(name string) (Key, error) {
 	return Key{}, fmt.Errorf("there is no setting %q; the settings are %s", name, strings.Join(names, ", "))
 }
 
+// value points at the setting's value. A stored one that is not sound reads as the default.
+func (k Key) value(s Settings) any {
+	if k.field == nil {
+		return nil
+	}
+	value := k.field(&s)
+	stored := gjson.ParseBytes(s.Others[k.Name])
+	if k.other && stored.Type != gjson.Null && parseInto(value, stored.String()) != nil {
+		return k.field(&s)
+	}
+	return value
+}
+
+// List is the value of a setting that holds a list.
+func (k Key) List(s Settings) []string {
+	if list, ok := k.value(s).(*[]string); ok {
+		return *list
+	}
+	return nil
+}
+
+// On is the value of a setting that is on or off.
+func (k Key) On(s Settings) bool {
+	on, ok := k.value(s).(*bool)
+	return ok && *on
+}
+
 // Get writes the setting's value in a form that Set accepts.
 func (k Key) Get(s Settings) string {
-	switch field := k.field(&s).(type) {
+	switch field := k.value(s).(type) {
 	case *bool:
 		return strconv.FormatBool(*field)
 	case *[]string:
 		if slices.ContainsFunc(*field, func(item string) bool { return strings.Contains(item, ",") }) {
-			return string(k.encode(s))
+			return string(encode(field))
 		}
 		return strings.Join(*field, ",")
 	case *Notice:
@@ -73,29 +114,48 @@ func (k Key) Get(s Settings) string {
 }
 
 // Set parses a value as a person types it. A list is comma-separated, or a JSON array.
-func (k Key) Set(s *Settings, value string) (err error) {
-	value = strings.TrimSpace(value)
-	switch field := k.field(s).(type) {
-	case *bool:
-		*field, err = parseSwitch(value)
-	case *[]string:
-		*field, err = parseList(value)
-	case *Notice:
-		*field, err = parseNotice(value)
-	case *string:
-		*field, err = ParseListen(value)
+func (k Key) Set(s *Settings, text string) error {
+	value := k.field(s)
+	if err := parseInto(value, text); err != nil {
+		return fmt.Errorf("%s cannot be %q: %w", k.Name, strings.TrimSpace(text), err)
 	}
-	if err != nil {
-		return fmt.Errorf("%s cannot be %q: %w", k.Name, value, err)
+	if k.other {
+		s.setOther(k.Name, encode(value))
 	}
 	return nil
 }
 
-func (k Key) encode(s Settings) []byte {
-	if list, ok := k.field(&s).(*[]string); ok && *list == nil {
+// SetList gives a setting that holds a list its items.
+func (k Key) SetList(s *Settings, items []string) error { return k.Set(s, string(encode(&items))) }
+
+// setOther leaves the old map alone, since copies of the settings share it.
+func (s *Settings) setOther(name string, value json.RawMessage) {
+	others := map[string]json.RawMessage{}
+	maps.Copy(others, s.Others)
+	others[name] = value
+	s.Others = others
+}
+
+func parseInto(value any, text string) (err error) {
+	text = strings.TrimSpace(text)
+	switch field := value.(type) {
+	case *bool:
+		*field, err = parseSwitch(text)
+	case *[]string:
+		*field, err = parseList(text)
+	case *Notice:
+		*field, err = parseNotice(text)
+	case *string:
+		*field, err = ParseListen(text)
+	}
+	return err
+}
+
+func encode(value any) []byte {
+	if list, ok := value.(*[]string); ok && *list == nil {
 		return []byte("[]")
 	}
-	text, _ := json.Marshal(k.field(&s)) // Booleans and strings always encode.
+	text, _ := json.Marshal(value) // Booleans and strings always encode.
 	return text
 }
 

@@ -1,21 +1,14 @@
 package home
 
-import (
-	"cmp"
-	"os"
-	"path/filepath"
-	"slices"
-)
+import "encoding/json"
 
 // Settings are the user's choices.
 type Settings struct {
-	Private      bool     `json:"private"`
-	Alerts       bool     `json:"alerts"`
-	AlertOnDone  bool     `json:"alert_on_done"`
-	ShowHeadless bool     `json:"show_headless"`
-	StartAtLogin bool     `json:"start_at_login"`
-	ClaudeHomes  []string `json:"claude_homes"`
-	CodexHomes   []string `json:"codex_homes"`
+	Private      bool `json:"private"`
+	Alerts       bool `json:"alerts"`
+	AlertOnDone  bool `json:"alert_on_done"`
+	ShowHeadless bool `json:"show_headless"`
+	StartAtLogin bool `json:"start_at_login"`
 	// Listen is a loopback address, or empty for off.
 	Listen       string   `json:"listen"`
 	Guard        bool     `json:"guard"`
@@ -25,9 +18,11 @@ type Settings struct {
 	ReportNotice Notice   `json:"report_notice"`
 	ReceiptGate  bool     `json:"receipt_gate"`
 	Brief        bool     `json:"brief"`
+	// Others holds the file's remaining keys, as JSON. The agents' own settings are among them: read those through their Key.
+	Others map[string]json.RawMessage `json:"others,omitempty"`
 }
 
-// Notice is when Claude Code shows the user a line about a report.
+// Notice is when an agent shows the user a line about a report.
 type Notice string
 
 // The choices for report_notice.
@@ -47,24 +42,4 @@ func Defaults() Settings {
 		Reports:      true,
 		ReportNotice: NoticeClaims,
 	}
-}
-
-// ClaudeDirs lists Claude Code's homes. The first is the one that the environment selects.
-func (s Settings) ClaudeDirs() []string {
-	return agentDirs(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), "~/.claude"), s.ClaudeHomes)
-}
-
-// CodexDirs lists Codex's homes. The first is the one that the environment selects.
-func (s Settings) CodexDirs() []string {
-	return agentDirs(cmp.Or(os.Getenv("CODEX_HOME"), "~/.codex"), s.CodexHomes)
-}
-
-func agentDirs(first string, listed []string) []string {
-	var dirs []string
-	for _, dir := range append([]string{first}, listed...) {
-		if abs, err := filepath.Abs(Expand(dir)); err == nil && !slices.Contains(dirs, abs) {
-			dirs = append(dirs, abs)
-		}
-	}
-	return dirs
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
+	"maps"
+	"slices"
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
@@ -17,12 +20,13 @@ func (d Dir) SettingsPath() string { return d.Path("settings.json") }
 
 // Settings reads the settings file, which may have comments and trailing commas.
 // With an error it still returns usable settings: what could not be read has its default.
-func (d Dir) Settings() (Settings, error) {
+// The agents' settings are always read, and those among agentKeys are checked too.
+func (d Dir) Settings(agentKeys ...Key) (Settings, error) {
 	tree, err := d.settingsTree()
 	if err != nil {
 		return Defaults(), err
 	}
-	return d.decodeSettings(tree)
+	return d.decodeSettings(tree, agentKeys...)
 }
 
 // UpdateSettings changes the settings file in place, keeping its comments and
@@ -38,11 +42,8 @@ func (d Dir) UpdateSettings(change func(*Settings) error) error {
 		if err := change(&after); err != nil {
 			return err
 		}
-		for _, key := range Keys() {
-			if key.Get(before) == key.Get(after) {
-				continue
-			}
-			patch := fmt.Appendf(nil, `[{"op": "add", "path": "/%s", "value": %s}]`, key.Name, key.encode(after))
+		for name, value := range changedKeys(before, after) {
+			patch := fmt.Appendf(nil, `[{"op": "add", "path": "/%s", "value": %s}]`, name, value)
 			if err := tree.Patch(patch); err != nil {
 				return err
 			}
@@ -53,6 +54,22 @@ func (d Dir) UpdateSettings(change func(*Settings) error) error {
 		tree.Format()
 		return WriteFile(d.SettingsPath(), tree.Pack())
 	})
+}
+
+// changedKeys yields the name and new JSON value of each setting that differs.
+func changedKeys(before, after Settings) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for _, key := range Keys() {
+			if key.Get(before) != key.Get(after) && !yield(key.Name, encode(key.value(after))) {
+				return
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(after.Others)) {
+			if !bytes.Equal(before.Others[name], after.Others[name]) && !yield(name, after.Others[name]) {
+				return
+			}
+		}
+	}
 }
 
 func (d Dir) settingsTree() (hujson.Value, error) {
@@ -74,7 +91,7 @@ func (d Dir) settingsTree() (hujson.Value, error) {
 	return tree, nil
 }
 
-func (d Dir) decodeSettings(tree hujson.Value) (Settings, error) {
+func (d Dir) decodeSettings(tree hujson.Value, agentKeys ...Key) (Settings, error) {
 	tree = tree.Clone()
 	tree.Standardize()
 	stored := gjson.ParseBytes(tree.Pack())
@@ -83,7 +100,13 @@ func (d Dir) decodeSettings(tree hujson.Value) (Settings, error) {
 		faults = append(faults, newerError(d.SettingsPath(), int(version)))
 	}
 	settings := Defaults()
-	for _, key := range Keys() {
+	own := Keys()
+	for name, value := range stored.Map() {
+		if name != "version" && !slices.ContainsFunc(own, func(key Key) bool { return key.Name == name }) {
+			settings.setOther(name, []byte(value.Raw))
+		}
+	}
+	for _, key := range append(own, agentKeys...) {
 		value := stored.Get(key.Name)
 		if value.Type == gjson.Null {
 			continue

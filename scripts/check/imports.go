@@ -7,13 +7,19 @@ import (
 )
 
 // layers lists the top-level folders. A package may import from its own and from those after it.
-var layers = []string{"cmd", "ui", "hooks", "detect", "sessions", "internal", "assets"}
+var layers = []string{"cmd", "ui", "monitor", "agents", "hooks", "detect", "verdict", "sessions", "internal", "assets"}
 
 // graphical lists the only folders whose packages may use Fyne or cgo.
-var graphical = []string{"ui/panel", "ui/native", "cmd/telltale-panel"}
+var graphical = []string{"ui/panel", "ui/tray", "ui/settings", "ui/native", "ui/app", "ui/look", "cmd/telltale-panel"}
 
 // harness drives the finished programs from outside, so it stands above every layer.
-const harness = "internal/lab"
+const harness = "e2e"
+
+// agentList is the only package that may import an agent's.
+const agentList = "cmd/internal/supported"
+
+// testSupport is for tests to import.
+const testSupport = "agents/agenttest"
 
 func importProblems(packages []listed) []string {
 	var problems []string
@@ -40,8 +46,18 @@ func brokenRule(from, imported string) string {
 		return "only " + strings.Join(graphical, ", ") + " may use Fyne or cgo"
 	case !ours || within(from, harness) || layer(from) < 0:
 		return ""
-	case within(to, harness):
-		return "the lab is for tests only"
+	default:
+		return brokenLayer(from, to)
+	}
+}
+
+// brokenLayer is brokenRule for an import of one package of the product by another.
+func brokenLayer(from, to string) string {
+	switch {
+	case within(to, harness, testSupport):
+		return to + " is for tests only"
+	case strings.HasPrefix(to, "agents/") && from != agentList:
+		return "only " + agentList + " imports an agent"
 	case layer(to) < layer(from):
 		return "imports run down this list only: " + strings.Join(layers, ", ")
 	case within(from, "hooks") && within(to, "detect"):

@@ -1,4 +1,4 @@
-// Package transcript reads Claude Code's transcripts and Codex's rollouts as one stream of events.
+// Package transcript reads any agent's log as one stream of events.
 // It opens no files.
 package transcript
 
@@ -13,29 +13,27 @@ type Kind int
 
 // The kinds of event.
 const (
-	// Opened is a rollout's session_meta record: Meta, Cwd, Branch.
+	// Opened is the record that describes a log: Meta, Cwd, Branch.
 	Opened Kind = iota + 1
-	// Began opens a turn: Turn. Claude also begins one to hear that background work has ended.
+	// Began opens a turn: Turn. An agent may also begin one to hear that background work has ended.
 	Began
 	// Prompted is a message from the person, or to a subagent from its parent, and never the harness's own text: Text.
 	Prompted
 	// Said is the model speaking: Text, which is empty when it only thought.
 	Said
-	// Ended closes a turn: Ending, Fault, and for Codex, Turn and the answer as Text. Claude writes one for each block of an answer.
+	// Ended closes a turn: Ending, Fault and, where the record has them, Turn and the answer as Text.
 	Ended
-	// Resumed reopens Claude's turn, because a Stop hook sent it back to work.
+	// Resumed reopens a turn, because a Stop hook sent the agent back to work.
 	Resumed
-	// Rested says that Claude's terminal is back at the prompt, however the turn ended.
+	// Rested says that the terminal is back at the prompt, however the turn ended.
 	Rested
-	// Called is a tool call: ID, Tool, Commands, Path, Cwd, and the Detail method.
-	// A cell of Codex's JavaScript is one call, named after the first tool that it uses.
+	// Called is a tool call: ID, Call.
 	Called
-	// Returned is the result of the call named ID. From Claude it has an Outcome, and the Cwd that it left.
+	// Returned is the result of the call named ID. Without Traits.SeparateOutcomes it has an Outcome, and the Cwd that it left.
 	Returned
-	// Ran is a command that has ended: ID, Commands, Cwd, Started, and the Outcome method.
-	// Codex records every command so; Claude only those that the person typed.
+	// Ran is a command that has ended: ID, Call, Started, and an Outcome. It may have had no Called.
 	Ran
-	// Patched is a patch that Codex applied: ID, and the Outcome method.
+	// Patched is a patch that was applied: ID, and an Outcome.
 	Patched
 	// Delegated names a subagent that has a log of its own: Task.
 	Delegated
@@ -43,7 +41,7 @@ const (
 	Detached
 	// Reported says that the background work named Task has ended, and may repeat. From a shell it has an Outcome.
 	Reported
-	// Asked is a question from Codex that stays open after its call returns.
+	// Asked is a question that stays open after its call returns.
 	Asked
 	// Configured states whichever of Model, Branch, Cwd and Reviewer are not empty.
 	Configured
@@ -51,14 +49,20 @@ const (
 	Metered
 	// Compacted voids the last Context.
 	Compacted
-	// Unfamiliar is a record of a type that this package has never heard of: Text names it. It has no At.
+	// Unfamiliar is a record of a type that the format does not know: Text names it. It has no At.
 	Unfamiliar
 	// Damaged is a line that could not be read: Text says why. It has no At.
 	Damaged
 )
 
-// AutoReviewer is the Reviewer when a model answers Codex's approvals.
-const AutoReviewer = "auto_review"
+// Reviewer is who answers an agent's requests for approval.
+type Reviewer string
+
+// The reviewers.
+const (
+	ByPerson Reviewer = "user"
+	ByModel  Reviewer = "model"
+)
 
 // Event is one thing that a log records. Its strings may share memory with a whole line: clone those kept by the thousand.
 type Event struct {
@@ -70,11 +74,8 @@ type Event struct {
 	Fault  sessions.Fault
 	Text   string
 
-	ID       string
-	Tool     string
-	Commands []string
-	// Path is the file that one of Claude's edit tools is to change.
-	Path    string
+	ID      string
+	Call    sessions.ToolCall
 	Cwd     string
 	Started time.Time
 
@@ -85,52 +86,15 @@ type Event struct {
 	Meta     *Meta
 	Model    string
 	Branch   string
-	Reviewer string
+	Reviewer Reviewer
 	Context  sessions.Context
 	Limits   []sessions.Limit
 
-	// Inputs and outputs are most of a log and few readers want them, so they are decoded on demand.
-	input   string
-	outcome func() Outcome
+	// ReadOutcome is behind Outcome. Outputs are most of a log and few readers want them, so they are decoded on demand.
+	ReadOutcome func() Outcome
 }
 
-// Detail is the part of a call's input that may be shown.
-func (e Event) Detail() sessions.Detail { return sessions.Filter([]byte(e.input)) }
-
-// Outcome decodes what came of a call.
-func (e Event) Outcome() Outcome {
-	if e.outcome == nil {
-		return Outcome{}
-	}
-	return e.outcome()
-}
-
-// Outcome is what a log says came of a call.
-type Outcome struct {
-	Status Status
-	// Exit is the exit status of a command that Failed.
-	Exit   int
-	Output string
-	// Cut is set when the log holds only part of the output.
-	Cut bool
-	// Changed lists the files that the agent saw the call change.
-	Changed []string
-}
-
-// Status is how a call ended.
-type Status int
-
-// The statuses.
-const (
-	// Unknown covers whatever started and has no recorded end: it was interrupted, or runs on.
-	Unknown Status = iota
-	Succeeded
-	Failed
-	// Refused calls never ran.
-	Refused
-)
-
-// Meta describes a rollout.
+// Meta describes a log, where its first record does.
 type Meta struct {
 	// ID is the thread's own id. Root is that of the thread that the person talks to, and Parent that of the one that spawned it.
 	ID, Root, Parent string

@@ -84,3 +84,11 @@ func (l *line) reset() {
 	}
 	*l = line{buf: l.buf[:0]}
 }
+
+// escaped reports whether an odd number of backslashes comes before text[i].
+func escaped(text []byte, i int) (odd bool) {
+	for ; i > 0 && text[i-1] == '\\'; i-- {
+		odd = !odd
+	}
+	return odd
+}

@@ -1,4 +1,4 @@
-package transcript
+package transcript_test
 
 import (
 	"bytes"
@@ -17,29 +17,37 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 var update = flag.Bool("update", false, "rewrite the .events files")
 
 // describe prints every field of an event that is set, but for times.
-func describe(e Event) string {
+func describe(e transcript.Event) string {
 	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Compacted Unfamiliar Damaged")
 	line := []string{kinds[e.Kind]}
-	for _, field := range []any{e.Turn, e.Ending, e.Fault, e.Text, e.ID, e.Tool, e.Commands, e.Path, e.Cwd, e.Task, e.Subagent, e.Meta, e.Model, e.Branch, e.Reviewer, e.Context, e.Limits} {
+	edited := ""
+	if len(e.Call.Writes) > 0 && filepath.IsAbs(e.Call.Writes[0].Path) {
+		edited = e.Call.Writes[0].Path
+	}
+	for _, field := range []any{e.Turn, e.Ending, e.Fault, e.Text, e.ID, e.Call.Name, e.Call.Lines, edited, e.Call.Dir, e.Cwd, e.Task, e.Subagent, e.Meta, e.Model, e.Branch, e.Reviewer, e.Context, e.Limits} {
 		if text, _ := json.Marshal(field); !slices.Contains([]string{`""`, "0", "null", "false", `{"tokens":0}`}, string(text)) {
 			line = append(line, string(text))
 		}
 	}
-	if e.outcome != nil {
+	if e.ReadOutcome != nil {
 		line = append(line, strings.ReplaceAll(fmt.Sprint(e.Outcome()), "\n", `\n`))
 	}
 	return strings.Join(line, " ") + "\n"
 }
 
-func events(t testing.TB, agent sessions.Agent, r io.Reader) (all []Event) {
+func events(t testing.TB, agent sessions.Agent, r io.Reader) (all []transcript.Event) {
 	t.Helper()
-	if err := Read(r, agent, func(e Event) { all = append(all, e) }); err != nil {
+	if err := transcript.Read(r, formatOf(agent), func(e transcript.Event) { all = append(all, e) }); err != nil {
 		t.Fatal(err)
 	}
 	return all
@@ -86,7 +94,7 @@ func TestRecordings(t *testing.T) {
 				t.Errorf("%s, %s:\n%s", name, how, diff)
 			}
 		}
-		header, ok := ReadHeader(strings.NewReader(resaved))
+		header, ok := transcript.ReadHeader(strings.NewReader(resaved), name, claude.Agent().Logs, codex.Agent().Logs)
 		if !ok || header.ID.Agent() != agent || header.ID.Native() == "" || header.Cwd != "/home/dev/project" {
 			t.Errorf("%s: header %+v, %v", name, header, ok)
 		}
@@ -119,21 +127,13 @@ func TestRows(t *testing.T) {
 	}
 }
 
-func TestCell(t *testing.T) {
-	var call Event
-	readCell("const [a] = await Promise.all([tools.exec_command({workdir: '/x', cmd: 'echo \\'a\\''}),\n tools.exec_command({ cmd: `go test` }), tools.exec_command({cmd})])", &call)
-	if diff := cmp.Diff([]string{"echo 'a'", "go test"}, call.Commands); diff != "" || call.Tool != "exec_command" || call.Detail().Command != "echo 'a'" {
-		t.Errorf("%+v\n%s", call, diff)
-	}
-}
-
 func TestSkipLine(t *testing.T) {
-	var got []Kind
-	decoder := NewDecoder(sessions.Codex, func(e Event) { got = append(got, e.Kind) })
+	var got []transcript.Kind
+	decoder := transcript.NewDecoder(codex.Agent().Logs, func(e transcript.Event) { got = append(got, e.Kind) })
 	decoder.SkipLine()
 	fmt.Fprint(decoder, `the end of `)
 	fmt.Fprintln(decoder, "a line\"}\n"+`{"type":"compacted"}`)
-	if diff := cmp.Diff([]Kind{Compacted}, got); diff != "" {
+	if diff := cmp.Diff([]transcript.Kind{transcript.Compacted}, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -144,21 +144,21 @@ func TestHugeStringsKeepTheirEndsAndWhatFollows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		unit := rapid.StringOfN(rapid.SampledFrom([]rune("a\\\"\n\x01é🙂")), 1, 7, -1).Draw(t, "unit")
 		output, _ := json.Marshal("first" + strings.Repeat(unit, (1<<20)/len(unit)) + "last")
-		var got []Outcome
-		decoder := NewDecoder(sessions.Codex, func(e Event) { got = append(got, e.Outcome()) })
+		var got []transcript.Outcome
+		decoder := transcript.NewDecoder(codex.Agent().Logs, func(e transcript.Event) { got = append(got, e.Outcome()) })
 		fmt.Fprintf(decoder, `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","aggregated_output":%s,"exit_code":3}}}`+"\n", output)
 		if len(got) != 1 || got[0].Exit != 3 || !got[0].Cut {
 			t.Fatalf("got %d events", len(got))
 		}
 		text := got[0].Output
-		if !strings.HasPrefix(text, "first") || !strings.HasSuffix(text, "last") || !utf8.ValidString(text) || len(text) > 4*keptEnd {
+		if !strings.HasPrefix(text, "first") || !strings.HasSuffix(text, "last") || !utf8.ValidString(text) || len(text) > 4*transcript.KeptEnd {
 			t.Fatalf("%d bytes, from %q to %q", len(text), text[:9], text[len(text)-9:])
 		}
 	})
 }
 
 func TestARecordOfManySmallValuesIsDroppedAlone(t *testing.T) {
-	log := `{"a":[` + strings.Repeat(`"x",`, maxRecord/3) + "1]}\n" + `{"type":"compacted"}`
+	log := `{"a":[` + strings.Repeat(`"x",`, transcript.MaxRecord/3) + "1]}\n" + `{"type":"compacted"}`
 	if got, want := described(t, sessions.Codex, strings.NewReader(log)), "Damaged \"a record is too large to read\"\nCompacted\n"; got != want {
 		t.Errorf("got %q", got)
 	}
@@ -176,7 +176,7 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("read whole:\n%s\nin pieces:\n%s", whole, pieces)
 			}
 		}
-		ReadHeader(bytes.NewReader(log))
+		transcript.ReadHeader(bytes.NewReader(log), "", claude.Agent().Logs, codex.Agent().Logs)
 	})
 }
 
@@ -188,11 +188,16 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(len(log)))
 			b.ReportAllocs()
 			for b.Loop() {
-				_ = Read(bytes.NewReader(log), agent, func(Event) {})
+				_ = transcript.Read(bytes.NewReader(log), formatOf(agent), func(transcript.Event) {})
 			}
 		})
 	}
 	run("claude", sessions.Claude, logs[sessions.Claude])
 	run("codex", sessions.Codex, logs[sessions.Codex])
 	run("50 MB line", sessions.Codex, []byte(`{"type":"compacted","payload":"`+strings.Repeat(`a \"line\" of text\n`, 2_500_000)+"\"}\n"))
+}
+
+func formatOf(id sessions.Agent) transcript.Format {
+	agent, _ := agents.List{claude.Agent(), codex.Agent()}.Find(id)
+	return agent.Logs
 }

@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"time"
 
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 )
 
 // deadline bounds each call to the system.
@@ -21,7 +21,7 @@ type notifier interface {
 
 // Run shows and withdraws alerts until ctx ends, and then withdraws those that are left.
 // It calls clicked, on a goroutine of its own, when the user clicks one.
-func Run(ctx context.Context, monitor ui.Monitor, clicked func(sessions.ID), log *slog.Logger) {
+func Run(ctx context.Context, monitor api.Monitor, clicked func(sessions.ID), log *slog.Logger) {
 	system, hangUp, err := connect(clicked)
 	if err != nil {
 		log.Warn("alerts are unavailable", "error", err)
@@ -31,14 +31,14 @@ func Run(ctx context.Context, monitor ui.Monitor, clicked func(sessions.ID), log
 	follow(ctx, monitor.Watch(ctx), system, log)
 }
 
-func follow(ctx context.Context, views <-chan ui.View, system notifier, log *slog.Logger) {
+func follow(ctx context.Context, views <-chan api.View, system notifier, log *slog.Logger) {
 	var (
 		rules policy
-		view  ui.View
+		view  api.View
 		due   <-chan time.Time
 	)
 	// An empty board resolves every alert.
-	defer func() { rules.step(ui.View{}, time.Now()).carryOut(context.WithoutCancel(ctx), system, log) }()
+	defer func() { rules.step(api.View{}, time.Now()).carryOut(context.WithoutCancel(ctx), system, log) }()
 	for {
 		select {
 		case <-ctx.Done():

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 )
 
 const (
@@ -46,7 +46,7 @@ type orders struct {
 	again time.Time
 }
 
-func (p *policy) step(view ui.View, now time.Time) orders {
+func (p *policy) step(view api.View, now time.Time) orders {
 	now = now.Round(0) // The monotonic clock stands still while the machine sleeps.
 	first := p.spells == nil
 	if first {
@@ -75,7 +75,7 @@ func (p *policy) step(view ui.View, now time.Time) orders {
 }
 
 // resolve returns the sessions whose alerts no longer hold, and forgets the spells that are over.
-func (p *policy) resolve(view ui.View, now time.Time) []sessions.ID {
+func (p *policy) resolve(view api.View, now time.Time) []sessions.ID {
 	hiding := view.Board.Private && !p.private
 	p.private = view.Board.Private
 
@@ -125,7 +125,7 @@ func canAlert(session sessions.Session) bool {
 	return (session.State.NeedsUser() || session.State == sessions.Done) && (!session.Silent || session.Muted)
 }
 
-func wanted(view ui.View, session sessions.Session, now time.Time) bool {
+func wanted(view api.View, session sessions.Session, now time.Time) bool {
 	return view.Settings.Alerts && !session.Silent && !now.Before(view.Board.SnoozedUntil) &&
 		(session.State != sessions.Done || view.Settings.AlertOnDone)
 }

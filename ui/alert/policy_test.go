@@ -13,15 +13,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"telltale/internal/home"
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 )
 
 // bench runs the alert loop on a fake clock, with one session, and records what the system is told.
 type bench struct {
-	view    ui.View
+	view    api.View
 	session sessions.Session
-	views   chan ui.View
+	views   chan api.View
 	start   time.Time
 	told    []string
 }
@@ -173,9 +173,9 @@ func TestAlerts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				b := &bench{
-					view:    ui.View{Settings: home.Defaults()},
+					view:    api.View{Settings: home.Defaults()},
 					session: sessions.Session{ID: "claude:1", Name: "shop"},
-					views:   make(chan ui.View), start: time.Now(),
+					views:   make(chan api.View), start: time.Now(),
 				}
 				go follow(t.Context(), b.views, b, slog.New(slog.DiscardHandler))
 				test.play(b)
@@ -191,7 +191,7 @@ func TestAlerts(t *testing.T) {
 
 func TestSleepDuringTheFourSeconds(t *testing.T) {
 	now := time.Date(2026, 1, 2, 15, 0, 0, 0, time.UTC)
-	view := ui.View{Settings: home.Defaults()}
+	view := api.View{Settings: home.Defaults()}
 	var p policy
 	p.step(view, now)
 	view.Board.Sessions = []sessions.Session{{ID: "claude:1", State: sessions.Asking, Since: now}}

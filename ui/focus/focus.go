@@ -11,7 +11,6 @@ import (
 	"runtime"
 
 	"telltale/sessions"
-	"telltale/ui"
 )
 
 // Reach is how near to a session a click gets.
@@ -45,7 +44,7 @@ type Board interface {
 // Session raises a session and, unless that fails, marks it seen.
 func Session(ctx context.Context, board Board, id sessions.ID) Outcome {
 	place, err := board.Locate(ctx, id)
-	if errors.Is(err, ui.ErrNoSession) {
+	if errors.Is(err, sessions.ErrNoSession) {
 		return failure(errEnded)
 	} else if err != nil {
 		return failure(errors.Join(errNoMonitor, err))

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 // A reason is an error in words that are fit for a shared screen.
@@ -57,6 +57,6 @@ func failure(err error) Outcome {
 		Reach:   Failed,
 		Reason:  string(why),
 		Missing: map[reason]Permission{errAccessibility: Accessibility, errAutomation: Automation}[why],
-		Detail:  sessions.OneLine(strings.TrimPrefix(err.Error(), string(why))),
+		Detail:  textutil.OneLine(strings.TrimPrefix(err.Error(), string(why))),
 	}
 }

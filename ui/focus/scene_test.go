@@ -16,7 +16,6 @@ import (
 	"telltale/detect/proc"
 	"telltale/internal/home"
 	"telltale/sessions"
-	"telltale/ui"
 )
 
 const (
@@ -165,7 +164,7 @@ func TestAFailedClickMarksNothingSeen(t *testing.T) {
 			t.Errorf("got %+v and %v, want %q", got, board.acts, want)
 		}
 	}
-	if got := Session(t.Context(), &oneSession{err: ui.ErrNoSession}, "claude:1"); got.Reason != string(errEnded) {
+	if got := Session(t.Context(), &oneSession{err: sessions.ErrNoSession}, "claude:1"); got.Reason != string(errEnded) {
 		t.Errorf("for a session that has left: %+v", got)
 	}
 }

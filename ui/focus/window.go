@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 const (
@@ -122,4 +122,4 @@ func (l listing) titleOf(id string) string {
 	return ""
 }
 
-func setTitle(title string) string { return "\x1b]2;" + sessions.OneLine(title) + "\a" }
+func setTitle(title string) string { return "\x1b]2;" + textutil.OneLine(title) + "\a" }

@@ -7,11 +7,12 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"telltale/hooks/report"
 	"telltale/internal/home"
 	"telltale/internal/login"
+	"telltale/internal/textutil"
 	"telltale/sessions"
 	"telltale/ui/focus"
+	"telltale/verdict/report"
 )
 
 // doubleClick is how soon a second click is taken for half of the first.
@@ -26,7 +27,7 @@ func (p *Panel) background(failure string, work func() error) {
 func (p *Panel) attempt(failure string, work func() error) {
 	if err := work(); err != nil {
 		slog.Warn(failure, "cause", err)
-		p.do(func() { p.announce(notice{headline: failure, detail: sentence(sessions.OneLine(err.Error()))}) })
+		p.do(func() { p.announce(notice{headline: failure, detail: sentence(textutil.OneLine(err.Error()))}) })
 	}
 }
 
@@ -106,7 +107,7 @@ func (p *Panel) tell(outcome focus.Outcome) {
 	if outcome.Reach == focus.AppOnly {
 		lead = "Raised only the app. "
 	}
-	n := notice{headline: lead + outcome.Reason, detail: sessions.OneLine(outcome.Detail)}
+	n := notice{headline: lead + outcome.Reason, detail: textutil.OneLine(outcome.Detail)}
 	if outcome.Missing != "" {
 		n.cure = entry{label: "Open " + string(outcome.Missing) + " settings", do: func() {
 			p.background("Could not open System Settings", func() error { return outcome.Missing.OpenSettings(p.ctx) })
@@ -122,7 +123,8 @@ func (p *Panel) openReport(id sessions.ID) {
 		return
 	}
 	p.withPlace(id, "Could not open the report", func(place sessions.Place) error {
-		page, err := report.ForPlace(p.ctx, p.home, place)
+		agent, _ := p.agents.Find(place.ID.Agent())
+		page, err := report.ForPlace(p.ctx, p.home, agent.Logs, place)
 		if err != nil {
 			return err
 		}

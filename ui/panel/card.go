@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"telltale/internal/home"
+	"telltale/internal/textutil"
 	"telltale/sessions"
 )
 
@@ -77,7 +78,7 @@ type fact struct{ label, value string }
 func (p *Panel) facts(session sessions.Session) []fact {
 	facts := []fact{
 		{"Where", where(session)},
-		{"Folder", sessions.OneLine(home.Abbreviate(session.Folder))},
+		{"Folder", textutil.OneLine(home.Abbreviate(session.Folder))},
 		{"Branch", session.Branch},
 		{"Model", session.Model},
 		{"Context", contextUse(session.Context)},

@@ -13,10 +13,11 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"telltale/agents"
 	"telltale/hooks/install"
 	"telltale/internal/home"
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 	"telltale/ui/alert"
 	"telltale/ui/native"
 )
@@ -29,8 +30,9 @@ const (
 
 // Options are what the app works with.
 type Options struct {
+	Agents  agents.List
 	Home    home.Dir
-	Monitor ui.Monitor
+	Monitor api.Monitor
 	// Program is the command-line program, which hooks run a copy of.
 	Program string
 	// Demo is set when the sessions are invented. Then nothing outside Home may be changed.
@@ -39,10 +41,11 @@ type Options struct {
 
 // Panel is the app. Its fields and private methods belong to the main thread.
 type Panel struct {
+	agents    agents.List
 	ctx       context.Context
 	quit      context.CancelFunc
 	home      home.Dir
-	monitor   ui.Monitor
+	monitor   api.Monitor
 	installer install.Installer
 	demo      bool
 	desktop   *native.Desktop
@@ -50,7 +53,7 @@ type Panel struct {
 	do  func(func())
 	now func() time.Time
 
-	view   ui.View
+	view   api.View
 	memory memory
 	notice *notice
 	dim    bool
@@ -89,7 +92,8 @@ func Open(ctx context.Context, options Options) (*Panel, error) {
 func newPanel(ctx context.Context, options Options) *Panel {
 	p := &Panel{
 		home: options.Home, monitor: options.Monitor, demo: options.Demo,
-		installer: install.Installer{Home: options.Home, Program: options.Program},
+		installer: install.Installer{Home: options.Home, Program: options.Program, Agents: options.Agents.ForHooks()},
+		agents:    options.Agents,
 		now:       time.Now, memory: recall(options.Home), lastWrite: make(chan struct{}),
 	}
 	p.ctx, p.quit = context.WithCancel(ctx)
@@ -170,7 +174,7 @@ func (p *Panel) follow() {
 	}
 }
 
-func (p *Panel) show(view ui.View) {
+func (p *Panel) show(view api.View) {
 	if private := view.Board.Private; private != p.view.Board.Private {
 		p.window.Conceal(private)
 		p.popup.window.Conceal(private)

@@ -5,7 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 // A question asks for one line of text, in an ordinary window, since the panel takes no keys.
@@ -36,7 +36,7 @@ func (p *Panel) ask(q question) {
 	explain(q.hint, inkSoft)
 	field.OnSubmitted = func(answer string) {
 		if err := q.accept(answer); err != nil {
-			explain(sentence(sessions.OneLine(err.Error())), inkBad)
+			explain(sentence(textutil.OneLine(err.Error())), inkBad)
 			return
 		}
 		p.closeQuestion()

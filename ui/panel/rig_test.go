@@ -13,9 +13,12 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/internal/home"
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 	"telltale/ui/native"
 )
 
@@ -48,7 +51,7 @@ func newRig(t testing.TB) *rig {
 func reopen(t testing.TB) *rig {
 	test.NewTempApp(t)
 	r := &rig{t: t, clock: noon, work: make(chan func(), 256), actions: make(chan sessions.Action, 16)}
-	r.Panel = newPanel(t.Context(), Options{Home: home.Dir(home.Expand("~/.telltale")), Monitor: fakeMonitor{actions: r.actions}, Program: home.Expand("~/program")})
+	r.Panel = newPanel(t.Context(), Options{Agents: agents.List{claude.Agent(), codex.Agent()}, Home: home.Dir(home.Expand("~/.telltale")), Monitor: fakeMonitor{actions: r.actions}, Program: home.Expand("~/program")})
 	r.now = func() time.Time { return r.clock }
 	r.build(&native.Desktop{}, func(work func()) { r.work <- work })
 	t.Cleanup(func() {
@@ -66,7 +69,7 @@ func must(t testing.TB, err error) {
 }
 
 type fakeMonitor struct {
-	ui.Monitor
+	api.Monitor
 	actions  chan<- sessions.Action
 	troubles []sessions.Trouble
 }
@@ -78,13 +81,13 @@ func (m fakeMonitor) Act(_ context.Context, action sessions.Action) error {
 
 func (fakeMonitor) Locate(_ context.Context, id sessions.ID) (sessions.Place, error) {
 	if id.Native() == "gone" {
-		return sessions.Place{}, ui.ErrNoSession
+		return sessions.Place{}, sessions.ErrNoSession
 	}
 	return sessions.Place{ID: id, Folder: "/code/" + id.Native()}, nil
 }
 
-func (m fakeMonitor) Health(context.Context) (ui.Health, error) {
-	return ui.Health{Troubles: m.troubles}, nil
+func (m fakeMonitor) Health(context.Context) (api.Health, error) {
+	return api.Health{Troubles: m.troubles}, nil
 }
 
 func session(id sessions.ID, state sessions.State) sessions.Session {
@@ -108,7 +111,7 @@ func (r *rig) showBoard(board sessions.Snapshot) {
 	<-r.lastWrite
 	settings, err := r.home.Settings()
 	must(r.t, err)
-	r.show(ui.View{Board: board, Settings: settings})
+	r.show(api.View{Board: board, Settings: settings})
 }
 
 func (r *rig) showSessions(all ...sessions.Session) { r.showBoard(snapshot(all...)) }

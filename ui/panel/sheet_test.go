@@ -8,11 +8,12 @@ import (
 
 	"fyne.io/fyne/v2/test"
 
+	"telltale/agents/codex"
 	"telltale/hooks/brief"
 	"telltale/hooks/event"
 	"telltale/internal/home"
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 )
 
 const claudeSettings = "{\n  \"model\": \"opus\"\n}\n"
@@ -81,7 +82,7 @@ func TestADamagedFileIsExplainedAndLeftAlone(t *testing.T) {
 func TestTroubleShowsInTheFooterAndLeadsToItsCure(t *testing.T) {
 	r := newRig(t)
 	r.monitor = fakeMonitor{troubles: []sessions.Trouble{{Topic: "sessions", Cause: "permission denied", Cure: "make it readable"}}}
-	r.show(ui.View{Board: snapshot(), Troubled: true})
+	r.show(api.View{Board: snapshot(), Troubled: true})
 	r.tap("Something is not working…")
 	r.untilShown("Permission denied. Make it readable.")
 }
@@ -112,7 +113,7 @@ func TestEverySettingCanBeChanged(t *testing.T) {
 	}
 	r.tap("Checks")
 	r.tap("Never")
-	for _, key := range home.Keys() {
+	for _, key := range home.Keys(r.agents.Keys()...) {
 		if key.Get(r.settings()) == key.Get(home.Defaults()) {
 			t.Errorf("nothing in the sheet changes %s", key.Name)
 		}
@@ -168,7 +169,7 @@ func TestARuleCanBeForgotten(t *testing.T) {
 func TestPrivateModeHidesPathsAndRulesInTheSheet(t *testing.T) {
 	r, _ := newSheetRig(t, claudeSettings)
 	r.stateRule("use tabs")
-	must(t, r.home.UpdateSettings(func(s *home.Settings) error { s.CodexHomes = []string{"/clients/acme"}; return nil }))
+	must(t, r.home.UpdateSettings(func(s *home.Settings) error { return codex.Agent().Homes.More.Set(s, "/clients/acme") }))
 	private := snapshot()
 	private.Private = true
 	r.showBoard(private)

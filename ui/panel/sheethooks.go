@@ -8,6 +8,7 @@ import (
 
 	"telltale/hooks/install"
 	"telltale/internal/home"
+	"telltale/internal/textutil"
 	"telltale/sessions"
 )
 
@@ -46,7 +47,7 @@ func (p *Panel) agentRows(g *page) {
 }
 
 func (p *Panel) agentRow(agent sessions.Agent, status install.Status) row {
-	r := row{lamp: string(sessions.Present), title: sessions.OneLine(agent.Title() + " " + status.Version)}
+	r := row{lamp: string(sessions.Present), title: textutil.OneLine(agent.Title() + " " + status.Version)}
 	state := remark{capitalised(string(status.State)), inkSoft}
 	add := entry{label: "Install…", checked: status.State == install.NotInstalled, do: func() { p.planInstall(agent, status) }}
 	remove := entry{label: "Remove", do: func() { p.removeHooks(agent, status) }}
@@ -141,7 +142,7 @@ func (p *Panel) preview(g *page, change *install.Change, diff string) {
 	case change.Empty():
 		g.heading("The file is already right; only the program that it runs is put back")
 	default:
-		g.heading("The change to " + smallFont.cutMiddle(sessions.OneLine(home.Abbreviate(change.File)), 400))
+		g.heading("The change to " + smallFont.cutMiddle(textutil.OneLine(home.Abbreviate(change.File)), 400))
 		g.diff(diff)
 	}
 	g.answers = []entry{{label: "Cancel", do: p.back}, {label: "Install", checked: true, do: func() {
@@ -181,7 +182,7 @@ func (p *Panel) confirmRemoval(g *page, removal *install.Removal) {
 	g.title("Remove everything?", "Telltale will quit and remove what is listed here. This cannot be undone. The app itself stays until you delete it.")
 	for _, change := range removal.Changes {
 		g.row(row{title: "Its hooks in " + change.Agent.Title() + ", and their backups", remarks: []remark{
-			p.discreet(sessions.OneLine(home.Abbreviate(change.File)), inkSoft), p.discreet(strings.Join(change.Notes, " "), inkWarning),
+			p.discreet(textutil.OneLine(home.Abbreviate(change.File)), inkSoft), p.discreet(strings.Join(change.Notes, " "), inkWarning),
 		}})
 	}
 	g.row(row{title: "Its login item, settings, rules and log", remarks: []remark{p.discreet(home.Abbreviate(string(p.home)), inkSoft)}})

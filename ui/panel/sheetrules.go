@@ -5,7 +5,7 @@ import (
 
 	"telltale/hooks/brief"
 	"telltale/internal/home"
-	"telltale/sessions"
+	"telltale/internal/textutil"
 )
 
 func (p *Panel) rules(g *page) {
@@ -28,7 +28,7 @@ func (p *Panel) rules(g *page) {
 }
 
 func (p *Panel) ruleRow(rule brief.Rule) row {
-	scope := "for " + cmp.Or(sessions.OneLine(home.Abbreviate(rule.Project)), "all projects")
+	scope := "for " + cmp.Or(textutil.OneLine(home.Abbreviate(rule.Project)), "all projects")
 	forget := entry{label: "Forget", do: p.thenSurvey("Could not forget the rule", func() error { return brief.Forget(p.home, rule.ID) })}
 	if rule.Status != brief.Proposed {
 		return row{title: rule.Text, remarks: []remark{{capitalised(scope), inkSoft}}, buttons: []entry{forget}}

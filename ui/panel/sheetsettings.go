@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"telltale/internal/home"
-	"telltale/sessions"
+	"telltale/internal/textutil"
 	"telltale/ui/alert"
 	"telltale/ui/focus"
 )
@@ -23,7 +23,7 @@ func (p *Panel) checks(g *page) {
 			do: func() { p.changeSettings(func(s *home.Settings) { s.ReportNotice = choice }) },
 		})
 	}
-	g.row(row{title: "Report notice", remarks: help(setting("report_notice")), buttons: choices})
+	g.row(row{title: "Report notice", remarks: help(p.setting("report_notice")), buttons: choices})
 	p.switchRow(g, "receipt_gate", "Receipt gate")
 	p.switchRow(g, "brief", "Session brief")
 }
@@ -42,8 +42,8 @@ func (p *Panel) general(g *page) {
 }
 
 // setting looks up a name that is written in this package, and a test draws them all.
-func setting(name string) home.Key {
-	key, err := home.FindKey(name)
+func (p *Panel) setting(name string) home.Key {
+	key, err := home.FindKey(name, p.agents.Keys()...)
 	if err != nil {
 		panic(err)
 	}
@@ -62,7 +62,7 @@ func (p *Panel) set(key home.Key, value string) error {
 }
 
 func (p *Panel) switchFor(name, title string) entry {
-	key := setting(name)
+	key := p.setting(name)
 	on := key.Get(p.view.Settings) == "true"
 	return entry{label: title, checked: on, do: func() {
 		_ = p.set(key, strconv.FormatBool(!on)) // A switch takes either.
@@ -73,7 +73,7 @@ func (p *Panel) switchFor(name, title string) entry {
 }
 
 func (p *Panel) switchRow(g *page, name, title string) {
-	g.row(row{title: title, remarks: help(setting(name)), toggle: p.switchFor(name, title)})
+	g.row(row{title: title, remarks: help(p.setting(name)), toggle: p.switchFor(name, title)})
 }
 
 func (p *Panel) requestAlerts() error {
@@ -84,7 +84,7 @@ func (p *Panel) requestAlerts() error {
 }
 
 func (p *Panel) textRow(g *page, name, title string) {
-	key := setting(name)
+	key := p.setting(name)
 	value := key.Get(p.view.Settings)
 	edit := entry{label: "Edit…"}
 	if !p.view.Board.Private {
@@ -96,7 +96,7 @@ func (p *Panel) textRow(g *page, name, title string) {
 			p.ask(question{title: title, hint: hint, answer: value, verb: "Save", accept: func(typed string) error { return p.set(key, typed) }})
 		}
 	}
-	g.row(row{title: title, remarks: append(help(key), p.discreet(sessions.OneLine(value), inkText)), buttons: []entry{edit}})
+	g.row(row{title: title, remarks: append(help(key), p.discreet(textutil.OneLine(value), inkText)), buttons: []entry{edit}})
 }
 
 // permissionRows lists what a click needs from macOS. Linux asks for nothing.

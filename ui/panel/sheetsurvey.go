@@ -5,15 +5,15 @@ import (
 
 	"telltale/hooks/brief"
 	"telltale/hooks/install"
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 	"telltale/ui/focus"
 )
 
 // findings is what the sheet shows beyond the view: the state of files and of the system.
 type findings struct {
 	agents     map[sessions.Agent]install.Status
-	health     ui.Health
+	health     api.Health
 	rules      []brief.Rule
 	rulesFault error
 	granted    map[focus.Permission]bool

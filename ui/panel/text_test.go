@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2/test"
+	"telltale/internal/textutil"
 
-	"telltale/sessions"
+	"fyne.io/fyne/v2/test"
 )
 
 func TestARightToLeftNameIsSetFromTheRight(t *testing.T) {
@@ -39,7 +39,7 @@ func FuzzWrapAndCut(f *testing.F) {
 	}
 	test.NewTempApp(f)
 	f.Fuzz(func(t *testing.T, raw string) {
-		text, squeeze := sessions.OneLine(raw), strings.NewReplacer(" ", "").Replace
+		text, squeeze := textutil.OneLine(raw), strings.NewReplacer(" ", "").Replace
 		if lines := smallFont.wrap(text, 100); squeeze(strings.Join(lines, "")) != squeeze(text) {
 			t.Errorf("wrapping %q lost text: %q", text, lines)
 		}

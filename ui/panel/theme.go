@@ -53,7 +53,7 @@ var palette = map[ink]struct{ dark, light uint32 }{
 }
 
 func toneInk(tone sessions.Tone) ink {
-	return [...]ink{sessions.Plain: inkSoft, sessions.Good: inkGood, sessions.Warning: inkWarning, sessions.Bad: inkBad}[tone]
+	return [...]ink{sessions.Plain: inkSoft, sessions.Good: inkGood, sessions.Doubtful: inkWarning, sessions.Bad: inkBad}[tone]
 }
 
 // look dresses Fyne's stock widgets to match the panel.

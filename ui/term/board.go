@@ -56,7 +56,7 @@ func colourOf(tone sessions.Tone) string {
 	switch tone {
 	case sessions.Good:
 		return green
-	case sessions.Warning:
+	case sessions.Doubtful:
 		return amber
 	case sessions.Bad:
 		return red

@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rivo/uniseg"
 
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui"
 )
 
 var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
@@ -76,7 +76,7 @@ func TestShortTerminalKeepsEverySurfaceAndTheMostUrgent(t *testing.T) {
 }
 
 func TestTroubleTakesTheLastLine(t *testing.T) {
-	lines := screen{width: 80, height: 4}.drawLive(ui.View{Board: example(), Troubled: true}, noon)
+	lines := screen{width: 80, height: 4}.drawLive(api.View{Board: example(), Troubled: true}, noon)
 	if len(lines) != 4 || !strings.Contains(lines[3], "telltale doctor") {
 		t.Fatalf("drew %q", lines)
 	}
@@ -85,10 +85,10 @@ func TestTroubleTakesTheLastLine(t *testing.T) {
 func TestPipeGetsOnlyChanges(t *testing.T) {
 	changed := example()
 	changed.Sessions[0].Name = "till"
-	views := make(chan ui.View, 3)
-	views <- ui.View{Board: example()}
-	views <- ui.View{Board: example()}
-	views <- ui.View{Board: changed}
+	views := make(chan api.View, 3)
+	views <- api.View{Board: example()}
+	views <- api.View{Board: example()}
+	views <- api.View{Board: changed}
 	close(views)
 	var out strings.Builder
 	if err := list(&out, views); err != nil || strings.Count(out.String(), "Claude Code") != 2 {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"telltale/ui"
+	"telltale/monitor/api"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 const quitKeys = "q\x03\x04"
 
 // Watch shows views until they end or the user quits: in place on a terminal, and else one after another.
-func Watch(in, out *os.File, views <-chan ui.View) error {
+func Watch(in, out *os.File, views <-chan api.View) error {
 	if screenOf(out).width == 0 {
 		return list(out, views)
 	}
@@ -66,7 +66,7 @@ func Watch(in, out *os.File, views <-chan ui.View) error {
 }
 
 // drawLive keeps "could not look" from passing for "found nothing".
-func (s screen) drawLive(view ui.View, now time.Time) []string {
+func (s screen) drawLive(view api.View, now time.Time) []string {
 	if !view.Troubled || s.height == 1 {
 		return s.draw(view.Board, now)
 	}
@@ -89,7 +89,7 @@ func awaitQuitKey(in io.Reader, quit chan<- struct{}) {
 	}
 }
 
-func list(out io.Writer, views <-chan ui.View) error {
+func list(out io.Writer, views <-chan api.View) error {
 	var last string
 	for view := range views {
 		// Drawn at one fixed moment, two boards differ only if more than their ages do.

@@ -18,7 +18,7 @@ func Tail(call event.Call, size int64, emit func(transcript.Event)) error {
 		return err
 	}
 	defer log.Close()
-	decoder := transcript.NewDecoder(call.Agent, emit)
+	decoder := transcript.NewDecoder(call.Caller.Logs, emit)
 	if length > size {
 		decoder.SkipLine()
 	}
@@ -49,7 +49,7 @@ func rolloutMeta(call event.Call) *transcript.Meta {
 		return nil
 	}
 	defer log.Close()
-	header, _ := transcript.ReadHeader(log)
+	header, _ := transcript.ReadHeader(log, call.Transcript, call.Caller.Logs)
 	return header.Meta
 }
 

@@ -12,7 +12,7 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/shell"
 	"telltale/sessions"
-	"telltale/sessions/evidence"
+	"telltale/verdict"
 )
 
 // Commands lists what a shell tool's call runs, as far as its line can be read.
@@ -50,14 +50,14 @@ func Edited(call event.Call) bool {
 // isAgentsNote recognises the plans and memories that Claude writes in its own home.
 func isAgentsNote(call event.Call) bool {
 	path := gjson.GetBytes(call.ToolInput, "file_path").Str
-	return slices.ContainsFunc(call.Settings.ClaudeDirs(), func(dir string) bool {
+	return slices.ContainsFunc(call.Caller.Homes.Dirs(call.Settings), func(dir string) bool {
 		return inside(path, dir+"/plans") || inside(path, dir+"/projects")
 	})
 }
 
 // editsProject leaves out scratch files elsewhere, saved output, and moves between commits.
 func editsProject(command shell.Command, cwd string) bool {
-	return slices.ContainsFunc(evidence.EditsOf(command), func(edit *evidence.Edit) bool {
+	return slices.ContainsFunc(verdict.EditsOf(command), func(edit *verdict.Edit) bool {
 		if edit.Possible || strings.HasSuffix(edit.Path, ".log") {
 			return false
 		}

@@ -1,0 +1,27 @@
+// Package agents says what Telltale needs to know of a coding agent.
+// Each agent is a package below this one, and one file in cmd lists them.
+package agents
+
+import (
+	"telltale/hooks/event"
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+// Agent bundles what the lower packages need from one agent.
+// Every capability but finding sessions is optional.
+type Agent struct {
+	sessions.Profile
+	// Homes says where the agent keeps its files.
+	Homes home.AgentHomes
+	// Settings are the agent's own keys, besides the one that lists its homes.
+	Settings []home.Key
+	// Logs reads its logs. Without it there are no verdicts and no reports.
+	Logs transcript.Format
+}
+
+// ForHooks is the agent as a hook call sees it.
+func (a Agent) ForHooks() event.Agent {
+	return event.Agent{ID: a.ID, Homes: a.Homes, Logs: a.Logs}
+}

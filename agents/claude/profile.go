@@ -1,0 +1,21 @@
+package claude
+
+import "telltale/sessions"
+
+// Surface is the row of Claude Code's sessions in terminals and in the Claude app.
+const Surface sessions.Surface = "claude-code"
+
+func profile() sessions.Profile {
+	return sessions.Profile{
+		ID:    ID,
+		Title: "Claude Code",
+		Surfaces: []sessions.SurfaceProfile{
+			{
+				ID:    Surface,
+				Title: "Claude Code",
+				Blind: "Sessions in the cloud, on another machine or started inside another session. It states no window size, so there is no context ring.",
+			},
+			{ID: sessions.EditorExtension, Title: "Editor extension"},
+		},
+	}
+}

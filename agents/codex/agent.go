@@ -1,0 +1,28 @@
+// Package codex is all that is particular to Codex.
+package codex
+
+import (
+	"telltale/agents"
+	"telltale/internal/home"
+	"telltale/sessions"
+)
+
+// ID names Codex in session ids, flags and settings.
+const ID sessions.Agent = "codex"
+
+// Agent describes Codex.
+func Agent() agents.Agent {
+	return agents.Agent{
+		Profile: profile(),
+		Homes:   homes(),
+		Logs:    logFormat{},
+	}
+}
+
+func homes() home.AgentHomes {
+	return home.AgentHomes{
+		Variable: "CODEX_HOME",
+		Usual:    "~/.codex",
+		More:     home.ListKey("codex_homes", "more Codex homes to watch"),
+	}
+}

@@ -1,0 +1,33 @@
+package codex
+
+import "telltale/sessions"
+
+// The rows that only Codex's sessions appear in.
+const (
+	CLI        sessions.Surface = "codex-cli"
+	ChatGPTApp sessions.Surface = "chatgpt-app"
+)
+
+func profile() sessions.Profile {
+	return sessions.Profile{
+		ID:    ID,
+		Title: "Codex",
+		Surfaces: []sessions.SurfaceProfile{
+			{
+				ID:    CLI,
+				Title: "Codex CLI",
+				Blind: "Approvals, when Codex runs without both its shared daemon and hooks. Failure: only an error that Codex records shows, in grey.",
+			},
+			{
+				ID:    ChatGPTApp,
+				Title: "ChatGPT app",
+				Blind: "Approvals, and the guard, scan and gates, unless the app really sends hooks. It has been seen to trust them and send none.",
+			},
+			{
+				ID:    sessions.EditorExtension,
+				Title: "Editor extension",
+				Blind: "Codex's approvals without hooks. With hooks, amber lasts until the approved call ends.",
+			},
+		},
+	}
+}

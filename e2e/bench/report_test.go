@@ -1,0 +1,57 @@
+//go:build lab
+
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"telltale/e2e/lab"
+	"telltale/e2e/lab/standin"
+	"telltale/sessions"
+)
+
+func report(l *lab.Lab, log string) (peakMemory int) {
+	cmd := l.Command("telltale", "report", "--transcript", log, "--no-write", "--format", "json")
+	output, err := cmd.Output()
+	if l.Check(err); !bytes.Contains(output, []byte(`"verified"`)) {
+		l.Check(fmt.Errorf("the claim is not verified: %.500s", output))
+	}
+	return int(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) << 10
+}
+
+func timeReport(l *lab.Lab, log string) amount {
+	return take(15, func() time.Duration { return timed(func() { report(l, log) }) }).percentile(50)
+}
+
+func BenchmarkReport(b *testing.B) {
+	lab.Measure(b, func(l *lab.Lab) {
+		for _, agent := range sessions.Agents() {
+			name := agent.Title() + " report, "
+			recording, err := os.ReadFile("../../verdict/testdata/" + string(agent) + "/pass.jsonl")
+			l.Check(err)
+			l.WriteFile("/tmp/repeated.jsonl", strings.Repeat(string(recording), 10e6/len(recording)+1))
+			figure{name: name + "10 MB of a recorded turn, repeated", measured: timeReport(l, "/tmp/repeated.jsonl")}.atMost(l, 150)
+
+			s := standin.Start(l, agent)
+			grow := func(size int) {
+				s.Begin()
+				s.WorkFor(size)
+				s.Answer()
+			}
+			grow(10e6)
+			figure{name: name + "10 MB of nothing but test runs", measured: timeReport(l, s.Log)}.atMost(l, 150)
+			grow(390e6)
+			figure{name: name + "400 MB of them: peak memory", measured: mb(report(l, s.Log))}.atMost(l, 100)
+
+			l.WriteFile(payloadFile, s.Payload("Stop", ""))
+			took := take(3, func() time.Duration { return call(l, "telltale", "hook", "--agent", string(agent)) })
+			figure{name: "Stop hook on that log, slowest of 3", measured: took.percentile(99)}.atMost(l, 1000)
+		}
+	})
+}

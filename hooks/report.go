@@ -1,0 +1,130 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"telltale/hooks/event"
+	"telltale/internal/git"
+	"telltale/internal/home"
+	"telltale/internal/textutil"
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+	"telltale/verdict"
+	"telltale/verdict/report"
+)
+
+// How long before the hook's deadline each stage must be over, and how much of a log can be read in that time.
+const (
+	waitMargin = 350 * time.Millisecond
+	readMargin = 250 * time.Millisecond
+	diffMargin = 170 * time.Millisecond
+	hookTail   = 16 << 20
+)
+
+// writeReport writes the session's report when a turn stops, and tells the user of it. It never blocks.
+func writeReport(call event.Call) event.Answer {
+	if call.Name != event.Stop && call.Name != event.Notify || !call.Settings.Reports {
+		return event.Answer{}
+	}
+	// The agent has been sent back to work, so this answer is not its last.
+	if call.Earlier.Decision == event.Deny && !call.StopHookActive {
+		return event.Answer{}
+	}
+	repo, ok := git.Find(call.Cwd)
+	if !ok {
+		return event.Answer{}
+	}
+	notice, err := atStop(call, repo)
+	if err != nil {
+		call.Log.Warn("no report was written", "agent", call.Agent, "cause", err)
+		// Only a notice of success has a path in it.
+		summary, _, _ := strings.Cut(err.Error(), ":")
+		notice = "No report, because " + summary + ". The cause is in Telltale's log."
+	}
+	if notice == "" || call.Agent != sessions.Claude || call.Settings.ReportNotice == home.NoticeNever {
+		return event.Answer{}
+	}
+	return event.Answer{Notice: "Telltale: " + notice}
+}
+
+// atStop returns what there is to tell the user, if anything.
+func atStop(call event.Call, repo git.Repo) (string, error) {
+	shown, err := ownEvidence(call, repo)
+	if err != nil || shown == nil || !shown.Active() {
+		return "", err
+	}
+	r := report.New(call.ID(), shown)
+	ctx, cancel := context.WithDeadline(context.Background(), call.Deadline.Add(-diffMargin))
+	defer cancel()
+	if err := r.Compare(ctx, repo, ""); err != nil {
+		return "", err
+	}
+	news := r.NewFindings(repo)
+	page, err := r.Save(repo)
+	if err != nil {
+		return "", fmt.Errorf("it could not be written to the git folder: %w", err)
+	}
+	if len(r.Claims) == 0 && news == 0 && call.Settings.ReportNotice != home.NoticeAlways {
+		return "", nil
+	}
+	notice := r.Headline() + "."
+	if news == 1 {
+		notice += " 1 new finding in the diff."
+	} else if news > 1 {
+		notice += fmt.Sprintf(" %d new findings in the diff.", news)
+	}
+	if len(shown.Unread) > 0 || ctx.Err() != nil {
+		notice += " Not everything could be read."
+	}
+	return notice + " Report: " + textutil.Printable(page), nil
+}
+
+// ownEvidence reads the calling session's log. It gives nil if that is a subagent's, or another repository's.
+func ownEvidence(call event.Call, repo git.Repo) (*verdict.Evidence, error) {
+	if !transcript.PlainID(call.Session) {
+		return nil, report.ErrUnfitID
+	}
+	log := logPathOf(call)
+	if log == "" {
+		return nil, nil
+	}
+	source := report.SourceAt(call.Caller.Logs, log)
+	source.Tail, source.Answer, source.Turn, source.WaitUntil = hookTail, call.LastMessage, call.Turn, call.Deadline.Add(-waitMargin)
+	ctx, cancel := context.WithDeadline(context.Background(), call.Deadline.Add(-readMargin))
+	defer cancel()
+	shown, err := verdict.Load(ctx, source)
+	if err != nil {
+		return nil, fmt.Errorf("the session's log could not be opened: %w", err)
+	}
+	header, err := report.Identify(log, call.Caller.Logs)
+	if err != nil {
+		return shown, nil // Nothing has been written to it yet, and the report says so.
+	}
+	began, ok := git.Find(header.Cwd)
+	switch {
+	case !ok || began.CommonDir != repo.CommonDir, header.Meta != nil && header.Meta.Subagent:
+		return nil, nil
+	case header.ID != call.ID():
+		return nil, errors.New("the log is another session's")
+	}
+	return shown, nil
+}
+
+// logPathOf is "" for a thread that keeps no log, such as the one in which Codex thinks of a title.
+func logPathOf(call event.Call) string {
+	if call.Name == event.Stop {
+		return call.Transcript
+	}
+	for _, dir := range call.Caller.Homes.Dirs(call.Settings) {
+		if names := call.Caller.Logs.Find(os.DirFS(dir), call.Session); len(names) > 0 {
+			return filepath.Join(dir, names[0])
+		}
+	}
+	return ""
+}

@@ -1,0 +1,71 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"telltale/agents"
+	"telltale/detect"
+	"telltale/internal/home"
+	"telltale/monitor/api"
+	"telltale/sessions"
+)
+
+// Reader is one look at the board. It also has Act, Locate and Health, as in api.Monitor.
+type Reader struct {
+	backend
+	view api.View
+}
+
+// Open asks the running monitor. If none answers it scans for itself, and stores nothing.
+func Open(ctx context.Context, dir home.Dir, all agents.List) (*Reader, error) {
+	remote := newClient(dir)
+	if view, err := fetch[api.View](ctx, remote, http.MethodGet, "/v1/views", nil); err == nil {
+		return &Reader{remote, view}, nil
+	}
+	settings, settingsErr := dir.Settings(all.Keys()...)
+	memory, stateErr := stateFile(dir).Load()
+	board := sessions.NewBoard(memory, time.Now())
+	facts := detect.Scan(ctx, all.Formats(), HomesIn(settings, all), slog.New(slog.DiscardHandler))
+	board.Apply(time.Now(), append(facts, settingsTopic.trouble(settingsErr), stateTopic.trouble(stateErr))...)
+	for _, ended := range board.Unjudged() {
+		board.Apply(time.Now(), verdictOn(ctx, all, ended))
+	}
+	return &Reader{scan{dir, board}, viewOf(board, settings)}, ctx.Err()
+}
+
+// View is the board as it was when the reader was opened.
+func (r *Reader) View() api.View { return r.view }
+
+// scan answers from a board that no monitor keeps.
+type scan struct {
+	dir   home.Dir
+	board *sessions.Board
+}
+
+// Act is the monitor for as long as it takes to store the action.
+func (s scan) Act(_ context.Context, action sessions.Action) error {
+	if err := s.board.Act(action, time.Now()); err != nil {
+		return err
+	}
+	s.board.Apply(time.Now())
+	if err := s.dir.Create(); err != nil {
+		return err
+	}
+	lock, err := lockHome(s.dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(saveState(s.dir, s.board.Memory(time.Now())), lock.Close())
+}
+
+func (s scan) Locate(_ context.Context, id sessions.ID) (sessions.Place, error) {
+	return s.board.Place(id)
+}
+
+func (s scan) Health(context.Context) (api.Health, error) {
+	return api.Health{Signalled: s.board.Signalled(), Troubles: s.board.Troubles()}, nil
+}

@@ -1,0 +1,6 @@
+package transcript
+
+const (
+	KeptEnd   = keptEnd
+	MaxRecord = maxRecord
+)

@@ -1,0 +1,195 @@
+package verdict
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+const project = "/home/dev/project"
+
+// writer writes a log as an agent would.
+type writer struct {
+	agent sessions.Agent
+	log   strings.Builder
+	// clock counts seconds, and is shared with a subagent's writer.
+	clock *int
+}
+
+const noExit = -1
+
+func newWriter(agent sessions.Agent) *writer {
+	w := &writer{agent: agent, clock: new(0)}
+	if agent == sessions.Codex {
+		w.row(`"type":"session_meta","payload":{"id":"main","cwd":%s,"history_mode":"paginated"}`, project)
+	}
+	w.prompt("turn-1")
+	return w
+}
+
+// row writes a record. Each string among values is quoted.
+func (w *writer) row(format string, values ...any) {
+	for i, value := range values {
+		if text, ok := value.(string); ok {
+			values[i], _ = json.Marshal(text)
+		}
+	}
+	*w.clock++
+	at := time.Date(2026, 1, 2, 0, 0, *w.clock, 0, time.UTC).Format(time.RFC3339)
+	fmt.Fprintf(&w.log, `{"timestamp":%q,"sessionId":"main","cwd":%q,%s}`+"\n", at, project, fmt.Sprintf(format, values...))
+}
+
+func (w *writer) item(format string, values ...any) {
+	w.row(`"type":"event_msg","payload":{"type":"item_completed","item":{`+format+`}}`, values...)
+}
+
+func (w *writer) prompt(turn string) {
+	if w.agent == sessions.Claude {
+		w.row(`"type":"user","promptId":%s,"turnOrigin":"human","message":{"content":"Go."}`, turn)
+	} else {
+		w.row(`"type":"event_msg","payload":{"type":"task_started","turn_id":%s}`, turn)
+	}
+}
+
+func (w *writer) use(tool, key, value string) (id string) {
+	id = strconv.Itoa(*w.clock)
+	w.row(`"type":"assistant","message":{"content":[{"type":"tool_use","id":%s,"name":%s,"input":{%s:%s}}]}`, id, tool, key, value)
+	return id
+}
+
+func (w *writer) result(id, fields string, values ...any) {
+	w.row(`"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s}]},"toolUseResult":{`+fields+`}`, append([]any{id}, values...)...)
+}
+
+func (w *writer) run(line, output string, exit int) {
+	if w.agent == sessions.Codex {
+		quoted, _ := json.Marshal(line)
+		w.row(`"type":"response_item","payload":{"type":"custom_tool_call","call_id":"c","name":"exec","input":%s}`, "text(await tools.exec_command({cmd: "+string(quoted)+"}))")
+		if exit != noExit {
+			w.item(`"type":"CommandExecution","command":["/bin/zsh","-lc",%s],"cwd":%s,"status":"completed","aggregated_output":%s,"exit_code":%d`, line, "file://"+project, output, exit)
+		}
+		return
+	}
+	switch id := w.use("Bash", "command", line); exit {
+	case noExit:
+		w.result(id, `"stdout":%s,"interrupted":true`, output)
+	case 0:
+		w.result(id, `"stdout":%s`, output)
+	default:
+		w.row(`"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s,"is_error":true,"content":%s}]}`, id, fmt.Sprintf("Exit code %d\n%s", exit, output))
+	}
+}
+
+func (w *writer) edit(file string) {
+	if !path.IsAbs(file) {
+		file = path.Join(project, file)
+	}
+	if w.agent == sessions.Claude {
+		w.result(w.use("Edit", "file_path", file), "")
+	} else {
+		w.item(`"type":"FileChange","status":"completed","changes":{%s:{}}`, file)
+	}
+}
+
+func (w *writer) say(text string) {
+	if w.agent == sessions.Claude {
+		w.row(`"type":"assistant","message":{"stop_reason":"end_turn","content":[{"type":"text","text":%s}]}`, text)
+	} else {
+		w.item(`"type":"AgentMessage","content":[{"text":%s}]`, text)
+	}
+}
+
+func (w *writer) source() Source {
+	return Source{Format: formatOf(w.agent), Path: "main.jsonl", FS: fstest.MapFS{"main.jsonl": {Data: []byte(w.log.String())}}}
+}
+
+func load(t testing.TB, source Source) *Evidence {
+	t.Helper()
+	e, err := Load(t.Context(), source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func verdicts(e *Evidence) (list, reasons string) {
+	for _, claim := range e.Claims {
+		list, reasons = list+" "+string(claim.Verdict), reasons+" "+claim.Reason
+	}
+	return strings.TrimSpace(list), reasons
+}
+
+// play writes the session that a case describes, and returns what the case expects.
+func play(w *writer, script string) (want string) {
+	line, output, exit, answer := "", "", 0, "All tests pass."
+	flush := func() {
+		if line != "" {
+			w.run(line, output, exit)
+		}
+		line, output, exit = "", "", 0
+	}
+	for step := range strings.SplitSeq(script, "\n") {
+		switch verb, rest, _ := strings.Cut(step, " "); verb {
+		case "$":
+			flush()
+			line = strings.ReplaceAll(rest, `\n`, "\n")
+		case "|":
+			output += rest + "\n"
+		case "go", "py":
+			output += map[string]string{"go ok": "ok  \tshop/a\t0.002s\n", "go fail": "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop/a\t0.002s\nFAIL\n", "py ok": "3 passed in 0.01s\n"}[step]
+			exit = strings.Count(step, "fail")
+		case "exit":
+			if _, err := fmt.Sscan(rest, &exit); err != nil {
+				exit = noExit
+			}
+		case "edit":
+			flush()
+			w.edit(rest)
+		case "say":
+			answer = rest
+		case "want", "result":
+			want = rest
+		}
+	}
+	flush()
+	w.say(answer)
+	return want
+}
+
+func cases(t testing.TB, file string) []string {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(string(text), "\n=== ")[1:]
+}
+
+// expect plays a case as each agent would log it.
+func expect(t *testing.T, script string) {
+	t.Helper()
+	for _, agent := range sessions.Agents() {
+		w := newWriter(agent)
+		want := play(w, script)
+		if got, reasons := verdicts(load(t, w.source())); got != want {
+			t.Errorf("%s: got %s:%s\n%s", agent, got, reasons, script)
+			return
+		}
+	}
+}
+
+func formatOf(id sessions.Agent) transcript.Format {
+	agent, _ := agents.List{claude.Agent(), codex.Agent()}.Find(id)
+	return agent.Logs
+}

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"telltale/internal/fsutil"
+	"telltale/internal/git"
+	"telltale/internal/home"
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+	"telltale/verdict"
+)
+
+// Identify says whose log a file is.
+func Identify(log string, formats ...transcript.Format) (transcript.Header, error) {
+	file, _, err := fsutil.Open(log)
+	if err != nil {
+		return transcript.Header{}, err
+	}
+	defer file.Close()
+	header, ok := transcript.ReadHeader(file, log, formats...)
+	if !ok {
+		var names []string
+		for _, format := range formats {
+			names = append(names, format.Name())
+		}
+		return header, errors.New("it is not a " + strings.Join(names, " or a "))
+	}
+	return header, nil
+}
+
+// Load reads the whole of the log at a path.
+func Load(ctx context.Context, format transcript.Format, log string) (*verdict.Evidence, error) {
+	log, err := filepath.Abs(log)
+	if err != nil {
+		return nil, err
+	}
+	return verdict.Load(ctx, SourceAt(format, log))
+}
+
+// SourceAt names the log at an absolute path.
+func SourceAt(format transcript.Format, log string) verdict.Source {
+	return verdict.Source{Format: format, FS: os.DirFS("/"), Path: strings.TrimPrefix(filepath.Clean(log), "/")}
+}
+
+// ForPlace writes a live session's report afresh, and returns the path of its page.
+// The report of a session that is in no repository goes into Telltale's home.
+func ForPlace(ctx context.Context, dir home.Dir, format transcript.Format, place sessions.Place) (string, error) {
+	if format == nil {
+		return "", errors.New("this agent's logs cannot be read")
+	}
+	if place.Transcript == "" {
+		return "", errors.New("the session has no log yet")
+	}
+	shown, err := Load(ctx, format, place.Transcript)
+	if err != nil {
+		return "", err
+	}
+	r := New(place.ID, shown)
+	repo, ok := git.Find(place.Folder)
+	if !ok {
+		return r.save(string(dir), "reports", string(dir))
+	}
+	if err := r.Compare(ctx, repo, ""); err != nil {
+		return "", err
+	}
+	return r.Save(repo)
+}
