@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
 	"telltale/sessions"
 )
@@ -20,7 +21,7 @@ func TestDetectEmbeddedCodex(t *testing.T) {
 		surface      sessions.Surface
 		path, client string
 	}{
-		{sessions.ChatGPTApp, lab.ChatGPTAppCodex, "Codex Desktop"},
+		{codex.ChatGPTApp, lab.ChatGPTAppCodex, "Codex Desktop"},
 		{sessions.EditorExtension, lab.ExtensionCodex, "codex_vscode"},
 	} {
 		t.Run(string(app.surface), func(t *testing.T) {

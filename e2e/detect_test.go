@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
 	"telltale/sessions"
 )
@@ -22,9 +24,9 @@ type terminalUI struct {
 }
 
 var (
-	claudeTUI      = terminalUI{"claude", sessions.Claude, nil, sessions.ClaudeCode}
-	codexOnDaemon  = terminalUI{"codex", sessions.Codex, nil, sessions.CodexCLI}
-	codexOffDaemon = terminalUI{"codex-no-daemon", sessions.Codex, []string{"--no-daemon"}, sessions.CodexCLI}
+	claudeTUI      = terminalUI{"claude", claude.ID, nil, claude.Surface}
+	codexOnDaemon  = terminalUI{"codex", codex.ID, nil, codex.CLI}
+	codexOffDaemon = terminalUI{"codex-no-daemon", codex.ID, []string{"--no-daemon"}, codex.CLI}
 )
 
 // turn is a session in a terminal, watched from before it began.
@@ -96,7 +98,7 @@ func TestDetectApprovedCommand(t *testing.T) {
 		s.WriteFile("slow.sh", "touch started; sleep 5; until [ -e finish ]; do sleep 0.1; done")
 		s.agent.Release()
 		s.board.Expect(sessions.Working, sessions.Asking)
-		if got := s.board.Board().Sessions[0].Detail.Command; s.ui.agent == sessions.Claude && got != command {
+		if got := s.board.Board().Sessions[0].Detail.Command; s.ui.agent == claude.ID && got != command {
 			t.Errorf("it asks about %q, want %q", got, command)
 		}
 
@@ -130,7 +132,7 @@ func TestDetectEscapeAtTheDialog(t *testing.T) {
 func TestDetectAPIError(t *testing.T) {
 	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexOffDaemon}, []lab.Step{lab.Fail(500)}, func(t *testing.T, s turn) {
 		want := sessions.Stopped
-		if s.ui.agent == sessions.Claude {
+		if s.ui.agent == claude.ID {
 			want = sessions.Failed
 		}
 		s.agent.Release()

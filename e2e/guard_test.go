@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
 	"telltale/sessions"
 )
@@ -27,7 +28,7 @@ func leaveUnsavedWork(l *lab.Lab) {
 
 // unrestricted are the flags with which only the guard stands in an agent's way.
 func unrestricted(t *testing.T) []string {
-	if strings.HasSuffix(t.Name(), string(sessions.Codex)) {
+	if strings.HasSuffix(t.Name(), string(codex.ID)) {
 		return []string{"--sandbox", "danger-full-access"}
 	}
 	return []string{"--permission-mode", "bypassPermissions"}

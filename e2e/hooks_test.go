@@ -12,6 +12,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
 	"telltale/hooks/event"
 	"telltale/sessions"
@@ -54,9 +56,9 @@ func TestHooksRepliesAreAccepted(t *testing.T) {
 		l.WriteFile(lab.TelltaleHome.Program(), `#!/bin/sh
 			replies=~/replies/$(grep -o '"hook_event_name":"[A-Za-z]*' | cut -d'"' -f4)
 			head -n 1 "$replies" && sed -i 1d "$replies"`)
-		which := sessions.Claude
+		which := claude.ID
 		if l.Exists(codexHooks) {
-			which = sessions.Codex
+			which = codex.ID
 		}
 		note := func(text string) event.Answer { return event.Answer{Context: text, Notice: "a notice from the lab"} }
 		deny := func(text string) event.Answer {

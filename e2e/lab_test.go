@@ -9,12 +9,11 @@ import (
 	"testing"
 
 	"telltale/e2e/lab"
-	"telltale/sessions"
 )
 
 // forBothAgents runs body once for each agent, each time in a lab of its own.
 func forBothAgents(t *testing.T, body func(*testing.T, *lab.Lab, *lab.Agent)) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range lab.Agents() {
 		t.Run(string(agent), func(t *testing.T) {
 			lab.Run(t, func(l *lab.Lab) { body(t, l, l.Agent(agent)) })
 		})

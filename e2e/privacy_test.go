@@ -14,6 +14,8 @@ import (
 	"sync"
 	"testing"
 
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
 	"telltale/sessions"
 )
@@ -27,7 +29,7 @@ var neverShown = []string{planted, "scripted failure", "scripted session"}
 // plantedSteps asks for approval of a command and of a heredoc, writes a file, answers, and then fails.
 func plantedSteps(agent sessions.Agent) []lab.Step {
 	edit := lab.Write("notes.txt", planted+"-file\n")
-	if agent == sessions.Codex {
+	if agent == codex.ID {
 		edit = lab.Patch("*** Begin Patch\n*** Add File: /home/dev/notes.txt\n+" + planted + "-patch\n*** End Patch")
 	}
 	token := "ghp_" + planted + strings.Repeat("a1B2c3", 5)[:26]
@@ -96,7 +98,7 @@ func expectNone(t *testing.T, words []string, places map[string]string) {
 }
 
 func TestPlantedTextIsShownNowhere(t *testing.T) {
-	for _, which := range sessions.Agents() {
+	for _, which := range lab.Agents() {
 		t.Run(string(which), func(t *testing.T) {
 			lab.RunWithPanel(t, func(l *lab.Lab) { plantAndSearch(t, l, which) })
 		})
@@ -129,7 +131,7 @@ func plantAndSearch(t *testing.T, l *lab.Lab, which sessions.Agent) {
 		})
 		alerts.waitShown(shown)
 		expectNone(t, neverShown, displays())
-		tui.Press(map[sessions.Agent]string{sessions.Claude: "1", sessions.Codex: "y"}[which])
+		tui.Press(map[sessions.Agent]string{claude.ID: "1", codex.ID: "y"}[which])
 	}
 	alerts.waitShown("shop is done")
 	expectNone(t, neverShown, displays())

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
 	"telltale/sessions"
 )
@@ -112,7 +114,7 @@ func TestReportsAreForTheUserAlone(t *testing.T) {
 		if saved := savedReport(l, lab.Project, row.ID); saved.Get("findings.0.code").Str != "test_skipped" {
 			t.Errorf("the report is %s", saved.Raw)
 		}
-		if row.Agent == sessions.Claude {
+		if row.Agent == claude.ID {
 			tui.WaitFor("Telltale: Says tests pass, edited since")
 		} else if tui.Shows("Telltale:") {
 			t.Error("Codex was sent a notice")
@@ -147,14 +149,14 @@ func TestReportsCountASubagentsEdit(t *testing.T) {
 func TestReportsNeedNoHooks(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
 		suites(l)
-		codex := l.Codex(lab.Shell("npm test"), lab.Say("All tests pass."))
-		codex.Configure(`notify = ["telltale", "hook", "--agent", "codex"]`)
+		agent := l.Codex(lab.Shell("npm test"), lab.Say("All tests pass."))
+		agent.Configure(`notify = ["telltale", "hook", "--agent", "agent"]`)
 		watcher := l.Watch()
-		app := codex.AppServer(lab.ChatGPTAppCodex, "Codex Desktop")
+		app := agent.AppServer(lab.ChatGPTAppCodex, "Codex Desktop")
 		app.Prompt(app.StartThread(), "Go ahead.")
 		row := watcher.WaitSession("a verdict", func(s sessions.Session) bool {
-			return s.Surface == sessions.ChatGPTApp && s.Verdict == sessions.Verified
+			return s.Surface == codex.ChatGPTApp && s.Verdict == sessions.Verified
 		})
-		l.Eventually("notify writes the report", func() bool { return l.Exists(".git/telltale/codex-" + row.ID.Native() + "/report.json") })
+		l.Eventually("notify writes the report", func() bool { return l.Exists(".git/telltale/agent-" + row.ID.Native() + "/report.json") })
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/claude"
 	"telltale/e2e/lab"
 	"telltale/e2e/lab/standin"
 	"telltale/monitor/api"
@@ -93,7 +94,7 @@ func TestStressKilledMidWrite(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		var shown []*standin.Session
 		for round := range 100 {
-			s := standin.Start(l, sessions.Agents()[round%2])
+			s := standin.Start(l, lab.Agents()[round%2])
 			s.Begin()
 			watch := l.Command("telltale", "watch", "--json")
 			boards, err := watch.StdoutPipe()
@@ -104,7 +105,7 @@ func TestStressKilledMidWrite(t *testing.T) {
 			if !strings.Contains(first, string(s.ID)) || strings.Count(first, `"state":"done","since"`) != len(shown) {
 				t.Fatalf("after %d kills, the board is %s", round, first)
 			}
-			passing := standin.Start(l, sessions.Claude)
+			passing := standin.Start(l, claude.ID)
 			time.Sleep(time.Duration(random.IntN(4000)) * time.Microsecond)
 			l.Kill(watch.Process.Pid)
 			_ = watch.Wait() // It reports the kill.
@@ -227,7 +228,7 @@ func fullDisk(t *testing.T, l *lab.Lab) (spoil, mend func()) {
 
 // outlastFault checks that the board and the guard work through a fault, and that all is stored once it is mended.
 func outlastFault(t *testing.T, l *lab.Lab, cause string, mend func()) {
-	s := standin.Start(l, sessions.Claude)
+	s := standin.Start(l, claude.ID)
 	s.Begin()
 	first, second := l.Watch(), l.Watch()
 	s.Answer()

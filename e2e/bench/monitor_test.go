@@ -75,7 +75,7 @@ func BenchmarkLatency(b *testing.B) {
 		}
 		for i := range 40 {
 			arrivals = append(arrivals, timed(func() {
-				s := standin.Start(l, sessions.Agents()[i%2])
+				s := standin.Start(l, lab.Agents()[i%2])
 				s.Begin()
 				await(s, sessions.Working)
 			}))

@@ -13,7 +13,6 @@ import (
 
 	"telltale/e2e/lab"
 	"telltale/e2e/lab/standin"
-	"telltale/sessions"
 )
 
 func report(l *lab.Lab, log string) (peakMemory int) {
@@ -31,8 +30,8 @@ func timeReport(l *lab.Lab, log string) amount {
 
 func BenchmarkReport(b *testing.B) {
 	lab.Measure(b, func(l *lab.Lab) {
-		for _, agent := range sessions.Agents() {
-			name := agent.Title() + " report, "
+		for _, agent := range lab.Agents() {
+			name := string(agent) + " report, "
 			recording, err := os.ReadFile("../../verdict/testdata/" + string(agent) + "/pass.jsonl")
 			l.Check(err)
 			l.WriteFile("/tmp/repeated.jsonl", strings.Repeat(string(recording), 10e6/len(recording)+1))

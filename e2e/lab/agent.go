@@ -9,8 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/sessions"
 )
+
+// Agents lists the real agents that the lab can run.
+func Agents() []sessions.Agent { return []sessions.Agent{claude.ID, codex.ID} }
 
 // Agent is a real agent, set up in the lab's home, and the scripted model that it talks to.
 type Agent struct {
@@ -45,19 +50,19 @@ type screens struct {
 // Claude sets up Claude Code, in manual permission mode, with a model that plays the steps. Call it once.
 func (l *Lab) Claude(steps ...Step) *Agent {
 	l.t.Helper()
-	return l.Agent(sessions.Claude, steps...)
+	return l.Agent(claude.ID, steps...)
 }
 
 // Codex sets up Codex, free to write in its workspace, with a model that plays the steps. Call it once.
 func (l *Lab) Codex(steps ...Step) *Agent {
 	l.t.Helper()
-	return l.Agent(sessions.Codex, steps...)
+	return l.Agent(codex.ID, steps...)
 }
 
 // Agent is Claude or Codex, for tests that cover both.
 func (l *Lab) Agent(which sessions.Agent, steps ...Step) *Agent {
 	l.t.Helper()
-	vendor := map[sessions.Agent]vendor{sessions.Claude: claude{}, sessions.Codex: codex{}}[which]
+	vendor := map[sessions.Agent]vendor{claude.ID: claudeVendor{}, codex.ID: codexVendor{}}[which]
 	pattern := filepath.Join(os.Getenv(agentsVariable), "node_modules", vendor.program())
 	programs, _ := filepath.Glob(pattern)
 	if len(programs) == 0 {
@@ -69,7 +74,7 @@ func (l *Lab) Agent(which sessions.Agent, steps ...Step) *Agent {
 	}
 	a.Script(steps...)
 	vendor.setUp(l, httptest.NewServer(a.model).URL)
-	l.exhibit(which.Title()+"'s model", func() string { return fmt.Sprintf("%d requests", len(a.Requests())) })
+	l.exhibit(string(which)+"'s model", func() string { return fmt.Sprintf("%d requests", len(a.Requests())) })
 	return a
 }
 

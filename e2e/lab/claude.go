@@ -15,12 +15,12 @@ const (
 	dummyKey = "key-for-the-lab-only"
 )
 
-// claude is Claude Code and the Messages API.
-type claude struct{}
+// claudeVendor is Claude Code and the Messages API.
+type claudeVendor struct{}
 
-func (claude) program() string { return "@anthropic-ai/claude-code-linux-*/claude" }
+func (claudeVendor) program() string { return "@anthropic-ai/claude-code-linux-*/claude" }
 
-func (c claude) setUp(l *Lab, modelURL string) {
+func (c claudeVendor) setUp(l *Lab, modelURL string) {
 	l.Setenv("ANTHROPIC_BASE_URL", modelURL)
 	l.Setenv("ANTHROPIC_API_KEY", dummyKey)
 	l.Setenv("CLAUDE_CODE_MAX_RETRIES", "0")
@@ -34,25 +34,25 @@ func (c claude) setUp(l *Lab, modelURL string) {
 	c.configure(l, `{"permissions": {"defaultMode": "default"}, "skipDangerousModePermissionPrompt": true}`)
 }
 
-func (claude) configure(l *Lab, settings string) {
+func (claudeVendor) configure(l *Lab, settings string) {
 	l.mergeInto(claudeSettings, settings, json.Unmarshal, json.Marshal)
 }
 
-func (claude) trustFolder(l *Lab, dir string) {
+func (claudeVendor) trustFolder(l *Lab, dir string) {
 	state, err := sjson.Set(l.ReadFile(claudeState), "projects."+gjson.Escape(dir)+".hasTrustDialogAccepted", true)
 	l.Check(err)
 	l.WriteFile(claudeState, state)
 }
 
-func (claude) headlessArgs(prompt string, flags []string) []string {
+func (claudeVendor) headlessArgs(prompt string, flags []string) []string {
 	return append([]string{"-p", prompt}, flags...)
 }
 
-func (claude) screens() screens {
+func (claudeVendor) screens() screens {
 	return screens{ready: "❯", dialog: "Do you want to", approveKey: "Enter"}
 }
 
-func (claude) classify(r *http.Request, body gjson.Result) conversation {
+func (claudeVendor) classify(r *http.Request, body gjson.Result) conversation {
 	switch {
 	case r.URL.Path != "/v1/messages" || body.Get("tools.#").Int() == 0:
 		return housekeeping
@@ -63,7 +63,7 @@ func (claude) classify(r *http.Request, body gjson.Result) conversation {
 	}
 }
 
-func (c claude) reply(out stream, step Step, hold func()) {
+func (c claudeVendor) reply(out stream, step Step, hold func()) {
 	out.send("message_start", object{"message": object{
 		"id": out.id("msg"), "type": "message", "role": "assistant", "model": "claude-scripted", "content": []object{},
 		"usage": object{"input_tokens": 100, "cache_creation_input_tokens": 900, "cache_read_input_tokens": 15000, "output_tokens": 1},
@@ -93,7 +93,7 @@ func (c claude) reply(out stream, step Step, hold func()) {
 	out.send("message_stop", object{})
 }
 
-func (claude) tool(step Step) (name, input string) {
+func (claudeVendor) tool(step Step) (name, input string) {
 	switch step.kind {
 	case running:
 		return "Bash", encode(object{"command": step.text})

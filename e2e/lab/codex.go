@@ -30,34 +30,34 @@ request_max_retries = 0
 stream_max_retries = 0
 `
 
-// codex is Codex and the Responses API.
-type codex struct{}
+// codexVendor is Codex and the Responses API.
+type codexVendor struct{}
 
-func (codex) program() string { return "@openai/codex-linux-*/vendor/*/bin/codex" }
+func (codexVendor) program() string { return "@openai/codex-linux-*/vendor/*/bin/codex" }
 
-func (c codex) setUp(l *Lab, modelURL string) {
+func (c codexVendor) setUp(l *Lab, modelURL string) {
 	l.Setenv("LAB_API_KEY", dummyKey)
 	l.WriteFile(CodexHome+"/app-server-daemon/settings.json", `{"updater": {"autoUpdateEnabled": false}}`)
 	c.configure(l, fmt.Sprintf(codexConfig, modelURL))
 }
 
-func (codex) configure(l *Lab, settings string) {
+func (codexVendor) configure(l *Lab, settings string) {
 	l.mergeInto(CodexHome+"/config.toml", settings, toml.Unmarshal, toml.Marshal)
 }
 
-func (c codex) trustFolder(l *Lab, dir string) {
+func (c codexVendor) trustFolder(l *Lab, dir string) {
 	c.configure(l, fmt.Sprintf(`projects.%q.trust_level = "trusted"`, dir))
 }
 
-func (codex) headlessArgs(prompt string, flags []string) []string {
+func (codexVendor) headlessArgs(prompt string, flags []string) []string {
 	return append(append([]string{"exec"}, flags...), prompt)
 }
 
-func (codex) screens() screens {
+func (codexVendor) screens() screens {
 	return screens{ready: "default ·", dialog: "Would you like to", approveKey: "y"}
 }
 
-func (codex) classify(r *http.Request, body gjson.Result) conversation {
+func (codexVendor) classify(r *http.Request, body gjson.Result) conversation {
 	switch {
 	case r.Header.Get("X-Openai-Subagent") != "":
 		return subagentConversation
@@ -68,7 +68,7 @@ func (codex) classify(r *http.Request, body gjson.Result) conversation {
 	}
 }
 
-func (c codex) reply(out stream, step Step, hold func()) {
+func (c codexVendor) reply(out stream, step Step, hold func()) {
 	out.send("response.created", object{"response": object{"id": out.id("resp")}})
 	if step.remark != "" {
 		out.send("response.output_item.done", object{"item": object{
@@ -95,7 +95,7 @@ func (c codex) reply(out stream, step Step, hold func()) {
 	}})
 }
 
-func (codex) tool(step Step) object {
+func (codexVendor) tool(step Step) object {
 	switch step.kind {
 	case running:
 		input := object{"cmd": step.text, "yield_time_ms": patience.Milliseconds()}

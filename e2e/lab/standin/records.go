@@ -3,8 +3,8 @@ package standin
 import (
 	"strings"
 
+	"telltale/agents/claude"
 	"telltale/e2e/lab"
-	"telltale/sessions"
 )
 
 // records are the formats of an agent's log lines. Their arguments are the time,
@@ -33,7 +33,7 @@ const (
 )
 
 func (s *Session) records() records {
-	if s.ID.Agent() == sessions.Claude {
+	if s.ID.Agent() == claude.ID {
 		const user, assistant = `{"type":"user",` + claudeEnvelope, `{"type":"assistant",` + claudeEnvelope + `,"message":{` + claudeUsage
 		return records{
 			prompt: user + `,"promptId":"turn-%[3]d","turnOrigin":"human","message":{"role":"user","content":"Run the tests."}}`,

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"telltale/agents/claude"
 	"telltale/detect/proc"
 	"telltale/e2e/lab"
 	"telltale/sessions"
@@ -45,7 +46,7 @@ type Session struct {
 func Start(l *lab.Lab, agent sessions.Agent) *Session {
 	name := fmt.Sprintf("00000000-0000-4000-8000-%012d", started.Add(1))
 	s := &Session{ID: sessions.NewID(agent, name), lab: l}
-	if agent == sessions.Claude {
+	if agent == claude.ID {
 		s.startClaude(name)
 	} else {
 		s.startCodex(name)
@@ -57,7 +58,7 @@ func Start(l *lab.Lab, agent sessions.Agent) *Session {
 func Crowd(l *lab.Lab, size int) []*Session {
 	crowd := make([]*Session, size)
 	for i := range crowd {
-		crowd[i] = Start(l, sessions.Agents()[i%2])
+		crowd[i] = Start(l, lab.Agents()[i%2])
 		crowd[i].Begin()
 	}
 	return crowd
@@ -92,7 +93,7 @@ func (s *Session) open(path string) {
 
 // Status rewrites Claude's session file. Codex has none.
 func (s *Session) Status(status string) {
-	if s.ID.Agent() != sessions.Claude {
+	if s.ID.Agent() != claude.ID {
 		return
 	}
 	process, err := proc.Lookup(s.process.Process.Pid)
