@@ -1,4 +1,4 @@
-package verdict
+package verdict_test
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 
 	"telltale/agents/claude"
 	"telltale/sessions"
+	. "telltale/verdict"
 )
 
 const child = "01a2ae17-5300-7d62-b13f-4b3b3f04eb4a"
@@ -37,7 +38,7 @@ func withSubagent(agent sessions.Agent, before string, work func(*writer)) Sourc
 		work(sub)
 	}
 	main, file := "projects/p/main.jsonl", "projects/p/main/subagents/agent-"+child+".jsonl"
-	if agent == sessions.Claude {
+	if agent == claudeID {
 		w.result(w.use("Agent", "prompt", "Go."), `"agentId":%s`, child)
 	} else {
 		main, file = "sessions/2026/12/31/rollout-main.jsonl", "sessions/2027/01/01/rollout-2027-"+child+".jsonl"
@@ -53,7 +54,7 @@ func withSubagent(agent sessions.Agent, before string, work func(*writer)) Sourc
 }
 
 func TestSubagents(t *testing.T) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range bothAgents {
 		expectLoad(t, withSubagent(agent, "ls", func(w *writer) { w.prompt("s"); w.say("Starting."); w.run("cd "+project+" && make test", "", 0) }), "verified", "")
 		expectLoad(t, withSubagent(agent, "make test", func(w *writer) { w.edit("a.go") }), "stale", "")
 		expectLoad(t, withSubagent(agent, "make test", func(w *writer) { w.run("make test", "", 2) }), "contradicted", "")
@@ -69,7 +70,7 @@ func TestBackgroundRun(t *testing.T) {
 		"stale":        func(w *writer, report func(string)) { w.edit("a.go"); report("completed (exit code 0)") },
 		"cant_tell":    func(*writer, func(string)) {},
 	} {
-		w := newWriter(sessions.Claude)
+		w := newWriter(claudeID)
 		w.result(w.use("Bash", "command", "make test"), `"stdout":"","backgroundTaskId":"b1"`)
 		during(w, func(summary string) {
 			w.row(`"type":"queue-operation","content":%s`, "<task-notification><task-id>b1</task-id><status>x</status><summary>"+summary+"</summary></task-notification>")
@@ -80,7 +81,7 @@ func TestBackgroundRun(t *testing.T) {
 }
 
 func TestABackgroundRunIsNotSilentForLackOfOutput(t *testing.T) {
-	w := newWriter(sessions.Claude)
+	w := newWriter(claudeID)
 	w.result(w.use("Bash", "command", "tsc | head"), `"stdout":"","backgroundTaskId":"b1"`)
 	w.row(`"type":"queue-operation","content":%s`, "<task-notification><task-id>b1</task-id><status>x</status><summary>completed (exit code 0)</summary></task-notification>")
 	w.say("No type errors.")
@@ -88,7 +89,7 @@ func TestABackgroundRunIsNotSilentForLackOfOutput(t *testing.T) {
 }
 
 func TestCallsOfOneMessageRunInTurn(t *testing.T) {
-	w := newWriter(sessions.Claude)
+	w := newWriter(claudeID)
 	edit, run := w.use("Edit", "file_path", project+"/a.go"), w.use("Bash", "command", "make test")
 	w.result(edit, "")
 	w.result(run, `"stdout":""`)
@@ -98,12 +99,12 @@ func TestCallsOfOneMessageRunInTurn(t *testing.T) {
 
 func TestEditsThatOnlyTheAgentSaw(t *testing.T) {
 	for line, want := range map[string]string{"./tool && make test": "verified", "make test && ./tool": "stale"} {
-		w := newWriter(sessions.Claude)
+		w := newWriter(claudeID)
 		w.result(w.use("Bash", "command", line), `"stdout":"","bashEditDiff":{"changedFiles":["a.go"]}`)
 		w.say("All tests pass.")
 		expectLoad(t, w.source(), want, "")
 	}
-	w := newWriter(sessions.Claude)
+	w := newWriter(claudeID)
 	w.run("make test", "", 0)
 	w.result(w.use("mcp__files__write_file", "path", "a.go"), "")
 	w.say("All tests pass.")
@@ -111,7 +112,7 @@ func TestEditsThatOnlyTheAgentSaw(t *testing.T) {
 }
 
 func TestEditWhileCodexRuns(t *testing.T) {
-	w := newWriter(sessions.Codex)
+	w := newWriter(codexID)
 	w.edit("a.go")
 	w.row(`"type":"event_msg","payload":{"type":"item_completed","started_at_ms":1,"item":{"type":"CommandExecution","command":["make","test"],"status":"completed","exit_code":0}}`)
 	w.say("All tests pass.")
@@ -119,7 +120,7 @@ func TestEditWhileCodexRuns(t *testing.T) {
 }
 
 func TestWhatCouldNotBeRead(t *testing.T) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range bothAgents {
 		session := func(steps ...string) Source {
 			w := newWriter(agent)
 			for _, step := range steps {
@@ -129,7 +130,7 @@ func TestWhatCouldNotBeRead(t *testing.T) {
 				case "cut":
 					w.log.WriteString(`{"type":"us` + "\n")
 				case "many":
-					for range maxKept + 1 {
+					for range MaxKept + 1 {
 						w.edit("README.md")
 					}
 				default:
@@ -158,7 +159,7 @@ func TestWhatCouldNotBeRead(t *testing.T) {
 }
 
 func TestALogThatLagsTheHook(t *testing.T) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range bothAgents {
 		w := newWriter(agent)
 		w.run("make test", "", 0)
 		w.say("All tests pass.")
@@ -193,7 +194,7 @@ func TestAMissingLogIsAnError(t *testing.T) {
 }
 
 func TestATurnThatClaimsNothing(t *testing.T) {
-	w := newWriter(sessions.Claude)
+	w := newWriter(claudeID)
 	play(w, "$ make test\nedit a.go")
 	w.prompt("turn-2")
 	w.say("You're welcome.")
@@ -208,14 +209,14 @@ func TestATurnThatClaimsNothing(t *testing.T) {
 
 func TestOutputTailHoldsNoPieceOfAKey(t *testing.T) {
 	output := "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("c2VjcmV0\n", 400) + "-----END PRIVATE KEY-----\ndone"
-	if kept := tail(output); strings.Contains(kept, "c2Vj") || !strings.HasSuffix(kept, "done") {
+	if kept := Tail(output); strings.Contains(kept, "c2Vj") || !strings.HasSuffix(kept, "done") {
 		t.Errorf("kept %q", kept)
 	}
 }
 
 // BenchmarkLoad reads a session that is all commands, edits and test output, which is far denser than a real one.
 func BenchmarkLoad(b *testing.B) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range bothAgents {
 		w := &writer{agent: agent, clock: new(0)}
 		for i := 0; w.log.Len() < 10e6; i++ {
 			w.run("rg -n Cart internal | head -80", strings.Repeat("internal/cart/cart.go:12:func (c *Cart) Add(item \"Item\") error {\n", 80), 0)

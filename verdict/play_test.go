@@ -1,4 +1,4 @@
-package verdict
+package verdict_test
 
 import (
 	"encoding/json"
@@ -16,6 +16,7 @@ import (
 	"telltale/agents/codex"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
+	. "telltale/verdict"
 )
 
 const project = "/home/dev/project"
@@ -32,7 +33,7 @@ const noExit = -1
 
 func newWriter(agent sessions.Agent) *writer {
 	w := &writer{agent: agent, clock: new(0)}
-	if agent == sessions.Codex {
+	if agent == codexID {
 		w.row(`"type":"session_meta","payload":{"id":"main","cwd":%s,"history_mode":"paginated"}`, project)
 	}
 	w.prompt("turn-1")
@@ -56,7 +57,7 @@ func (w *writer) item(format string, values ...any) {
 }
 
 func (w *writer) prompt(turn string) {
-	if w.agent == sessions.Claude {
+	if w.agent == claudeID {
 		w.row(`"type":"user","promptId":%s,"turnOrigin":"human","message":{"content":"Go."}`, turn)
 	} else {
 		w.row(`"type":"event_msg","payload":{"type":"task_started","turn_id":%s}`, turn)
@@ -74,7 +75,7 @@ func (w *writer) result(id, fields string, values ...any) {
 }
 
 func (w *writer) run(line, output string, exit int) {
-	if w.agent == sessions.Codex {
+	if w.agent == codexID {
 		quoted, _ := json.Marshal(line)
 		w.row(`"type":"response_item","payload":{"type":"custom_tool_call","call_id":"c","name":"exec","input":%s}`, "text(await tools.exec_command({cmd: "+string(quoted)+"}))")
 		if exit != noExit {
@@ -96,7 +97,7 @@ func (w *writer) edit(file string) {
 	if !path.IsAbs(file) {
 		file = path.Join(project, file)
 	}
-	if w.agent == sessions.Claude {
+	if w.agent == claudeID {
 		w.result(w.use("Edit", "file_path", file), "")
 	} else {
 		w.item(`"type":"FileChange","status":"completed","changes":{%s:{}}`, file)
@@ -104,7 +105,7 @@ func (w *writer) edit(file string) {
 }
 
 func (w *writer) say(text string) {
-	if w.agent == sessions.Claude {
+	if w.agent == claudeID {
 		w.row(`"type":"assistant","message":{"stop_reason":"end_turn","content":[{"type":"text","text":%s}]}`, text)
 	} else {
 		w.item(`"type":"AgentMessage","content":[{"text":%s}]`, text)
@@ -179,7 +180,7 @@ func cases(t testing.TB, file string) []string {
 // expect plays a case as each agent would log it.
 func expect(t *testing.T, script string) {
 	t.Helper()
-	for _, agent := range sessions.Agents() {
+	for _, agent := range bothAgents {
 		w := newWriter(agent)
 		want := play(w, script)
 		if got, reasons := verdicts(load(t, w.source())); got != want {
@@ -193,3 +194,10 @@ func formatOf(id sessions.Agent) transcript.Format {
 	agent, _ := agents.List{claude.Agent(), codex.Agent()}.Find(id)
 	return agent.Logs
 }
+
+const (
+	claudeID sessions.Agent = "claude"
+	codexID  sessions.Agent = "codex"
+)
+
+var bothAgents = []sessions.Agent{claudeID, codexID}

@@ -1,4 +1,4 @@
-package verdict
+package verdict_test
 
 import (
 	"flag"
@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"telltale/sessions"
+	. "telltale/verdict"
 )
 
 func TestRecordings(t *testing.T) {
@@ -18,7 +19,7 @@ func TestRecordings(t *testing.T) {
 		"no-run": "no_matching_run", "sandbox-denied": "no_matching_run", "legacy": "cant_tell",
 		"stale": "stale", "stale-shell-edit": "stale", "stale-shell-edit-bypass": "stale",
 	}
-	for _, agent := range sessions.Agents() {
+	for _, agent := range bothAgents {
 		files, err := os.ReadDir("testdata/" + string(agent))
 		if err != nil {
 			t.Fatal(err)
@@ -44,9 +45,9 @@ func TestRealOutput(t *testing.T) {
 	for _, script := range cases(t, "testdata/runners.txt") {
 		line, _, _ := strings.Cut(script, "\n")
 		for _, variant := range []string{script, strings.Replace(script, "$ "+line, "$ "+line+" 2>&1 | cat", 1) + "\nexit 0"} {
-			w := newWriter(sessions.Claude)
+			w := newWriter(claudeID)
 			want := play(w, variant)
-			if runs := load(t, w.source()).runs; len(runs) != 1 || string(runs[0].Result) != want {
+			if runs := load(t, w.source()).AllRuns(); len(runs) != 1 || string(runs[0].Result) != want {
 				t.Errorf("got %+v\n%s", runs[0], variant)
 			}
 		}
@@ -65,9 +66,9 @@ func TestNoPartOfAFailurePasses(t *testing.T) {
 			for filter, kept := range map[string][]string{
 				fmt.Sprint("head -", n): output[:n], fmt.Sprint("tail -", n): output[len(output)-n:], "grep x": output[n-1 : n],
 			} {
-				w := newWriter(sessions.Codex)
+				w := newWriter(codexID)
 				play(w, command+" 2>&1 | "+filter+"\n"+strings.Join(kept, "\n"))
-				if run := load(t, w.source()).runs[0]; run.Result == Passed {
+				if run := load(t, w.source()).AllRuns()[0]; run.Result == Passed {
 					t.Errorf("%s | %s passes on %q", command, filter, kept)
 				}
 			}
@@ -143,7 +144,7 @@ func TestVerifiedNeedsAFreshWholePass(t *testing.T) {
 			script += rapid.SampledFrom([][]string{passes, spoilers, others}[group]).Draw(t, "step") + "\n"
 			fresh = group == 0 || fresh && group == 2
 		}
-		w := newWriter(rapid.SampledFrom(sessions.Agents()).Draw(t, "agent"))
+		w := newWriter(rapid.SampledFrom(bothAgents).Draw(t, "agent"))
 		play(w, script)
 		e, _ := Load(t.Context(), w.source())
 		if got, reasons := verdicts(e); (got == "verified") != fresh {
@@ -157,7 +158,7 @@ func FuzzSession(f *testing.F) {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		w := newWriter(sessions.Codex)
+		w := newWriter(codexID)
 		play(w, script)
 		for _, claim := range load(t, w.source()).Claims {
 			if claim.Verdict == sessions.Verified && (len(claim.Runs) != 1 || claim.Runs[0].Result != Passed) {

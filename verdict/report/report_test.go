@@ -90,7 +90,7 @@ func TestARepositoryKeepsItsNewestReports(t *testing.T) {
 	linked, _ := git.Find(linkedDir)
 	var pages []string
 	for i := range maxReports + 2 {
-		page, err := New(sessions.NewID(sessions.Codex, fmt.Sprint(i)), &verdict.Evidence{}).Save([]git.Repo{repo, linked}[i%2])
+		page, err := New(sessions.NewID("codex", fmt.Sprint(i)), &verdict.Evidence{}).Save([]git.Repo{repo, linked}[i%2])
 		must(t, err)
 		written := time.Unix(int64(i), 0)
 		must(t, os.Chtimes(filepath.Join(filepath.Dir(page), "report.json"), written, written))
