@@ -1,6 +1,7 @@
 package home
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,18 +11,32 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 )
+
+// off is how people read and type a text setting that is empty.
+const off = "off"
 
 // Key is one setting as people read and type it.
 type Key struct {
 	Name string
 	Help string
-	// field points at the value: a *bool, *[]string, *Notice or, for listen, *string.
+	// field points at the value: a *bool, *[]string, *Notice or *string.
 	// For a key that is stored in Others, it points at a copy of the default.
 	field func(*Settings) any
 	other bool
+	// parseText checks a value that is text, and returns it as it is stored.
+	parseText func(string) (string, error)
+}
+
+func ownKey(name, help string, field func(*Settings) any) Key {
+	return Key{Name: name, Help: help, field: field}
+}
+
+func textKey(name, help string, parse func(string) (string, error), field func(*Settings) any) Key {
+	return Key{Name: name, Help: help, field: field, parseText: parse}
 }
 
 // ListKey declares an agent's setting that holds a list.
@@ -37,19 +52,31 @@ func SwitchKey(name, help string, usual bool) Key {
 // Keys lists Telltale's own settings, and then the agents' settings that it is given.
 func Keys(agentKeys ...Key) []Key {
 	own := []Key{
-		{Name: "private", Help: "show only lamps, surfaces and counts", field: func(s *Settings) any { return &s.Private }},
-		{Name: "alerts", Help: "notify when a session needs you", field: func(s *Settings) any { return &s.Alerts }},
-		{Name: "alert_on_done", Help: "also notify when a session is done", field: func(s *Settings) any { return &s.AlertOnDone }},
-		{Name: "show_headless", Help: "list runs that a script or another agent started", field: func(s *Settings) any { return &s.ShowHeadless }},
-		{Name: "start_at_login", Help: "open the panel when you log in", field: func(s *Settings) any { return &s.StartAtLogin }},
-		{Name: "listen", Help: "also serve the route on this loopback address", field: func(s *Settings) any { return &s.Listen }},
-		{Name: "guard", Help: "stop destructive commands", field: func(s *Settings) any { return &s.Guard }},
-		{Name: "guard_allow", Help: "guard rules to let through, by id", field: func(s *Settings) any { return &s.GuardAllow }},
-		{Name: "secret_scan", Help: "warn the agent when it writes a secret", field: func(s *Settings) any { return &s.SecretScan }},
-		{Name: "reports", Help: "write an evidence report after each turn", field: func(s *Settings) any { return &s.Reports }},
-		{Name: "report_notice", Help: "mention a report: claims, always or never", field: func(s *Settings) any { return &s.ReportNotice }},
-		{Name: "receipt_gate", Help: "ask for a receipt after edits", field: func(s *Settings) any { return &s.ReceiptGate }},
-		{Name: "brief", Help: "give agents working rules, and remember yours", field: func(s *Settings) any { return &s.Brief }},
+		ownKey("private", "show only lamps and counts, and no names", func(s *Settings) any { return &s.Private }),
+		ownKey("alerts", "notify when a session needs you", func(s *Settings) any { return &s.Alerts }),
+		ownKey("alert_on_done", "also notify when a session is done", func(s *Settings) any { return &s.AlertOnDone }),
+		textKey("alert_command", "run this command for each alert, with its text in the environment", parseText,
+			func(s *Settings) any { return &s.AlertCommand }),
+		ownKey("seen_by_looking", "mark an answer seen once you have looked at its window",
+			func(s *Settings) any { return &s.SeenByLooking }),
+		textKey("hot_key", "keys that go to the next session that needs you", parseText,
+			func(s *Settings) any { return &s.HotKey }),
+		ownKey("show_headless", "list runs that a script or another agent started",
+			func(s *Settings) any { return &s.ShowHeadless }),
+		ownKey("show_empty_rows", "keep the panel's rows that have no sessions",
+			func(s *Settings) any { return &s.ShowEmptyRows }),
+		ownKey("start_at_login", "open the panel when you log in", func(s *Settings) any { return &s.StartAtLogin }),
+		textKey("listen", "also answer HTTP requests for the status on this loopback address", ParseListen,
+			func(s *Settings) any { return &s.Listen }),
+		ownKey("guard", "stop destructive commands", func(s *Settings) any { return &s.Guard }),
+		ownKey("guard_allow", "guard rules to let through, by id", func(s *Settings) any { return &s.GuardAllow }),
+		ownKey("secret_scan", "warn the agent when it writes a secret", func(s *Settings) any { return &s.SecretScan }),
+		ownKey("reports", "write an evidence report after each turn", func(s *Settings) any { return &s.Reports }),
+		ownKey("report_notice", "mention a report: claims, always or never",
+			func(s *Settings) any { return &s.ReportNotice }),
+		ownKey("receipt_gate", "after edits, ask the agent to say what it changed and how it checked that",
+			func(s *Settings) any { return &s.ReceiptGate }),
+		ownKey("brief", "give agents working rules, and remember yours", func(s *Settings) any { return &s.Brief }),
 	}
 	return append(own, agentKeys...)
 }
@@ -73,7 +100,7 @@ func (k Key) value(s Settings) any {
 	}
 	value := k.field(&s)
 	stored := gjson.ParseBytes(s.Others[k.Name])
-	if k.other && stored.Type != gjson.Null && parseInto(value, stored.String()) != nil {
+	if k.other && stored.Type != gjson.Null && k.parseInto(value, stored.String()) != nil {
 		return k.field(&s)
 	}
 	return value
@@ -105,18 +132,17 @@ func (k Key) Get(s Settings) string {
 		return strings.Join(*field, ",")
 	case *Notice:
 		return string(*field)
+	case *string:
+		return cmp.Or(*field, off)
 	default:
-		if s.Listen == "" {
-			return "off"
-		}
-		return s.Listen
+		return ""
 	}
 }
 
 // Set parses a value as a person types it. A list is comma-separated, or a JSON array.
 func (k Key) Set(s *Settings, text string) error {
 	value := k.field(s)
-	if err := parseInto(value, text); err != nil {
+	if err := k.parseInto(value, text); err != nil {
 		return fmt.Errorf("%s cannot be %q: %w", k.Name, strings.TrimSpace(text), err)
 	}
 	if k.other {
@@ -136,7 +162,7 @@ func (s *Settings) setOther(name string, value json.RawMessage) {
 	s.Others = others
 }
 
-func parseInto(value any, text string) (err error) {
+func (k Key) parseInto(value any, text string) (err error) {
 	text = strings.TrimSpace(text)
 	switch field := value.(type) {
 	case *bool:
@@ -146,7 +172,7 @@ func parseInto(value any, text string) (err error) {
 	case *Notice:
 		*field, err = parseNotice(text)
 	case *string:
-		*field, err = ParseListen(text)
+		*field, err = k.parseText(text)
 	}
 	return err
 }
@@ -181,6 +207,17 @@ func parseList(value string) ([]string, error) {
 		}
 	}
 	return list, nil
+}
+
+func parseText(value string) (string, error) {
+	if strings.ContainsFunc(value, unicode.IsControl) {
+		return "", errors.New("use one line of text, or off")
+	}
+	// A settings file may say false where a person would type off.
+	if strings.EqualFold(value, off) || value == "false" {
+		return "", nil
+	}
+	return value, nil
 }
 
 func parseNotice(value string) (Notice, error) {

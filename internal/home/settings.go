@@ -9,6 +9,14 @@ type Settings struct {
 	AlertOnDone  bool `json:"alert_on_done"`
 	ShowHeadless bool `json:"show_headless"`
 	StartAtLogin bool `json:"start_at_login"`
+	// ShowEmptyRows keeps the panel's rows that have no sessions.
+	ShowEmptyRows bool `json:"show_empty_rows"`
+	// SeenByLooking marks an ending seen once its session's window has been in front.
+	SeenByLooking bool `json:"seen_by_looking"`
+	// AlertCommand is the user's own program, run for each alert, or empty for off.
+	AlertCommand string `json:"alert_command"`
+	// HotKey goes to the next session that needs the user, or is empty for off.
+	HotKey string `json:"hot_key"`
 	// Listen is a loopback address, or empty for off.
 	Listen       string   `json:"listen"`
 	Guard        bool     `json:"guard"`
@@ -35,11 +43,13 @@ const (
 // Defaults are the settings of a new home.
 func Defaults() Settings {
 	return Settings{
-		Alerts:       true,
-		ShowHeadless: true,
-		Guard:        true,
-		SecretScan:   true,
-		Reports:      true,
-		ReportNotice: NoticeClaims,
+		Alerts:        true,
+		ShowHeadless:  true,
+		ShowEmptyRows: true,
+		SeenByLooking: true,
+		Guard:         true,
+		SecretScan:    true,
+		Reports:       true,
+		ReportNotice:  NoticeClaims,
 	}
 }

@@ -137,7 +137,7 @@ func compose(board sessions.Snapshot, session sessions.Session) alert {
 		sessions.Stopped: "has stopped",
 		sessions.Done:    "is done",
 	}[session.State]
-	body := session.Surface.Title()
+	body := session.RowTitle
 	if line := session.Line().Text; line != "" {
 		body += " · " + line
 	}

@@ -205,7 +205,7 @@ func TestSleepDuringTheFourSeconds(t *testing.T) {
 
 func TestOnlyAnAskingAlertQuotesTheCall(t *testing.T) {
 	for _, state := range slices.DeleteFunc(sessions.States(), func(s sessions.State) bool { return !canAlert(sessions.Session{State: s}) }) {
-		session := sessions.Session{Surface: sessions.CodexCLI, State: state, Detail: sessions.Detail{Command: "git push"}}
+		session := sessions.Session{Extras: sessions.Extras{RowTitle: "Codex CLI"}, State: state, Detail: sessions.Detail{Command: "git push"}}
 		body := compose(sessions.Snapshot{}, session).body
 		if !strings.HasPrefix(body, "Codex CLI") || strings.Contains(body, "git push") != (state == sessions.Asking) {
 			t.Errorf("%s: %q", state, body)

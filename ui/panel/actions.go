@@ -27,7 +27,9 @@ func (p *Panel) background(failure string, work func() error) {
 func (p *Panel) attempt(failure string, work func() error) {
 	if err := work(); err != nil {
 		slog.Warn(failure, "cause", err)
-		p.do(func() { p.announce(notice{headline: failure, detail: sentence(textutil.OneLine(err.Error()))}) })
+		p.do(func() {
+			p.announce(notice{headline: failure, detail: textutil.Sentence(textutil.OneLine(err.Error()))})
+		})
 	}
 }
 
@@ -140,19 +142,6 @@ func (p *Panel) copyResumeCommand(id sessions.ID) {
 	p.withPlace(id, "Could not copy the command", func(place sessions.Place) error {
 		p.do(func() { fyne.CurrentApp().Clipboard().SetContent(focus.ResumeCommand(place)) })
 		return nil
-	})
-}
-
-func (p *Panel) rename(session sessions.Session) {
-	p.ask(question{
-		title: "Rename session", hint: "Leave it empty for the folder's name.", answer: session.Name, verb: "Rename",
-		accept: func(name string) error {
-			// A name that was only offered goes on following the folder and the branch.
-			if name != session.Name {
-				p.act(sessions.Action{Verb: sessions.Rename, ID: session.ID, Name: name})
-			}
-			return nil
-		},
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/textutil"
 	"telltale/sessions"
+	"telltale/ui/look"
 )
 
 const (
@@ -29,23 +30,23 @@ type card struct {
 func (p *Panel) cardPieces(session sessions.Session) []piece {
 	c := card{y: 42}
 	c.lamp(cardX+7, 23, 14, session.State, false)
-	stateStart := c.textBefore(cardWidth-cardX, 23, fmt.Sprintf("%s for %s", session.State, p.age(session.Since)), smallFont, inkSoft)
-	c.text(headingX, 23, headingFont.cutMiddle(p.view.Board.Title(session), stateStart-headingX-margin), headingFont, inkText)
+	stateStart := c.textBefore(cardWidth-cardX, 23, fmt.Sprintf("%s for %s", session.State, p.age(session.Since)), smallFont, look.Soft)
+	c.text(headingX, 23, headingFont.cutMiddle(p.view.Board.Title(session), stateStart-headingX-margin), headingFont, look.Text)
 
 	c.quote(session.Detail)
 	line := session.Line()
-	if repeats := line.Code || line.Text == session.Detail.Description || line.Text == capitalised(string(session.State)); !repeats {
-		c.say(line.Text, toneInk(line.Tone))
+	if repeats := line.Code || line.Text == session.Detail.Description || line.Text == textutil.Capitalised(string(session.State)); !repeats {
+		c.say(line.Text, look.OfTone(line.Tone))
 	}
 	if p.view.Board.Private {
-		c.table([]fact{{"Where", session.Surface.Title()}})
+		c.table([]fact{{"Where", session.RowTitle}})
 	} else {
 		c.table(p.facts(session))
 		p.offerReport(&c, session)
 		p.offerRule(&c, session.Refusal)
 	}
 	for _, caveat := range session.Caveats {
-		c.say(caveat, inkFaint)
+		c.say(caveat, look.Faint)
 	}
 
 	paper := backdrop(cardWidth, c.y+4)
@@ -63,7 +64,7 @@ func (p *Panel) offerRule(c *card, refusal sessions.Refusal) {
 	if refusal.Rule == "" {
 		return
 	}
-	c.say(fmt.Sprintf("Guarded %s ago, by the rule %s", p.age(refusal.At), refusal.Rule), inkWarning)
+	c.say(fmt.Sprintf("Guarded %s ago, by the rule %s", p.age(refusal.At), refusal.Rule), look.Amber)
 	c.y -= 4
 	c.quote(refusal.Detail)
 	if slices.Contains(p.view.Settings.GuardAllow, refusal.Rule) {
@@ -77,7 +78,7 @@ type fact struct{ label, value string }
 
 func (p *Panel) facts(session sessions.Session) []fact {
 	facts := []fact{
-		{"Where", where(session)},
+		{"Where", session.Where},
 		{"Folder", textutil.OneLine(home.Abbreviate(session.Folder))},
 		{"Branch", session.Branch},
 		{"Model", session.Model},
@@ -90,20 +91,6 @@ func (p *Panel) facts(session sessions.Session) []fact {
 		facts = append(facts, fact{"Alerts", "muted"})
 	}
 	return append(facts, fact{"Known from", session.Proof})
-}
-
-func where(session sessions.Session) string {
-	place := session.Surface.Title()
-	if session.Surface == sessions.EditorExtension {
-		place = session.Agent.Title() + " extension"
-	}
-	if session.Host != "" && session.Surface != sessions.ChatGPTApp {
-		place += " in " + session.Host
-	}
-	if session.Headless {
-		place += ", headless"
-	}
-	return place
 }
 
 func contextUse(context sessions.Context) string {
@@ -149,15 +136,15 @@ func (c *card) quote(detail sessions.Detail) {
 	var words drawing
 	bottom := c.y + padding
 	for _, code := range []string{detail.Command, detail.FilePath, detail.Path, detail.URL} {
-		bottom = words.paragraph(cardX+padding, bottom, cardText-2*padding, code, codeFont, inkText)
+		bottom = words.paragraph(cardX+padding, bottom, cardText-2*padding, code, codeFont, look.Text)
 	}
-	bottom = words.paragraph(cardX+padding, bottom, cardText-2*padding, detail.Description, smallFont, inkSoft) + padding
-	c.box(area{cardX - 2, c.y, cardText + 4, bottom - c.y}, 6, inkWell)
+	bottom = words.paragraph(cardX+padding, bottom, cardText-2*padding, detail.Description, smallFont, look.Soft) + padding
+	c.box(area{cardX - 2, c.y, cardText + 4, bottom - c.y}, 6, look.Well)
 	c.drawing = append(c.drawing, words...)
 	c.y = bottom + blockGap
 }
 
-func (c *card) say(text string, in ink) {
+func (c *card) say(text string, in look.Color) {
 	if text != "" {
 		c.y = c.paragraph(cardX, c.y, cardText, text, smallFont, in) + blockGap
 	}
@@ -166,8 +153,8 @@ func (c *card) say(text string, in ink) {
 func (c *card) table(facts []fact) {
 	for _, f := range facts {
 		if f.value != "" {
-			c.text(cardX, c.y+lineHeight/2, f.label, smallFont, inkFaint)
-			c.y = c.paragraph(valueX, c.y, cardWidth-cardX-valueX, f.value, smallFont, inkSoft) + 1
+			c.text(cardX, c.y+lineHeight/2, f.label, smallFont, look.Faint)
+			c.y = c.paragraph(valueX, c.y, cardWidth-cardX-valueX, f.value, smallFont, look.Soft) + 1
 		}
 	}
 	c.y += blockGap

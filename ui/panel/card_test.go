@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"telltale/agents/claude"
 	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/ui/focus"
@@ -18,7 +20,7 @@ func TestTheCardFollowsThePointer(t *testing.T) {
 	r := newRig(t)
 	asking := session("codex:api", sessions.Asking)
 	asking.Detail = sessions.Detail{Command: "git push", Description: "Publish"}
-	asking.Host, asking.Folder, asking.Branch, asking.Model, asking.Proof = "Ghostty", home.Expand("~/a\x1bpi"), "main", "gpt", "permission hook"
+	asking.Where, asking.Folder, asking.Branch, asking.Model, asking.Proof = "Codex CLI in Ghostty", home.Expand("~/a\x1bpi"), "main", "gpt", "permission hook"
 	asking.Context = sessions.Context{Tokens: 160_000, Window: 258_000}
 	asking.Limits = []sessions.Limit{
 		{UsedPercent: 41, WindowMinutes: 300, ResetsAt: noon.Add(2 * time.Hour)},
@@ -121,7 +123,7 @@ func TestTheContextMenu(t *testing.T) {
 
 // answer types over the open question's text, and presses Return.
 func (r *rig) answer(text string) {
-	field := r.asking.Canvas().Focused()
+	field := cmp.Or(r.renaming, r.asking).Canvas().Focused()
 	test.Type(field, text)
 	field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 }
@@ -133,7 +135,7 @@ func (r *rig) everything(id sessions.ID) string {
 		all = append(all, e.label)
 	}
 	for range 2 {
-		r.fold(sessions.ClaudeCode)
+		r.fold(claude.Surface)
 		r.openCard(id, 0)
 		all = append(all, r.words())
 		r.openSessionMenu(id)
@@ -149,7 +151,7 @@ func TestPlantedTextReachesNoWidget(t *testing.T) {
 	board := sessions.NewBoard(sessions.Memory{}, noon)
 	asked := sessions.Call{Kind: sessions.CommandCall, Detail: sessions.Filter([]byte(input)), Began: noon}
 	board.Apply(noon,
-		sessions.Found{Place: sessions.Place{ID: id, Surface: sessions.ClaudeCode, Folder: "/shown/shown", Host: "shown"}},
+		sessions.Found{Place: sessions.Place{ID: id, Surface: claude.Surface, Folder: "/shown/shown", Host: "shown"}},
 		sessions.Signal{ID: id, Kind: sessions.CallRefused, Verified: true, Rule: "shown", Call: asked},
 		sessions.Registered{ID: id, Status: "waiting", WaitingFor: "HIDDEN", At: noon},
 		sessions.Logged{ID: id, Log: sessions.Log{Turn: sessions.Turn{Began: noon}, Calls: []sessions.Call{asked}, Branch: "shown", Model: "shown"}},
@@ -164,7 +166,7 @@ func TestPlantedTextReachesNoWidget(t *testing.T) {
 	r.rename(r.view.Board.Sessions[0])
 	r.tap("Private")
 	r.showBoard(board.Snapshot(sessions.Display{Private: r.settings().Private}))
-	if all := r.everything(id); strings.Contains(all, "shown") || !strings.Contains(all, "Session1") || r.asking != nil {
+	if all := r.everything(id); strings.Contains(all, "shown") || !strings.Contains(all, "Session1") || r.renaming != nil {
 		t.Errorf("in private mode, want Session 1, nothing else of it, and no rename window:\n%s", all)
 	}
 }

@@ -1,17 +1,15 @@
 package panel
 
 import (
-	"image"
 	"image/color"
-	"log/slog"
 	"math"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
 
-	"telltale/assets"
 	"telltale/sessions"
+	"telltale/ui/look"
 )
 
 // A drawing is a list of marks. It is plain data, so one that has not changed is not drawn again.
@@ -38,7 +36,7 @@ type textMark struct {
 	x, y float32
 	text string
 	font font
-	ink  ink
+	ink  look.Color
 }
 
 func (m textMark) object() fyne.CanvasObject {
@@ -53,7 +51,7 @@ func (m textMark) object() fyne.CanvasObject {
 type boxMark struct {
 	area
 	radius float32
-	ink    ink
+	ink    look.Color
 }
 
 func (m boxMark) object() fyne.CanvasObject {
@@ -66,15 +64,7 @@ type iconMark struct {
 }
 
 func (m iconMark) object() fyne.CanvasObject {
-	return m.fill(canvas.NewRaster(func(pixels, _ int) image.Image { return icon(m.name, pixels) }))
-}
-
-func icon(name string, pixels int) *image.RGBA {
-	picture, err := assets.Icon(name, pixels)
-	if err != nil {
-		slog.Error("cannot draw an icon", "name", name, "cause", err)
-	}
-	return picture
+	return m.fill(look.NewIcon(m.name, m.width))
 }
 
 // arcMark is a band that runs clockwise from the top. Fyne's own circles and arcs blur on a dense screen.
@@ -82,7 +72,7 @@ type arcMark struct {
 	area
 	// hole and turn are fractions of the radius and of the circle.
 	hole, turn float64
-	ink        ink
+	ink        look.Color
 }
 
 func (m arcMark) object() fyne.CanvasObject {
@@ -103,20 +93,20 @@ func (m arcMark) object() fyne.CanvasObject {
 }
 
 // text writes from x rightwards, and returns where it ends.
-func (d *drawing) text(x, y float32, text string, f font, in ink) float32 {
+func (d *drawing) text(x, y float32, text string, f font, in look.Color) float32 {
 	*d = append(*d, textMark{x, y, text, f, in})
 	return x + f.width(text)
 }
 
 // textBefore writes up to x, and returns where it starts.
-func (d *drawing) textBefore(x, y float32, text string, f font, in ink) float32 {
+func (d *drawing) textBefore(x, y float32, text string, f font, in look.Color) float32 {
 	x -= f.width(text)
 	d.text(x, y, text, f, in)
 	return x
 }
 
 // paragraph wraps text below top, and returns its bottom.
-func (d *drawing) paragraph(x, top, width float32, text string, f font, in ink) float32 {
+func (d *drawing) paragraph(x, top, width float32, text string, f font, in look.Color) float32 {
 	for _, line := range f.wrap(text, width) {
 		d.text(x, top+lineHeight/2, line, f, in)
 		top += lineHeight
@@ -124,7 +114,7 @@ func (d *drawing) paragraph(x, top, width float32, text string, f font, in ink) 
 	return top
 }
 
-func (d *drawing) box(a area, radius float32, in ink) { *d = append(*d, boxMark{a, radius, in}) }
+func (d *drawing) box(a area, radius float32, in look.Color) { *d = append(*d, boxMark{a, radius, in}) }
 
 func (d *drawing) icon(x, y, size float32, name string) {
 	*d = append(*d, iconMark{around(x, y, size), name})
@@ -152,19 +142,19 @@ func lampIcon(state sessions.State, dim bool) string {
 // ring shows how full a context window is.
 func (d *drawing) ring(x, y float32, percent int) {
 	const size, hole, nearlyFull = 13, 0.64, 85
-	used := inkSoft
+	used := look.Soft
 	if percent >= nearlyFull {
-		used = inkWarning
+		used = look.Amber
 	}
-	*d = append(*d, arcMark{around(x, y, size), hole, 1, inkButton}, arcMark{around(x, y, size), hole, float64(percent) / 100, used})
+	*d = append(*d, arcMark{around(x, y, size), hole, 1, look.Button}, arcMark{around(x, y, size), hole, float64(percent) / 100, used})
 }
 
 // toggle draws a switch from x rightwards.
 func (d *drawing) toggle(x, y float32, on bool) {
-	track, knob := inkButton, x+7
+	track, knob := look.Button, x+7
 	if on {
-		track, knob = inkAccent, x+19
+		track, knob = look.Accent, x+19
 	}
 	d.box(area{x, y - 7, 26, 14}, 7, track)
-	*d = append(*d, arcMark{around(knob, y, 10), -1, 1, inkKnob})
+	*d = append(*d, arcMark{around(knob, y, 10), -1, 1, look.OnAccent})
 }

@@ -1,6 +1,10 @@
 package panel
 
-import "time"
+import (
+	"time"
+
+	"telltale/ui/look"
+)
 
 const footerHeight = 36
 
@@ -40,14 +44,14 @@ func (p *Panel) footer(y float32) ([]piece, float32) {
 
 	const padding, height, middle = 10, 26, 13
 	private := piece{area: area{inset, y + 5, 0, height}, onTap: p.togglePrivate}
-	x := private.text(padding, middle, "Private", smallFont, inkSoft) + 8
+	x := private.text(padding, middle, "Private", smallFont, look.Soft) + 8
 	private.toggle(x, middle, p.view.Board.Private)
 	private.width = x + 26 + padding
 
-	settings := piece{area: area{0, y + 5, 0, height}, onTap: p.openSheet}
-	label, in := "Settings", inkSoft
+	settings := piece{area: area{0, y + 5, 0, height}, onTap: p.settingsWindow.Open}
+	label, in := "Settings", look.Soft
 	if p.view.Troubled {
-		label, in = "Something is not working…", inkWarning // The sheet opens on what it is.
+		label, in = "Something is not working…", look.Amber // The sheet opens on what it is.
 	}
 	settings.width = settings.text(padding, middle, label, smallFont, in) + padding
 	settings.x = panelWidth - inset - settings.width
@@ -60,9 +64,9 @@ func (p *Panel) noticePieces(n notice, y float32) []piece {
 	const x, width, padding = 15, panelWidth - 2*15, 9
 	text := piece{area: area{0, y, panelWidth, 0}, onTap: p.dismissNotice}
 	text.rule()
-	bottom := text.paragraph(x, padding, width, n.headline, buttonFont, inkWarning)
+	bottom := text.paragraph(x, padding, width, n.headline, buttonFont, look.Amber)
 	if !p.view.Board.Private {
-		bottom = text.paragraph(x, bottom, width, n.detail, smallFont, inkSoft)
+		bottom = text.paragraph(x, bottom, width, n.detail, smallFont, look.Soft)
 	}
 	text.height = bottom + padding
 	if n.cure.do == nil {

@@ -3,6 +3,8 @@ package panel
 import (
 	"slices"
 
+	"telltale/ui/look"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -145,7 +147,7 @@ func (r *controlRenderer) build() {
 		r.objects = append(r.objects, m.object())
 	}
 	if glow := r.control.piece.glow; r.control.hovered && glow != (area{}) {
-		r.objects = append(r.objects, boxMark{glow, 6, inkHover}.object())
+		r.objects = append(r.objects, boxMark{glow, 6, look.Hover}.object())
 	}
 }
 

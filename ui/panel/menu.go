@@ -2,6 +2,7 @@ package panel
 
 import (
 	"telltale/sessions"
+	"telltale/ui/look"
 )
 
 // An entry is one line of a menu. One with no label is a separator, and one with nothing to do is greyed.
@@ -23,7 +24,7 @@ func (p *Panel) trayMenu() []entry {
 	var entries []entry
 	for _, row := range board.Rows {
 		members := board.On(row.Surface)
-		heading := row.Surface.Title()
+		heading := row.Title
 		if len(members) == 0 {
 			heading += " — no sessions"
 		}
@@ -56,7 +57,7 @@ func (p *Panel) commands() []entry {
 		{label: "Private mode", checked: p.view.Board.Private, do: p.togglePrivate},
 		{},
 		visibility,
-		{label: "Settings…", do: p.openSheet},
+		{label: "Settings…", do: p.settingsWindow.Open},
 		{label: "Quit Telltale", do: p.quit},
 	}
 }
@@ -104,11 +105,11 @@ func (p *Panel) menuPieces(entries []entry) []piece {
 		switch {
 		case e.label == "":
 			row.height = gapHeight
-			row.box(area{x, 4, width - 2*x, 1}, 0, inkRule)
+			row.box(area{x, 4, width - 2*x, 1}, 0, look.Separator)
 		case e.do == nil:
-			row.text(x, rowHeight/2, e.label, menuFont, inkFaint)
+			row.text(x, rowHeight/2, e.label, menuFont, look.Faint)
 		default:
-			row.text(x, rowHeight/2, e.label, menuFont, inkText)
+			row.text(x, rowHeight/2, e.label, menuFont, look.Text)
 			row.glow = area{inset, 0, width - 2*inset, rowHeight}
 			row.onTap = func() {
 				p.closePopup()

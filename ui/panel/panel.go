@@ -11,7 +11,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
 	"telltale/agents"
 	"telltale/hooks/install"
@@ -19,6 +18,7 @@ import (
 	"telltale/monitor/api"
 	"telltale/sessions"
 	"telltale/ui/alert"
+	"telltale/ui/look"
 	"telltale/ui/native"
 )
 
@@ -58,15 +58,17 @@ type Panel struct {
 	notice *notice
 	dim    bool
 
-	window      *native.Window
-	size        fyne.Size
-	frame, list *layer
-	scroll      *container.Scroll
-	drag        drag
-	popup       popup
-	tray        tray
-	asking      fyne.Window
-	sheet       sheet
+	window         *native.Window
+	size           fyne.Size
+	frame, list    *layer
+	scroll         *container.Scroll
+	drag           drag
+	popup          popup
+	tray           tray
+	asking         fyne.Window
+	sheet          sheet
+	renaming       fyne.Window
+	settingsWindow settingsWindow
 
 	nextRefresh               time.Duration
 	refreshTimer, noticeTimer timer
@@ -79,7 +81,7 @@ type Panel struct {
 func Open(ctx context.Context, options Options) (*Panel, error) {
 	app.SetMetadata(fyne.AppMetadata{Name: "Telltale", Migrations: map[string]bool{"fyneDo": true}})
 	app.NewWithID("") // With an id, Fyne would keep a folder of its own.
-	fyne.CurrentApp().SetIcon(fyne.NewStaticResource("telltale.png", encoded(icon("app", 128))))
+	fyne.CurrentApp().SetIcon(fyne.NewStaticResource("telltale.png", look.PNG(look.Picture("app", 128))))
 	p := newPanel(ctx, options)
 	desktop, err := native.Open(p.ctx, native.Requests{Reopen: p.Reveal, Quit: p.quit})
 	if err != nil {
@@ -98,11 +100,12 @@ func newPanel(ctx context.Context, options Options) *Panel {
 	}
 	p.ctx, p.quit = context.WithCancel(ctx)
 	close(p.lastWrite)
+	p.settingsWindow = p.newSettingsWindow(options)
 	return p
 }
 
 func (p *Panel) build(desktop *native.Desktop, do func(func())) {
-	fyne.CurrentApp().Settings().SetTheme(look{theme.DefaultTheme()})
+	fyne.CurrentApp().Settings().SetTheme(look.Theme())
 	p.desktop, p.do = desktop, do
 	p.refreshTimer.do, p.noticeTimer.do, p.popup.timer.do = do, do, do
 	p.drag.panel = p
@@ -119,7 +122,7 @@ func (p *Panel) build(desktop *native.Desktop, do func(func())) {
 func (p *Panel) Run() *install.Removal {
 	var alerts sync.WaitGroup
 	application := fyne.CurrentApp()
-	application.Lifecycle().SetOnEnteredForeground(p.surveyAfresh)
+	application.Lifecycle().SetOnEnteredForeground(p.settingsWindow.Foreground)
 	application.Lifecycle().SetOnStarted(func() {
 		p.tray.start(p.do)
 		p.desktop.Rest()
@@ -134,7 +137,7 @@ func (p *Panel) Run() *install.Removal {
 	p.quit()
 	alerts.Wait()
 	<-p.lastWrite
-	return p.sheet.removal
+	return p.settingsWindow.Removal()
 }
 
 // Reveal shows the panel if it is hidden. Any goroutine may call it.
@@ -179,17 +182,15 @@ func (p *Panel) show(view api.View) {
 		p.window.Conceal(private)
 		p.popup.window.Conceal(private)
 		p.closePopup()
-		p.closeQuestion()
+		p.closeRename()
 	}
-	if view.Troubled != p.view.Troubled {
-		p.survey()
-	}
+	p.settingsWindow.Update(view)
 	p.followLogin(view.Settings.StartAtLogin)
 	p.view = view
 	p.refresh()
 	if !p.memory.Welcomed && !p.demo {
 		p.remember(func(m *memory) { m.Welcomed = true })
-		p.showSheet(welcomePage)
+		p.settingsWindow.Welcome()
 	}
 }
 

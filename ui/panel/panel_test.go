@@ -3,7 +3,6 @@ package panel
 import (
 	"fmt"
 	"image"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -12,11 +11,13 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/theme"
 
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/ui/focus"
+	"telltale/ui/look"
 )
 
 func TestAFoldedRowShowsItsMostUrgentSession(t *testing.T) {
@@ -41,7 +42,7 @@ func TestARowThatHoldsCodexIsNeverRed(t *testing.T) {
 		return slices.ContainsFunc(r.control(label).piece.drawing, func(m mark) bool {
 			text, _ := m.(textMark)
 			lamp, _ := m.(iconMark)
-			return text.ink == inkBad || lamp.name == string(sessions.Failed)
+			return text.ink == look.Bad || lamp.name == string(sessions.Failed)
 		})
 	}
 	r.showBoard(board)
@@ -58,13 +59,13 @@ func crowd(count int) []sessions.Session {
 	var all []sessions.Session
 	for i := range count {
 		all = append(all, session(sessions.ID(fmt.Sprint("claude:project-", i)), sessions.Idle))
-		all[i].Surface = sessions.Surfaces()[i*4/count]
+		all[i].Surface = surfaces[i*4/count]
 	}
 	return all
 }
 
 func (r *rig) unfoldAll() {
-	for _, surface := range sessions.Surfaces() {
+	for _, surface := range surfaces {
 		r.memory.Unfolded[surface] = true
 	}
 }
@@ -97,7 +98,7 @@ func TestTextStaysInsideItsRow(t *testing.T) {
 			for _, c := range r.controls() {
 				expectNoOverlap(t, c)
 			}
-			r.fold(sessions.ClaudeCode)
+			r.fold(claude.Surface)
 		}
 	}
 }
@@ -119,9 +120,9 @@ func TestNothingIsRedrawnUntilItChanges(t *testing.T) {
 	r := newRig(t)
 	first := func(label string) fyne.CanvasObject { return texts(r.control(label))[0] }
 	r.showSessions(session("claude:a", sessions.Working), session("codex:b", sessions.Working))
-	claude, codex := first("Claude Code"), first("Codex CLI")
+	unchanged, changed := first("Claude Code"), first("Codex CLI")
 	r.showSessions(session("claude:a", sessions.Working), session("codex:b", sessions.Done))
-	if first("Claude Code") != claude || first("Codex CLI") == codex {
+	if first("Claude Code") != unchanged || first("Codex CLI") == changed {
 		t.Error("only the row that changed should have been drawn again")
 	}
 	if r.nextRefresh != 0 {
@@ -129,7 +130,7 @@ func TestNothingIsRedrawnUntilItChanges(t *testing.T) {
 	}
 
 	r.clock = noon.Add(20 * time.Second)
-	r.fold(sessions.ClaudeCode)
+	r.fold(claude.Surface)
 	if r.nextRefresh != 40*time.Second {
 		t.Errorf("an age of 5m20s booked a refresh in %v, want 40s", r.nextRefresh)
 	}
@@ -174,7 +175,7 @@ func TestAClickMaySlipButADragIsNoClick(t *testing.T) {
 		chevron := r.list.Objects[1].(*control)
 		chevron.Dragged(&fyne.DragEvent{Dragged: fyne.NewDelta(-distance, 0)})
 		chevron.DragEnd()
-		if clicked, moved := r.memory.Unfolded[sessions.ClaudeCode], r.memory.Corner != nil; clicked != want || moved == want {
+		if clicked, moved := r.memory.Unfolded[claude.Surface], r.memory.Corner != nil; clicked != want || moved == want {
 			t.Errorf("after %v pixels: clicked %t, moved %t", distance, clicked, moved)
 		}
 	}
@@ -198,7 +199,7 @@ func TestAFailedClickShowsEvenAHiddenPanel(t *testing.T) {
 func TestThePanelRemembers(t *testing.T) {
 	r := newRig(t)
 	r.showSessions(session("codex:a", sessions.Done))
-	r.fold(sessions.CodexCLI)
+	r.fold(codex.CLI)
 	r.setHidden(true)
 	<-r.lastWrite
 
@@ -214,7 +215,7 @@ func TestADamagedMemoryIsKept(t *testing.T) {
 	must(t, home.WriteFile(path, []byte("{broken")))
 	r := reopen(t)
 	r.showSessions(session("codex:a", sessions.Done))
-	r.fold(sessions.CodexCLI)
+	r.fold(codex.CLI)
 	r.expect("Codex CLI 1 done")
 	r.expectNo("Welcome")
 	<-r.lastWrite
@@ -230,23 +231,6 @@ func TestTrayWording(t *testing.T) {
 	} {
 		if test[0] != test[1] {
 			t.Errorf("got %q, want %q", test[0], test[1])
-		}
-	}
-}
-
-func TestTextContrastsWithThePaperInBothLooks(t *testing.T) {
-	l := look{theme.DefaultTheme()}
-	luminance := func(in ink, variant fyne.ThemeVariant) float64 {
-		red, green, blue, _ := l.Color(in, variant).RGBA()
-		linear := func(v uint32) float64 { return math.Pow((float64(v)/0xffff+0.055)/1.055, 2.4) }
-		return 0.2126*linear(red) + 0.7152*linear(green) + 0.0722*linear(blue) + 0.05
-	}
-	for _, variant := range []fyne.ThemeVariant{theme.VariantDark, theme.VariantLight} {
-		for _, in := range []ink{inkText, inkSoft, inkFaint, inkGood, inkWarning, inkBad} {
-			text, paper := luminance(in, variant), luminance(inkPaper, variant)
-			if contrast := max(text/paper, paper/text); contrast < 4.5 {
-				t.Errorf("%s in look %d has contrast %.2f, want 4.5", in, variant, contrast)
-			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package panel
 import (
 	"slices"
 
+	"telltale/ui/look"
 	"telltale/ui/native"
 )
 
@@ -21,8 +22,8 @@ type piece struct {
 // backdrop is the paper and the edge of a floating window.
 func backdrop(width, height float32) piece {
 	p := piece{area: area{0, 0, width, height}}
-	p.box(area{-2, -2, width + 4, height + 4}, 0, inkEdge)
-	p.box(area{1, 1, width - 2, height - 2}, native.CornerRadius-1, inkPaper)
+	p.box(area{-2, -2, width + 4, height + 4}, 0, look.Edge)
+	p.box(area{1, 1, width - 2, height - 2}, native.CornerRadius-1, look.Background)
 	return p
 }
 
@@ -33,11 +34,11 @@ func button(x, y float32, e entry) piece {
 	const padding = 10
 	face := area{0, 0, float32(int(buttonFont.width(e.label))) + 2*padding, buttonHeight}
 	p := piece{area: area{x, y, face.width, face.height}, glow: face, onTap: e.do}
-	paper, text := inkButton, inkText
+	paper, text := look.Button, look.Text
 	if e.do == nil {
-		p.glow, text = area{}, inkFaint
+		p.glow, text = area{}, look.Faint
 	} else if e.checked {
-		paper, text = inkAccent, inkKnob
+		paper, text = look.Accent, look.OnAccent
 	}
 	p.box(face, 6, paper)
 	p.text(padding, buttonHeight/2, e.label, buttonFont, text)

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"telltale/internal/textutil"
+	"telltale/ui/look"
 )
 
 // A question asks for one line of text, in an ordinary window, since the panel takes no keys.
@@ -24,7 +25,7 @@ func (p *Panel) ask(q question) {
 	area{x, x, width - 2*x, field.MinSize().Height}.fill(field)
 
 	rest := newLayer(nil)
-	explain := func(text string, in ink) {
+	explain := func(text string, in look.Color) {
 		paper := piece{area: area{0, 0, width, height}}
 		paper.paragraph(x, 52, width-2*x, text, smallFont, in)
 		buttons, _ := buttonsBefore(width-x, height-x-buttonHeight+4, []entry{
@@ -33,10 +34,10 @@ func (p *Panel) ask(q question) {
 		})
 		rest.set(append([]piece{paper}, buttons...))
 	}
-	explain(q.hint, inkSoft)
+	explain(q.hint, look.Soft)
 	field.OnSubmitted = func(answer string) {
 		if err := q.accept(answer); err != nil {
-			explain(sentence(textutil.OneLine(err.Error())), inkBad)
+			explain(textutil.Sentence(textutil.OneLine(err.Error())), look.Bad)
 			return
 		}
 		p.closeQuestion()

@@ -24,6 +24,11 @@ import (
 
 var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
 
+var (
+	surfaces  = []sessions.Surface{claude.Surface, codex.CLI, codex.ChatGPTApp, sessions.EditorExtension}
+	rowTitles = []string{"Claude Code", "Codex CLI", "ChatGPT app", "Editor extension"}
+)
+
 // A rig is a panel under Fyne's test driver. The test's goroutine plays the main thread.
 type rig struct {
 	*Panel
@@ -91,18 +96,18 @@ func (m fakeMonitor) Health(context.Context) (api.Health, error) {
 }
 
 func session(id sessions.ID, state sessions.State) sessions.Session {
-	surface := sessions.ClaudeCode
-	if id.Agent() == sessions.Codex {
-		surface = sessions.CodexCLI
+	surface := claude.Surface
+	if id.Agent() == codex.ID {
+		surface = codex.CLI
 	}
 	return sessions.Session{ID: id, Agent: id.Agent(), Surface: surface, State: state, Name: id.Native(), Since: noon.Add(-5 * time.Minute)}
 }
 
 func snapshot(all ...sessions.Session) sessions.Snapshot {
 	board := sessions.Snapshot{Sessions: all}
-	for _, surface := range sessions.Surfaces() {
+	for i, surface := range surfaces {
 		urgent, _ := sessions.MostUrgent(board.On(surface))
-		board.Rows = append(board.Rows, sessions.Row{Surface: surface, State: urgent.State, Sessions: len(board.On(surface))})
+		board.Rows = append(board.Rows, sessions.Row{Surface: surface, Title: rowTitles[i], State: urgent.State, Sessions: len(board.On(surface))})
 	}
 	return board
 }

@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"time"
 
+	"telltale/internal/textutil"
 	"telltale/sessions"
+	"telltale/ui/look"
 )
 
 // The panel's measures, in Fyne's units.
@@ -57,14 +59,14 @@ func (p *Panel) surfaceRows(row sessions.Row, y float32) []piece {
 	heading := piece{area: area{0, y, panelWidth, headingHeight + 3}, onMenu: p.openPanelMenu}
 	urgent, found := sessions.MostUrgent(members)
 	if !found {
-		heading.text(headingX, firstLine+2, row.Surface.Title(), headingFont, inkFaint)
-		heading.textBefore(noteEnd, firstLine+2, "no sessions", smallFont, inkFaint)
+		heading.text(headingX, firstLine+2, row.Title, headingFont, look.Faint)
+		heading.textBefore(noteEnd, firstLine+2, "no sessions", smallFont, look.Faint)
 		return []piece{heading}
 	}
 
 	heading.lamp(21, firstLine+1, 14, row.State, p.dim)
-	titleEnd := heading.text(headingX, firstLine+1, row.Surface.Title(), headingFont, inkText)
-	note := func(text string) { heading.textBefore(noteEnd, firstLine+1, text, smallFont, inkSoft) }
+	titleEnd := heading.text(headingX, firstLine+1, row.Title, headingFont, look.Text)
+	note := func(text string) { heading.textBefore(noteEnd, firstLine+1, text, smallFont, look.Soft) }
 	if !p.memory.Unfolded[row.Surface] {
 		heading.height = foldedHeight
 		note(strconv.Itoa(len(members)))
@@ -106,7 +108,7 @@ func (p *Panel) summarise(heading *piece, row sessions.Row, urgent sessions.Sess
 		line.Tone = sessions.Plain // The row holds a Codex session, so nothing on it is red.
 	}
 	name := smallFont.cutMiddle(p.view.Board.Title(urgent), max(leastName, room-margin-lineFont(line).width(line.Text)))
-	x := heading.text(headingX, secondLine+1, name+" · ", smallFont, inkSoft)
+	x := heading.text(headingX, secondLine+1, name+" · ", smallFont, look.Soft)
 	heading.line(x, secondLine+1, line)
 }
 
@@ -118,8 +120,8 @@ func (p *Panel) sessionRow(session sessions.Session, y float32) piece {
 	if session.Muted {
 		note = "muted · " + note
 	}
-	noteStart := row.textBefore(noteEnd, top, note, smallFont, inkFaint)
-	row.text(nameX, top, nameFont.cutMiddle(p.view.Board.Title(session), noteStart-nameX-margin), nameFont, inkText)
+	noteStart := row.textBefore(noteEnd, top, note, smallFont, look.Faint)
+	row.text(nameX, top, nameFont.cutMiddle(p.view.Board.Title(session), noteStart-nameX-margin), nameFont, look.Text)
 	row.line(nameX, bottom, lineOf(session))
 	if session.Context.Window > 0 {
 		row.ring(gutterX, top, percentUsed(session.Context))
@@ -167,7 +169,7 @@ func (p *Panel) age(since time.Time) string {
 func lineOf(session sessions.Session) sessions.Line {
 	line := session.Line()
 	if line.Text == "" {
-		line.Text = capitalised(string(session.State))
+		line.Text = textutil.Capitalised(string(session.State))
 	}
 	return line
 }
@@ -185,8 +187,8 @@ func percentUsed(context sessions.Context) int {
 
 func (d *drawing) line(x, y float32, line sessions.Line) {
 	f := lineFont(line)
-	d.text(x, y, f.cutEnd(line.Text, panelWidth-margin-x), f, toneInk(line.Tone))
+	d.text(x, y, f.cutEnd(line.Text, panelWidth-margin-x), f, look.OfTone(line.Tone))
 }
 
 // rule draws the line along the top of a piece.
-func (p *piece) rule() { p.box(area{margin, 0, p.width - 2*margin, 1}, 0, inkRule) }
+func (p *piece) rule() { p.box(area{margin, 0, p.width - 2*margin, 1}, 0, look.Separator) }

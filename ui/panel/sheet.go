@@ -5,7 +5,9 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"telltale/hooks/install"
+	"telltale/monitor/api"
 	"telltale/sessions"
+	"telltale/ui/look"
 )
 
 const (
@@ -47,8 +49,6 @@ type sheet struct {
 	results map[sessions.Agent]notice
 	removal *install.Removal
 }
-
-func (p *Panel) openSheet() { p.showSheet(hooksPage) }
 
 func (p *Panel) showSheet(name pageName) {
 	s := &p.sheet
@@ -104,7 +104,7 @@ func (p *Panel) layOutSheet() {
 	p.fill(g)
 	if len(g.answers) > 0 {
 		body.height -= barHeight
-		frame[0].box(area{0, body.height, sheetWidth, 1}, 0, inkRule)
+		frame[0].box(area{0, body.height, sheetWidth, 1}, 0, look.Separator)
 		buttons, _ := buttonsBefore(sheetWidth-pageMargin, body.height+(barHeight-buttonHeight)/2, g.answers)
 		frame = append(frame, buttons...)
 	}
@@ -120,22 +120,22 @@ func (p *Panel) fill(g *page) {
 	}
 	map[pageName]func(*page){
 		hooksPage: p.hooks, checksPage: p.checks, generalPage: p.general,
-		rulesPage: p.rules, legendPage: legend, welcomePage: p.welcome,
+		rulesPage: p.rules, legendPage: p.legend, welcomePage: p.welcome,
 	}[p.sheet.page](g)
 }
 
 func (p *Panel) sidebar() []piece {
 	const x, top, height = 10, 16, 28
 	paper := piece{area: area{0, 0, sidebarWidth, p.sheet.height}}
-	paper.box(paper.area, 0, inkWell)
+	paper.box(paper.area, 0, look.Well)
 	pieces := []piece{paper}
 	for i, name := range []pageName{hooksPage, checksPage, generalPage, rulesPage, legendPage} {
 		face := area{0, 0, sidebarWidth - 2*x, height}
 		tab := piece{area: area{x, top + float32(i)*(height+2), face.width, height}, glow: face, onTap: func() { p.turnTo(name, nil) }}
-		text := inkText
+		text := look.Text
 		if name == p.sheet.page {
-			tab.box(face, 6, inkAccent)
-			tab.glow, text = area{}, inkKnob
+			tab.box(face, 6, look.Accent)
+			tab.glow, text = area{}, look.OnAccent
 		}
 		tab.text(margin, height/2, string(name), nameFont, text)
 		pieces = append(pieces, tab)
@@ -146,11 +146,33 @@ func (p *Panel) sidebar() []piece {
 func (p *Panel) welcome(g *page) {
 	g.title("Welcome to Telltale",
 		"The panel already follows your sessions. Everything here is optional, and is in Settings too.")
-	g.heading("Hooks, for Codex's approvals, the guard and evidence reports")
+	g.heading("Hooks, for approvals, the guard and evidence reports")
 	p.agentRows(g)
 	g.heading("On this computer")
 	p.switchRow(g, "alerts", "Notifications")
 	p.permissionRows(g)
 	p.switchRow(g, "start_at_login", "Start at login")
 	g.answers = []entry{{label: "Done", checked: true, do: p.back}}
+}
+
+// sheetWindow is the sheet as the app sees it.
+type sheetWindow struct{ p *Panel }
+
+func (w sheetWindow) Open()                     { w.p.showSheet(hooksPage) }
+func (w sheetWindow) Welcome()                  { w.p.showSheet(welcomePage) }
+func (w sheetWindow) Foreground()               { w.p.surveyAfresh() }
+func (w sheetWindow) Removal() *install.Removal { return w.p.sheet.removal }
+
+func (w sheetWindow) Update(view api.View) {
+	if view.Board.Private != w.p.view.Board.Private {
+		w.p.closeQuestion()
+	}
+	if view.Troubled != w.p.view.Troubled {
+		w.p.survey()
+	}
+}
+
+func (p *Panel) agentTitle(id sessions.Agent) string {
+	agent, _ := p.agents.Find(id)
+	return agent.Title
 }

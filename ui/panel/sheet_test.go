@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2/test"
 
+	"telltale/agents/claude"
 	"telltale/agents/codex"
 	"telltale/hooks/brief"
 	"telltale/hooks/event"
@@ -71,7 +72,7 @@ func TestInstallIsPreviewedAndRemoveUndoesIt(t *testing.T) {
 func TestADamagedFileIsExplainedAndLeftAlone(t *testing.T) {
 	const damaged = "{\n  oops\n}"
 	r, read := newSheetRig(t, damaged)
-	r.planInstall(sessions.Claude, r.sheet.found.agents[sessions.Claude])
+	r.planInstall(claude.ID, r.sheet.found.agents[claude.ID])
 	r.untilShown("Cannot install the hooks.")
 	r.expect("line 2")
 	if read() != damaged {
@@ -133,7 +134,7 @@ func TestABadValueIsRefusedWhereItIsTyped(t *testing.T) {
 // prompt gives the brief a prompt of the user's.
 func (r *rig) prompt(session, text string) {
 	must(r.t, r.home.UpdateSettings(func(s *home.Settings) error { s.Brief = true; return nil }))
-	prompt := event.Event{Agent: sessions.Claude, Name: event.UserPromptSubmit, Session: session, Prompt: text}
+	prompt := event.Event{Agent: claude.ID, Name: event.UserPromptSubmit, Session: session, Prompt: text}
 	brief.Check(event.Call{Event: prompt, Home: r.home, Settings: r.settings()})
 }
 
@@ -173,7 +174,7 @@ func TestPrivateModeHidesPathsAndRulesInTheSheet(t *testing.T) {
 	private := snapshot()
 	private.Private = true
 	r.showBoard(private)
-	r.sheet.results[sessions.Claude] = notice{headline: "Failed.", detail: "/clients/acme is damaged"}
+	r.sheet.results[claude.ID] = notice{headline: "Failed.", detail: "/clients/acme is damaged"}
 	for _, name := range []string{"Checks", "General", "Rules", "Legend", "Hooks"} {
 		r.tap(name)
 		r.expectNo("acme", "use tabs", "~/")

@@ -10,6 +10,7 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/textutil"
 	"telltale/sessions"
+	"telltale/ui/look"
 )
 
 func (p *Panel) hooks(g *page) {
@@ -17,7 +18,7 @@ func (p *Panel) hooks(g *page) {
 	p.agentRows(g)
 	for _, trouble := range p.sheet.found.health.Troubles {
 		g.row(row{lamp: string(sessions.Stopped), title: "Something is not working", remarks: []remark{
-			p.discreet(sentence(trouble.Cause), inkWarning), p.discreet(sentence(trouble.Cure), inkSoft),
+			p.discreet(textutil.Sentence(trouble.Cause), look.Amber), p.discreet(textutil.Sentence(trouble.Cure), look.Soft),
 		}})
 	}
 	g.heading("Leaving")
@@ -27,52 +28,53 @@ func (p *Panel) hooks(g *page) {
 	}
 	g.row(row{
 		title:   "Take Telltale off this computer",
-		remarks: append([]remark{{"Its hooks, backups, login item and files.", inkSoft}}, p.result("")...),
+		remarks: append([]remark{{"Its hooks, backups, login item and files.", look.Soft}}, p.result("")...),
 		buttons: []entry{remove},
 	})
 }
 
 func (p *Panel) agentRows(g *page) {
-	for _, agent := range sessions.Agents() {
+	for _, each := range p.agents {
+		agent := each.ID
 		status, known := p.sheet.found.agents[agent]
 		switch {
 		case known:
 			g.row(p.agentRow(agent, status))
 		case p.demo:
-			g.row(row{lamp: lampIcon("", false), title: agent.Title(), remarks: []remark{{"The demo installs nothing.", inkSoft}}})
+			g.row(row{lamp: lampIcon("", false), title: p.agentTitle(agent), remarks: []remark{{"The demo installs nothing.", look.Soft}}})
 		default:
-			g.row(row{lamp: lampIcon("", false), title: agent.Title(), remarks: []remark{{"Looking…", inkFaint}}})
+			g.row(row{lamp: lampIcon("", false), title: p.agentTitle(agent), remarks: []remark{{"Looking…", look.Faint}}})
 		}
 	}
 }
 
 func (p *Panel) agentRow(agent sessions.Agent, status install.Status) row {
-	r := row{lamp: string(sessions.Present), title: textutil.OneLine(agent.Title() + " " + status.Version)}
-	state := remark{capitalised(string(status.State)), inkSoft}
+	r := row{lamp: string(sessions.Present), title: textutil.OneLine(p.agentTitle(agent) + " " + status.Version)}
+	state := remark{textutil.Capitalised(string(status.State)), look.Soft}
 	add := entry{label: "Install…", checked: status.State == install.NotInstalled, do: func() { p.planInstall(agent, status) }}
 	remove := entry{label: "Remove", do: func() { p.removeHooks(agent, status) }}
 	switch status.State {
 	case install.Working:
 		r.lamp, r.buttons = string(sessions.Done), []entry{remove}
-		state = remark{state.text + " · " + p.lastSignal(agent), inkGood}
+		state = remark{state.text + " · " + p.lastSignal(agent), look.Good}
 	case install.AwaitingApproval:
-		r.lamp, r.buttons, state.ink = string(sessions.Asking), []entry{remove}, inkWarning
+		r.lamp, r.buttons, state.ink = string(sessions.Asking), []entry{remove}, look.Amber
 	case install.Broken:
 		add.label = "Repair…"
-		r.lamp, r.buttons, state.ink = string(sessions.Stopped), []entry{remove, add}, inkWarning
+		r.lamp, r.buttons, state.ink = string(sessions.Stopped), []entry{remove, add}, look.Amber
 	case install.NotInstalled:
 		r.buttons, state.text = []entry{add}, "Hooks not installed" // Under an agent's name, the state alone would seem to be the agent's.
 	default:
 		r.buttons = []entry{add}
 	}
-	r.remarks = []remark{state, p.discreet(sentence(status.Obstacle), inkWarning)}
+	r.remarks = []remark{state, p.discreet(textutil.Sentence(status.Obstacle), look.Amber)}
 	if result := p.result(agent); result != nil {
 		r.remarks = append(r.remarks, result...)
 		return r
 	}
 	for _, file := range status.Files {
 		if file.Fault != nil {
-			r.remarks = append(r.remarks, p.discreet(sentence(file.Fault.Cause)+" "+sentence(file.Fault.Cure), inkSoft))
+			r.remarks = append(r.remarks, p.discreet(textutil.Sentence(file.Fault.Cause)+" "+textutil.Sentence(file.Fault.Cure), look.Soft))
 		}
 	}
 	return r
@@ -93,7 +95,7 @@ func (p *Panel) lastSignal(agent sessions.Agent) string {
 
 func (p *Panel) result(agent sessions.Agent) []remark {
 	if n := p.sheet.results[agent]; n.headline != "" || n.detail != "" {
-		return []remark{{n.headline, inkWarning}, p.discreet(n.detail, inkSoft)}
+		return []remark{{n.headline, look.Amber}, p.discreet(n.detail, look.Soft)}
 	}
 	return nil
 }
@@ -104,7 +106,7 @@ func (p *Panel) edit(agent sessions.Agent, failure string, work func() (notes []
 		notes, err := work()
 		result := notice{detail: strings.Join(notes, " ")}
 		if err != nil {
-			result = notice{headline: failure, detail: sentence(err.Error())}
+			result = notice{headline: failure, detail: textutil.Sentence(err.Error())}
 		}
 		p.do(func() {
 			p.sheet.results[agent] = result
@@ -131,7 +133,7 @@ func (p *Panel) planInstall(agent sessions.Agent, status install.Status) {
 }
 
 func (p *Panel) preview(g *page, change *install.Change, diff string) {
-	g.title("Install hooks in "+change.Agent.Title(), "The file is backed up first, and everything else in it stays. Choose what the hooks check:")
+	g.title("Install hooks in "+p.agentTitle(change.Agent), "The file is backed up first, and everything else in it stays. Choose what the hooks check:")
 	g.switches(
 		p.switchFor("guard", "Guard"), p.switchFor("secret_scan", "Secret scan"), p.switchFor("reports", "Evidence reports"),
 		p.switchFor("receipt_gate", "Receipt gate"), p.switchFor("brief", "Session brief"),
@@ -181,11 +183,11 @@ func (p *Panel) planRemoveEverything() {
 func (p *Panel) confirmRemoval(g *page, removal *install.Removal) {
 	g.title("Remove everything?", "Telltale will quit and remove what is listed here. This cannot be undone. The app itself stays until you delete it.")
 	for _, change := range removal.Changes {
-		g.row(row{title: "Its hooks in " + change.Agent.Title() + ", and their backups", remarks: []remark{
-			p.discreet(textutil.OneLine(home.Abbreviate(change.File)), inkSoft), p.discreet(strings.Join(change.Notes, " "), inkWarning),
+		g.row(row{title: "Its hooks in " + p.agentTitle(change.Agent) + ", and their backups", remarks: []remark{
+			p.discreet(textutil.OneLine(home.Abbreviate(change.File)), look.Soft), p.discreet(strings.Join(change.Notes, " "), look.Amber),
 		}})
 	}
-	g.row(row{title: "Its login item, settings, rules and log", remarks: []remark{p.discreet(home.Abbreviate(string(p.home)), inkSoft)}})
+	g.row(row{title: "Its login item, settings, rules and log", remarks: []remark{p.discreet(home.Abbreviate(string(p.home)), look.Soft)}})
 	g.answers = []entry{{label: "Remove and quit", do: func() {
 		p.sheet.removal = removal
 		p.quit()

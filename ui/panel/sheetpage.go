@@ -3,6 +3,8 @@ package panel
 import (
 	"slices"
 	"strings"
+
+	"telltale/ui/look"
 )
 
 const pageMargin = 24
@@ -28,19 +30,19 @@ func (g *page) pieces() []piece {
 }
 
 func (g *page) title(title, lead string) {
-	g.paper.text(g.left, g.y+12, title, titleFont, inkText)
-	g.y = g.paper.paragraph(g.left, g.y+28, g.right-g.left, lead, smallFont, inkSoft) + margin
+	g.paper.text(g.left, g.y+12, title, titleFont, look.Text)
+	g.y = g.paper.paragraph(g.left, g.y+28, g.right-g.left, lead, smallFont, look.Soft) + margin
 }
 
 func (g *page) heading(text string) {
-	g.paper.text(g.left, g.y+20, text, buttonFont, inkFaint)
+	g.paper.text(g.left, g.y+20, text, buttonFont, look.Faint)
 	g.y += 34
 }
 
 // A remark is a paragraph under a row's title.
 type remark struct {
 	text string
-	ink  ink
+	ink  look.Color
 }
 
 // A row is a title with remarks, between a lamp and its buttons or its switch.
@@ -56,7 +58,7 @@ type row struct {
 func (g *page) row(r row) {
 	const padding, switchWidth = 10, 26
 	top := g.y
-	g.paper.box(area{g.left, top, g.right - g.left, 1}, 0, inkRule)
+	g.paper.box(area{g.left, top, g.right - g.left, 1}, 0, look.Separator)
 	buttons, end := buttonsBefore(g.right, top+padding+4, r.buttons)
 	if r.toggle.do != nil {
 		end -= switchWidth
@@ -67,7 +69,7 @@ func (g *page) row(r row) {
 		g.paper.icon(x+7, top+padding+lineHeight/2, 14, r.lamp)
 		x += 24
 	}
-	g.y = g.paper.paragraph(x, top+padding, end-x-margin, r.title, nameFont, inkText) + 1
+	g.y = g.paper.paragraph(x, top+padding, end-x-margin, r.title, nameFont, look.Text) + 1
 	for _, each := range r.remarks {
 		g.y = g.paper.paragraph(x, g.y, end-x-margin, strings.Join(strings.Fields(each.text), " "), smallFont, each.ink)
 	}
@@ -88,7 +90,7 @@ func (g *page) switches(entries ...entry) {
 			face := area{0, 0, width, height}
 			cell := piece{area: area{g.left - 8 + float32(i)*width, g.y, width, height}, glow: face, onTap: e.do}
 			cell.toggle(8, height/2, e.checked)
-			cell.text(42, height/2, e.label, nameFont, inkText)
+			cell.text(42, height/2, e.label, nameFont, look.Text)
 			g.controls = append(g.controls, cell)
 		}
 		g.y += height
@@ -108,15 +110,15 @@ func (g *page) diff(text string) {
 		if len(line) > longestLine {
 			line = strings.ToValidUTF8(line[:longestLine], "") + "…"
 		}
-		in := inkSoft
+		in := look.Soft
 		if strings.HasPrefix(line, "+") {
-			in = inkGood
+			in = look.Good
 		} else if strings.HasPrefix(line, "-") {
-			in = inkBad
+			in = look.Bad
 		}
 		bottom = words.paragraph(g.left+padding, bottom, g.right-g.left-2*padding, line, codeFont, in)
 	}
-	g.paper.box(area{g.left, g.y, g.right - g.left, bottom + padding - g.y}, 6, inkWell)
+	g.paper.box(area{g.left, g.y, g.right - g.left, bottom + padding - g.y}, 6, look.Well)
 	g.paper.drawing = append(g.paper.drawing, words...)
 	g.y = bottom + padding
 }

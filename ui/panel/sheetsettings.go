@@ -8,6 +8,7 @@ import (
 	"telltale/internal/textutil"
 	"telltale/ui/alert"
 	"telltale/ui/focus"
+	"telltale/ui/look"
 )
 
 func (p *Panel) checks(g *page) {
@@ -19,7 +20,7 @@ func (p *Panel) checks(g *page) {
 	var choices []entry
 	for _, choice := range []home.Notice{home.NoticeClaims, home.NoticeAlways, home.NoticeNever} {
 		choices = append(choices, entry{
-			label: capitalised(string(choice)), checked: choice == p.view.Settings.ReportNotice,
+			label: textutil.Capitalised(string(choice)), checked: choice == p.view.Settings.ReportNotice,
 			do: func() { p.changeSettings(func(s *home.Settings) { s.ReportNotice = choice }) },
 		})
 	}
@@ -35,9 +36,16 @@ func (p *Panel) general(g *page) {
 	p.switchRow(g, "alert_on_done", "Notify when done")
 	p.switchRow(g, "show_headless", "Headless runs")
 	p.switchRow(g, "start_at_login", "Start at login")
-	p.textRow(g, "claude_homes", "Claude Code homes")
-	p.textRow(g, "codex_homes", "Codex homes")
+	for _, agent := range p.agents {
+		if name := agent.Homes.More.Name; name != "" {
+			p.textRow(g, name, agent.Title+" homes")
+		}
+	}
 	p.textRow(g, "listen", "Loopback address")
+	p.switchRow(g, "show_empty_rows", "Empty rows")
+	p.switchRow(g, "seen_by_looking", "Looking is seeing")
+	p.textRow(g, "alert_command", "Alert command")
+	p.textRow(g, "hot_key", "Hot key")
 	p.permissionRows(g)
 }
 
@@ -50,7 +58,7 @@ func (p *Panel) setting(name string) home.Key {
 	return key
 }
 
-func help(key home.Key) []remark { return []remark{{capitalised(key.Help), inkSoft}} }
+func help(key home.Key) []remark { return []remark{{textutil.Capitalised(key.Help), look.Soft}} }
 
 // set checks a typed value at once, and then saves it.
 func (p *Panel) set(key home.Key, value string) error {
@@ -88,7 +96,7 @@ func (p *Panel) textRow(g *page, name, title string) {
 	value := key.Get(p.view.Settings)
 	edit := entry{label: "Edit…"}
 	if !p.view.Board.Private {
-		hint := capitalised(key.Help) + ", with commas between."
+		hint := textutil.Capitalised(key.Help) + ", with commas between."
 		if name == "listen" {
 			hint = "An address such as 127.0.0.1:7411, or off."
 		}
@@ -96,7 +104,7 @@ func (p *Panel) textRow(g *page, name, title string) {
 			p.ask(question{title: title, hint: hint, answer: value, verb: "Save", accept: func(typed string) error { return p.set(key, typed) }})
 		}
 	}
-	g.row(row{title: title, remarks: append(help(key), p.discreet(textutil.OneLine(value), inkText)), buttons: []entry{edit}})
+	g.row(row{title: title, remarks: append(help(key), p.discreet(textutil.OneLine(value), look.Text)), buttons: []entry{edit}})
 }
 
 // permissionRows lists what a click needs from macOS. Linux asks for nothing.
@@ -106,6 +114,6 @@ func (p *Panel) permissionRows(g *page) {
 		if !p.sheet.found.granted[permission] {
 			allow = entry{label: "Allow…", do: p.thenSurvey("Could not ask for the permission", func() error { return permission.Request(p.ctx) })}
 		}
-		g.row(row{title: string(permission), remarks: []remark{{capitalised(permission.Purpose()), inkSoft}}, buttons: []entry{allow}})
+		g.row(row{title: string(permission), remarks: []remark{{textutil.Capitalised(permission.Purpose()), look.Soft}}, buttons: []entry{allow}})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"telltale/monitor/api"
 	"telltale/sessions"
 	"telltale/ui/focus"
+	"telltale/ui/look"
 )
 
 // findings is what the sheet shows beyond the view: the state of files and of the system.
@@ -54,7 +55,8 @@ func (p *Panel) find() findings {
 	if found.health, err = p.monitor.Health(p.ctx); err != nil {
 		slog.Warn("the monitor did not report its health", "cause", err)
 	}
-	for _, agent := range sessions.Agents() {
+	for _, each := range p.agents {
+		agent := each.ID
 		if found.agents[agent], err = p.installer.Status(p.ctx, agent); err != nil {
 			slog.Warn("some installs may be missing from the settings sheet", "cause", err)
 		}
@@ -76,7 +78,7 @@ func (p *Panel) thenSurvey(failure string, change func() error) func() {
 }
 
 // discreet returns a remark that may name a folder, or nothing in private mode.
-func (p *Panel) discreet(text string, in ink) remark {
+func (p *Panel) discreet(text string, in look.Color) remark {
 	if p.view.Board.Private {
 		return remark{}
 	}

@@ -5,20 +5,13 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"github.com/rivo/uniseg"
 
 	"telltale/assets"
-)
-
-var (
-	regular  = fyne.NewStaticResource("regular", assets.Regular)
-	medium   = fyne.NewStaticResource("medium", assets.Medium)
-	semiBold = fyne.NewStaticResource("semibold", assets.SemiBold)
-	mono     = fyne.NewStaticResource("mono", assets.Mono)
+	"telltale/ui/look"
 )
 
 // A font is a face at a size.
@@ -28,13 +21,13 @@ type font struct {
 }
 
 var (
-	titleFont   = font{semiBold, 16}
-	headingFont = font{semiBold, 13}
-	nameFont    = font{medium, 12.5}
-	menuFont    = font{regular, 12.5}
-	smallFont   = font{regular, 11}
-	buttonFont  = font{medium, 11}
-	codeFont    = font{mono, 10.75} // At this size its baseline is that of smallFont.
+	titleFont   = font{look.SemiBold, 16}
+	headingFont = font{look.SemiBold, 13}
+	nameFont    = font{look.Medium, 12.5}
+	menuFont    = font{look.Regular, 12.5}
+	smallFont   = font{look.Regular, 11}
+	buttonFont  = font{look.Medium, 11}
+	codeFont    = font{look.Mono, 10.75} // At this size its baseline is that of smallFont.
 )
 
 // lineHeight is the distance between lines of small text.
@@ -44,7 +37,7 @@ func (f font) object(text string) *canvas.Text {
 	object := &canvas.Text{Text: text, TextSize: f.size}
 	// The theme's fonts fall back on emoji and the system's, but take megabytes to load, so only text that needs them does.
 	if strings.ContainsFunc(text, isForeign) {
-		object.TextStyle = fyne.TextStyle{Bold: f.face == semiBold, Monospace: f.face == mono}
+		object.TextStyle = fyne.TextStyle{Bold: f.face == look.SemiBold, Monospace: f.face == look.Mono}
 		// Fyne takes the baseline from the first letter's font, and a taller font would sink.
 		object.Text = assets.Blank + inReadingOrder(text)
 	} else {
@@ -127,17 +120,4 @@ func graphemes(text string) []string {
 		letters = append(letters, each.Str())
 	}
 	return letters
-}
-
-func capitalised(text string) string {
-	_, first := utf8.DecodeRuneInString(text)
-	return strings.ToUpper(text[:first]) + text[first:]
-}
-
-// sentence turns the words of an error into a sentence.
-func sentence(text string) string {
-	if text == "" {
-		return ""
-	}
-	return capitalised(strings.TrimSuffix(text, ".")) + "."
 }

@@ -1,11 +1,9 @@
 package panel
 
 import (
-	"bytes"
 	"cmp"
 	"image"
 	"image/draw"
-	"image/png"
 	"log/slog"
 	"runtime"
 	"slices"
@@ -15,6 +13,7 @@ import (
 	"fyne.io/systray"
 
 	"telltale/sessions"
+	"telltale/ui/look"
 	"telltale/ui/native"
 )
 
@@ -150,17 +149,11 @@ func (t *tray) png(name string) []byte {
 	const pixels, border = 64, 4
 	if t.icons[name] == nil {
 		picture := image.NewNRGBA(image.Rect(0, 0, pixels, pixels))
-		draw.Draw(picture, picture.Rect.Inset(border), icon(name, pixels-2*border), image.Point{}, draw.Src)
+		draw.Draw(picture, picture.Rect.Inset(border), look.Picture(name, pixels-2*border), image.Point{}, draw.Src)
 		for alpha := 3; alpha < len(picture.Pix); alpha += 4 {
 			picture.Pix[alpha] = picture.Pix[alpha] / 128 * 255
 		}
-		t.icons[name] = encoded(picture)
+		t.icons[name] = look.PNG(picture)
 	}
 	return t.icons[name]
-}
-
-func encoded(picture image.Image) []byte {
-	var file bytes.Buffer
-	_ = png.Encode(&file, picture) // A valid image and a buffer cannot fail.
-	return file.Bytes()
 }
