@@ -19,9 +19,11 @@ type Agent struct {
 	Settings []home.Key
 	// Logs reads its logs. Without it there are no verdicts and no reports.
 	Logs transcript.Format
+	// Hooks reads its hook calls and answers them. Without it there is no guard, scan, gate or brief.
+	Hooks event.Protocol
 }
 
 // ForHooks is the agent as a hook call sees it.
 func (a Agent) ForHooks() event.Agent {
-	return event.Agent{ID: a.ID, Homes: a.Homes, Logs: a.Logs}
+	return event.Agent{ID: a.ID, Homes: a.Homes, Logs: a.Logs, Hooks: a.Hooks}
 }

@@ -52,11 +52,13 @@ func (l List) Keys() []home.Key {
 	return keys
 }
 
-// ForHooks is each agent as a hook call sees it.
+// ForHooks is each agent that has hooks, as a hook call sees it.
 func (l List) ForHooks() []event.Agent {
 	var all []event.Agent
 	for _, agent := range l {
-		all = append(all, agent.ForHooks())
+		if agent.Hooks != nil {
+			all = append(all, agent.ForHooks())
+		}
 	}
 	return all
 }

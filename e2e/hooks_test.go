@@ -56,9 +56,9 @@ func TestHooksRepliesAreAccepted(t *testing.T) {
 		l.WriteFile(lab.TelltaleHome.Program(), `#!/bin/sh
 			replies=~/replies/$(grep -o '"hook_event_name":"[A-Za-z]*' | cut -d'"' -f4)
 			head -n 1 "$replies" && sed -i 1d "$replies"`)
-		which := claude.ID
+		which := claude.Agent()
 		if l.Exists(codexHooks) {
-			which = codex.ID
+			which = codex.Agent()
 		}
 		note := func(text string) event.Answer { return event.Answer{Context: text, Notice: "a notice from the lab"} }
 		deny := func(text string) event.Answer {
@@ -74,7 +74,7 @@ func TestHooksRepliesAreAccepted(t *testing.T) {
 		for name, list := range answers {
 			var replies []byte
 			for _, answer := range list {
-				replies = append(replies, event.Event{Agent: which, Name: name}.Reply(answer)...)
+				replies = append(replies, which.ForHooks().Reply(event.Event{Name: name}, answer)...)
 			}
 			l.WriteFile(lab.Home+"/replies/"+string(name), string(replies))
 		}

@@ -84,12 +84,12 @@ type progress struct {
 func (r *run) work(input io.Reader, checks []check) []byte {
 	var call event.Call
 	if err := shielded(func() (err error) { call, err = r.prepare(input); return err }); err != nil {
-		return event.Complaint(r.agent.ID, err)
+		return r.agent.Complaint(err)
 	}
 	r.timer.Reset(time.Until(call.Deadline))
 
 	// The monitor takes the signal in while the checks run.
-	// Codex's notify needs no trust, so it must not pass for proof that hooks arrive.
+	// A notify program needs no trust, so it must not pass for proof that hooks arrive.
 	var confirm func() error
 	if call.Name != event.Notify {
 		r.step("signal", call, func() (err error) { confirm, err = send.Post(call.Home, call.Event); return err })
@@ -106,11 +106,11 @@ func (r *run) work(input io.Reader, checks []check) []byte {
 			return send.Send(call.Home, denial)
 		})
 	}
-	return call.Reply(call.Earlier)
+	return call.Caller.Reply(call.Event, call.Earlier)
 }
 
 func (r *run) prepare(input io.Reader) (event.Call, error) {
-	e, err := receive(r.agent.ID, input)
+	e, err := receive(r.agent, input)
 	if err != nil {
 		return event.Call{}, err
 	}
@@ -123,7 +123,7 @@ func (r *run) prepare(input io.Reader) (event.Call, error) {
 	if e.Name == event.PreToolUse || e.Name == event.UserPromptSubmit {
 		call.Deadline = r.began.Add(longBudget)
 	}
-	return call, nil
+	return call.Share(), nil
 }
 
 func (r *run) step(name string, call event.Call, work func() error) {
@@ -137,11 +137,11 @@ func (r *run) step(name string, call event.Call, work func() error) {
 func (r *run) giveUp() []byte {
 	reached := r.progress.Load()
 	if reached == nil {
-		return event.Complaint(r.agent.ID, errors.New("the payload never ended"))
+		return r.agent.Complaint(errors.New("the payload never ended"))
 	}
 	call := reached.call
 	call.Log.Error("a step of the hook took too long", "step", reached.step, "event", call.Name)
-	return call.Reply(call.Earlier)
+	return call.Caller.Reply(call.Event, call.Earlier)
 }
 
 // growStack makes the runtime enlarge the stack once, while there is nothing on it. Doubling it

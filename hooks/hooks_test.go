@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 
 	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/hooks/event"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -61,8 +62,8 @@ func TestSignalsReachTheMonitorInOrder(t *testing.T) {
 	kinds := make(chan sessions.SignalKind, 3)
 	monitor := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		signal, err := event.ToSignal(sessions.Agent(r.URL.Query().Get("agent")), body)
-		if err != nil || r.URL.Path != "/v1/signal" || r.Header.Get("Authorization") != "Bearer "+token {
+		signal, err := claude.Agent().ForHooks().Signal(body, "")
+		if err != nil || r.URL.String() != "/v1/signal?agent=claude" || r.Header.Get("Authorization") != "Bearer "+token {
 			t.Errorf("got %v %v %s: %v", r.URL, r.Header, body, err)
 		}
 		kinds <- signal.Kind
@@ -70,7 +71,7 @@ func TestSignalsReachTheMonitorInOrder(t *testing.T) {
 	})
 	go http.Serve(listen(t, dir), monitor) //nolint:errcheck // It ends with the listener.
 
-	reply(`{"type": "agent-turn-complete", "thread-id": "s1"}`)
+	Handle(codex.Agent().ForHooks(), nil, strings.NewReader(`{"type": "agent-turn-complete", "thread-id": "s1"}`))
 	reply(toolCall, answering(event.Answer{Decision: event.Deny}))
 	got := []sessions.SignalKind{<-kinds, <-kinds}
 	if !slices.Equal(got, []sessions.SignalKind{sessions.CallStarted, sessions.CallRefused}) {

@@ -5,12 +5,11 @@ import (
 	"io"
 
 	"telltale/hooks/event"
-	"telltale/sessions"
 )
 
 const maxPayload = 64 << 20
 
-func receive(agent sessions.Agent, input io.Reader) (event.Event, error) {
+func receive(agent event.Agent, input io.Reader) (event.Event, error) {
 	payload, err := io.ReadAll(io.LimitReader(input, maxPayload+1))
 	if err != nil {
 		return event.Event{}, err
@@ -19,5 +18,5 @@ func receive(agent sessions.Agent, input io.Reader) (event.Event, error) {
 		_, _ = io.Copy(io.Discard, input) // Otherwise the agent would see a broken pipe.
 		return event.Event{}, fmt.Errorf("the payload is over %d MiB", maxPayload>>20)
 	}
-	return event.Decode(agent, payload)
+	return agent.Decode(payload, "")
 }

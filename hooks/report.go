@@ -13,7 +13,6 @@ import (
 	"telltale/internal/git"
 	"telltale/internal/home"
 	"telltale/internal/textutil"
-	"telltale/sessions"
 	"telltale/sessions/transcript"
 	"telltale/verdict"
 	"telltale/verdict/report"
@@ -29,7 +28,7 @@ const (
 
 // writeReport writes the session's report when a turn stops, and tells the user of it. It never blocks.
 func writeReport(call event.Call) event.Answer {
-	if call.Name != event.Stop && call.Name != event.Notify || !call.Settings.Reports {
+	if call.Name != event.Stop && call.Name != event.Notify || !call.Settings.Reports || call.Caller.Logs == nil {
 		return event.Answer{}
 	}
 	// The agent has been sent back to work, so this answer is not its last.
@@ -47,7 +46,7 @@ func writeReport(call event.Call) event.Answer {
 		summary, _, _ := strings.Cut(err.Error(), ":")
 		notice = "No report, because " + summary + ". The cause is in Telltale's log."
 	}
-	if notice == "" || call.Agent != sessions.Claude || call.Settings.ReportNotice == home.NoticeNever {
+	if notice == "" || !call.Traits().QuietNotices || call.Settings.ReportNotice == home.NoticeNever {
 		return event.Answer{}
 	}
 	return event.Answer{Notice: "Telltale: " + notice}
@@ -116,7 +115,7 @@ func ownEvidence(call event.Call, repo git.Repo) (*verdict.Evidence, error) {
 	return shown, nil
 }
 
-// logPathOf is "" for a thread that keeps no log, such as the one in which Codex thinks of a title.
+// logPathOf is "" for a thread that keeps no log, such as one in which the agent thinks of a title.
 func logPathOf(call event.Call) string {
 	if call.Name == event.Stop {
 		return call.Transcript

@@ -92,6 +92,7 @@ func (h *host) openLoopback() (err error) {
 func (h *host) route() api.Route {
 	return api.Route{
 		Token:  h.token,
+		Agents: h.options.Agents.ForHooks(),
 		Signal: func(signal sessions.Signal) { h.loop.tell(signal) },
 		Status: func(ctx context.Context) (sessions.Snapshot, error) {
 			view, err := h.view(ctx)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"telltale/hooks/event"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
@@ -118,7 +117,7 @@ func (r *row) begin() {
 
 func (r *row) assistant() {
 	if r.Get("isApiErrorMessage").Bool() {
-		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Errored, Fault: event.ClaudeFault(r.Get("error").Str)})
+		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Errored, Fault: faultNamed(r.Get("error").Str)})
 		return
 	}
 	message := transcript.ObjectOf(r.Get("message"))

@@ -16,6 +16,7 @@ func Agent() agents.Agent {
 		Profile: profile(),
 		Homes:   homes(),
 		Logs:    logFormat{},
+		Hooks:   hookProtocol{},
 	}
 }
 

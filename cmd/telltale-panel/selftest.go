@@ -62,10 +62,7 @@ func settled(ctx context.Context, app *panel.Panel) []native.Check {
 // checkRoute prompts the demo's idle session, as a hook would, and waits for it to turn blue.
 func checkRoute(ctx context.Context, options panel.Options) error {
 	const idle sessions.ID = "claude:design-system"
-	prompt, err := event.Decode(idle.Agent(), fmt.Appendf(nil, `{"hook_event_name": "UserPromptSubmit", "session_id": %q}`, idle.Native()))
-	if err != nil {
-		return err
-	}
+	prompt := event.Event{Agent: idle.Agent(), Name: event.UserPromptSubmit, Session: idle.Native()}
 	// A busy machine can outlast a hook's patience with the signal delivered, so the board has the last word.
 	unanswered := send.Send(options.Home, prompt)
 	ctx, cancel := context.WithTimeout(ctx, selfTestPatience)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -15,6 +14,7 @@ import (
 
 	"telltale/cmd/internal/supported"
 	"telltale/hooks"
+	"telltale/hooks/event"
 	"telltale/sessions"
 )
 
@@ -36,7 +36,8 @@ The exit code is 0 whatever happens, so that no agent is ever disturbed.`,
 
 // runHook takes the arguments after "hook".
 func runHook(args []string) {
-	agent, input, err := hookArguments(args)
+	all := supported.Agents().ForHooks()
+	caller, input, err := hookArguments(args, all)
 	if errors.Is(err, pflag.ErrHelp) {
 		run()
 		return
@@ -45,24 +46,22 @@ func runHook(args []string) {
 		emit(os.Stderr, fmt.Appendf(nil, "telltale: %v\nRun 'telltale hook --help' for usage.\n", err))
 		return
 	}
-	all := supported.Agents()
-	caller, _ := all.Find(agent)
-	emit(os.Stdout, hooks.Handle(caller.ForHooks(), all.ForHooks(), input))
+	emit(os.Stdout, hooks.Handle(caller, all, input))
 }
 
-func hookArguments(args []string) (sessions.Agent, io.Reader, error) {
+func hookArguments(args []string, all []event.Agent) (event.Agent, io.Reader, error) {
 	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	name := flags.String("agent", "", "")
 	if err := flags.Parse(args); err != nil {
-		return "", nil, err
+		return event.Agent{}, nil, err
 	}
-	agent := sessions.Agent(*name)
+	agent, known := event.Find(all, sessions.Agent(*name))
 	switch {
-	case !slices.Contains(sessions.Agents(), agent):
-		return "", nil, errors.New("--agent must be claude or codex")
+	case !known:
+		return event.Agent{}, nil, errors.New("--agent must be " + event.Choices(all, ""))
 	case flags.NArg() > 1:
-		return "", nil, errors.New("give at most one argument, the JSON payload")
+		return event.Agent{}, nil, errors.New("give at most one argument, the JSON payload")
 	case flags.NArg() == 1:
 		return agent, strings.NewReader(flags.Arg(0)), nil
 	}

@@ -10,9 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
 	"telltale/e2e/lab/standin"
-	"telltale/hooks/event"
 	"telltale/hooks/send"
 	"telltale/sessions"
 )
@@ -46,7 +48,8 @@ func watch(l *lab.Lab) (await func(*standin.Session, sessions.State), stop func(
 
 // signal sends what the hook would, without the cost of starting it.
 func signal(l *lab.Lab, s *standin.Session, name string) {
-	e, err := event.Decode(s.ID.Agent(), []byte(s.Payload(name, "make deploy")))
+	agent, _ := agents.List{claude.Agent(), codex.Agent()}.Find(s.ID.Agent())
+	e, err := agent.ForHooks().Decode([]byte(s.Payload(name, "make deploy")), "")
 	l.Check(err)
 	l.Check(send.Send(lab.TelltaleHome, e))
 }

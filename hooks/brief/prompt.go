@@ -31,7 +31,7 @@ func hear(call event.Call) (event.Answer, error) {
 
 // fromPerson keeps an agent from giving itself rules, or pausing its own, through a run that it starts.
 func fromPerson(call event.Call) bool {
-	return !call.Automatic && call.Subagent == "" && !session.Headless(call)
+	return !call.Automatic && call.Subagent == "" && !call.Caller.Hooks.Headless(call)
 }
 
 // listen takes the scope and the signals from an ordinary prompt.

@@ -14,7 +14,6 @@ import (
 
 	"telltale/hooks/event"
 	"telltale/internal/home"
-	"telltale/sessions"
 )
 
 // TestMain doubles as a process that stores rules, and prints each one once it is stored.
@@ -99,7 +98,7 @@ func TestLearnedBriefHoldsWholeRulesWithinItsLimit(t *testing.T) {
 
 func signalFrom(t *testing.T, dir home.Dir, session, project string, kind kind, text string) {
 	t.Helper()
-	call := event.Call{Event: event.Event{Agent: sessions.Claude, Session: session, Cwd: project}, Home: dir}
+	call := event.Call{Event: event.Event{Agent: "toy", Session: session, Cwd: project}, Home: dir}
 	must(t, record(call, []signal{{Kind: kind, Text: text}}))
 }
 

@@ -132,19 +132,19 @@ func toolSignals(call event.Call) []signal {
 	switch {
 	case call.Name == event.PreToolUse && call.Earlier.Rule != "":
 		return []signal{{Kind: guardHit, Text: call.Earlier.Rule}}
-	case call.Name == event.PostToolUseFailure || call.Name == event.PostToolUse && failedOnCodex(call):
+	case call.Name == event.PostToolUseFailure || call.Name == event.PostToolUse && failedInLog(call):
 		return []signal{{Kind: failure, Text: textutil.OneLine(secrets.Mask(toolName(call)))}}
 	}
 	return nil
 }
 
-// failedOnCodex asks the rollout, since Codex's hooks carry no exit status.
-func failedOnCodex(call event.Call) (failed bool) {
+// failedInLog asks the log, for an agent whose hooks carry no exit status.
+func failedInLog(call event.Call) (failed bool) {
 	const longestRecord = 256 << 10
-	if call.Agent != sessions.Codex || sessions.KindOfTool(call.Tool) != sessions.CommandCall {
+	if !call.Traits().NoFailureEvent || call.Tool.Kind != sessions.CommandCall {
 		return false
 	}
-	// With no rollout there is no signal.
+	// With no log there is no signal.
 	_ = session.Tail(call, longestRecord, func(e transcript.Event) {
 		if e.Kind == transcript.Ran && e.ID == call.ToolUseID {
 			failed = e.Outcome().Status == transcript.Failed
@@ -153,9 +153,10 @@ func failedOnCodex(call event.Call) (failed bool) {
 	return failed
 }
 
-// toolName names what failed without its arguments: "Edit", "pytest", "npm test".
+// toolName names what failed without its arguments: a tool, "pytest" or "npm test".
 func toolName(call event.Call) string {
-	for _, command := range slices.Backward(session.Commands(call)) {
+	commands, _ := call.Commands()
+	for _, command := range slices.Backward(commands) {
 		if command.Status == shell.Hidden || command.Name == "" {
 			continue
 		}
@@ -164,5 +165,5 @@ func toolName(call event.Call) string {
 		}
 		return command.Name
 	}
-	return call.Tool
+	return call.Tool.Name
 }

@@ -38,6 +38,32 @@ func (a Answer) Merge(later Answer) Answer {
 	return a
 }
 
+// fit reduces an answer to what the agent can take at this event.
+func (e Event) fit(answer Answer) Answer {
+	// Some agents run a command that is denied with no reason.
+	reason := cmp.Or(answer.Reason, "Telltale stopped this.")
+	switch e.Name {
+	case PreToolUse:
+		switch {
+		case answer.Decision == Pass:
+			return answer
+		case answer.Decision == Ask && e.CanAsk:
+			answer.Reason = reason
+			return answer
+		}
+		return Answer{Decision: Deny, Reason: join(reason, "\n\n", answer.Context), Notice: answer.Notice}
+	case Stop:
+		// Context would start the model again, and a second block could hold it for ever.
+		if answer.Decision == Deny && !e.StopHookActive {
+			return Answer{Decision: Deny, Reason: reason, Notice: answer.Notice}
+		}
+		return Answer{Notice: answer.Notice}
+	case SessionStart, UserPromptSubmit, PostToolUse, PostToolUseFailure, SubagentStart:
+		return Answer{Context: join(answer.Reason, "\n\n", answer.Context), Notice: answer.Notice}
+	}
+	return Answer{}
+}
+
 func join(first, separator, second string) string {
 	if first == "" || second == "" {
 		return first + second

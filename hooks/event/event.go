@@ -1,19 +1,13 @@
-// Package event is each agent's hook payloads and replies, as one pair of types.
+// Package event is a hook call in terms that fit every agent: the event, the answer to it,
+// and the Protocol by which an agent's package translates both.
 package event
 
-import (
-	"encoding/json"
+import "telltale/sessions"
 
-	"github.com/tidwall/gjson"
-
-	"telltale/internal/shell"
-	"telltale/sessions"
-)
-
-// Name is a hook event's name, as both agents spell it.
+// Name is a hook event's name. An agent with other words for these translates them.
 type Name string
 
-// The events that Telltale registers, and Codex's notify program.
+// The events.
 const (
 	SessionStart       Name = "SessionStart"
 	UserPromptSubmit   Name = "UserPromptSubmit"
@@ -28,72 +22,58 @@ const (
 	SubagentStart      Name = "SubagentStart"
 	SubagentStop       Name = "SubagentStop"
 	SessionEnd         Name = "SessionEnd"
-	Notify             Name = "agent-turn-complete"
+	// Notify is the end of a turn, told to a program that is not a hook and whose reply nobody reads.
+	Notify Name = "Notify"
 )
 
-// Event is one hook call from either agent.
+// Event is one hook call from any agent.
 type Event struct {
 	Agent sessions.Agent
 	Name  Name
 	// Session is the agent's own id, unchecked. A subagent's events carry its parent's.
 	Session string
-	// Turn is Codex's turn id or Claude's prompt id.
+	// Turn is the agent's id for the turn, or for the prompt that began it.
 	Turn     string
 	Subagent string
 	Cwd      string
 	// Transcript is the path that the payload names, unchecked.
-	Transcript     string
+	Transcript string
+	// PermissionMode is in the agent's own words.
 	PermissionMode string
+	// CanAsk is set if the agent would put a hook's question to a person.
+	CanAsk bool
 
-	// Source is why a session started: startup, resume, clear, compact or fork.
+	// Source is why a session started, in the agent's own words.
 	Source string
 	Prompt string
 	// Automatic is set when the agent's harness caused the event: a task notice sent as a prompt, or a compaction.
 	Automatic bool
 
-	Tool      string
-	ToolInput json.RawMessage
+	// Tool is the zero ToolCall unless the event is about one.
+	Tool      sessions.ToolCall
 	ToolUseID string
 
-	LastMessage    string
+	LastMessage string
+	// StopHookActive is set when a hook has already sent the agent back to work in this turn.
 	StopHookActive bool
 
-	// These matter only to the board.
-	notification string
-	failure      string
-	tasks        []task
-	denied       bool
-	rule         string
+	// Notification, Failure and Tasks are in the agent's own words, and only its Protocol reads them.
+	// They leave the hook, so they hold fixed words and never a message.
+	Notification string
+	Failure      string
+	Tasks        []Task
+
+	// denied and rule tell the board that Telltale refused the call or blocked the stop.
+	denied bool
+	rule   string
 }
 
-// task is background work that Claude's Stop lists.
-type task struct {
-	ID     string
-	Type   string
-	Status string
+// Task is background work that an agent lists when it stops.
+type Task struct {
+	ID     string `json:"id,omitempty"`
+	Type   string `json:"type,omitempty"`
+	Status string `json:"status,omitempty"`
 }
 
 // ID is the session's id on the board.
 func (e Event) ID() sessions.ID { return sessions.NewID(e.Agent, e.Session) }
-
-// canAsk reports whether the agent can put a question from a hook to a person.
-// Codex cannot: it takes "ask" for a broken hook and runs the command.
-func (e Event) canAsk() bool {
-	return e.Agent == sessions.Claude && e.PermissionMode != "bypassPermissions" && e.PermissionMode != "dontAsk"
-}
-
-// CommandLine returns what a shell tool is asked to run.
-func (e Event) CommandLine() (line string, ok bool) {
-	if e.Tool != "Bash" && e.Tool != "Monitor" {
-		return "", false
-	}
-	command := gjson.GetBytes(e.ToolInput, "command")
-	if !command.IsArray() {
-		return command.Str, true
-	}
-	var argv []string
-	for _, arg := range command.Array() {
-		argv = append(argv, arg.Str)
-	}
-	return shell.Join(argv), true
-}

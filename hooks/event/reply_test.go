@@ -1,16 +1,18 @@
-package event
+package event_test
 
 import (
 	"strings"
 	"testing"
 
-	"telltale/sessions"
+	. "telltale/hooks/event"
 )
 
 func TestReply(t *testing.T) {
-	claude := func(name Name) Event { return Event{Agent: sessions.Claude, Name: name} }
-	codex := func(name Name) Event { return Event{Agent: sessions.Codex, Name: name} }
-	inMode := func(mode string) Event { return Event{Agent: sessions.Claude, Name: PreToolUse, PermissionMode: mode} }
+	claude := func(name Name) Event { return decoded(t, claudeID, payload(name, "")) }
+	codex := func(name Name) Event { return decoded(t, codexID, payload(name, "")) }
+	inMode := func(mode string) Event {
+		return decoded(t, claudeID, payload(PreToolUse, `"permission_mode": "`+mode+`",`))
+	}
 	decided := func(decision, reason string) string {
 		return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"` + decision +
 			`","permissionDecisionReason":"` + reason + `"}}`
@@ -32,7 +34,7 @@ func TestReply(t *testing.T) {
 		{"a denial always has a reason", codex(PreToolUse), Answer{Decision: Deny}, decided("deny", "Telltale stopped this.")},
 		{"a denial takes in the context", codex(PreToolUse), Answer{Decision: Deny, Reason: "a", Context: "b"}, decided("deny", `a\n\nb`)},
 		{"block", claude(Stop), everything, `{"decision":"block","reason":"why","systemMessage":"hello"}`},
-		{"no second block", Event{Name: Stop, StopHookActive: true}, everything, `{"systemMessage":"hello"}`},
+		{"no second block", Event{Agent: claudeID, Name: Stop, StopHookActive: true}, everything, `{"systemMessage":"hello"}`},
 		{"context would restart the model", claude(Stop), Answer{Context: "note"}, ""},
 		{
 			"a prompt is never blocked", codex(UserPromptSubmit), Answer{Decision: Deny, Reason: "why"},
@@ -43,7 +45,7 @@ func TestReply(t *testing.T) {
 		{"nor has the end", claude(SessionEnd), everything, ""},
 	}
 	for _, test := range tests {
-		if got := strings.TrimSuffix(string(test.event.Reply(test.answer)), "\n"); got != test.want {
+		if got := strings.TrimSuffix(string(agentNamed(test.event.Agent).Reply(test.event, test.answer)), "\n"); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", test.about, got, test.want)
 		}
 	}

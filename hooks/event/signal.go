@@ -13,53 +13,50 @@ const (
 	maxPath = 4096
 )
 
-// ToSignal says what a raw or stripped payload means to the board. The caller sets Verified.
-func ToSignal(agent sessions.Agent, body []byte) (sessions.Signal, error) {
-	e, err := Decode(agent, body)
+// Signal says what a raw or stripped payload means to the board. The caller sets Verified.
+func (a Agent) Signal(payload []byte, named Name) (sessions.Signal, error) {
+	e, err := a.decodeEither(payload, named)
 	if err != nil {
 		return sessions.Signal{}, err
 	}
 	if identifier(e.Session) == "" {
 		return sessions.Signal{}, errors.New("the payload's session_id is missing or is not an id")
 	}
-	signal := sessions.Signal{
-		ID:         e.ID(),
-		Kind:       e.kind(),
-		Turn:       identifier(e.Turn),
-		Subagent:   identifier(e.Subagent),
-		Folder:     absolute(e.Cwd),
-		Transcript: absolute(e.Transcript),
-		Rule:       identifier(e.rule),
+	signal := a.Hooks.Signal(e)
+	signal.ID = e.ID()
+	signal.Turn = identifier(e.Turn)
+	signal.Subagent = identifier(e.Subagent)
+	signal.Folder = absolute(e.Cwd)
+	signal.Transcript = absolute(e.Transcript)
+	signal.Rule = identifier(e.rule)
+	for i, id := range signal.Subagents {
+		signal.Subagents[i] = identifier(id)
 	}
-	if e.Tool != "" {
-		signal.Call = sessions.Call{ID: identifier(e.ToolUseID), Kind: sessions.KindOfTool(e.Tool), Detail: e.detail()}
+	if e.Tool.Name != "" {
+		signal.Call = sessions.Call{ID: identifier(e.ToolUseID), Kind: e.Tool.Kind, Detail: e.Tool.Detail()}
 	}
-	switch e.Name {
-	case StopFailure:
-		signal.Fault = ClaudeFault(e.failure)
-	case Stop:
-		signal.Subagents, signal.Shells = running(e.tasks)
+	switch {
+	case e.denied && e.Name == PreToolUse:
+		signal.Kind = sessions.CallRefused
+	case e.denied && e.Name == Stop:
+		signal.Kind = sessions.StopBlocked
 	}
 	return signal, nil
 }
 
-func (e Event) kind() sessions.SignalKind {
-	switch {
-	case e.Name == Notification:
-		return notificationKind(e.notification)
-	case e.Name == UserPromptSubmit && e.Automatic:
-		return sessions.Woken
-	case e.Automatic && (e.Name == SessionStart || e.Name == SubagentStop):
-		return sessions.Noise
-	case e.denied && e.Name == PreToolUse:
-		return sessions.CallRefused
-	case e.denied && e.Name == Stop:
-		return sessions.StopBlocked
+func (a Agent) decodeEither(payload []byte, named Name) (Event, error) {
+	fields, err := ParseFields(payload)
+	if err != nil {
+		return Event{}, err
 	}
-	return e.Name.kind()
+	if fields[strippedKey].IsObject() {
+		return a.decodeStripped(fields)
+	}
+	return a.Decode(payload, named)
 }
 
-func (n Name) kind() sessions.SignalKind {
+// UsualKind is what an event of this name means to the board, unless the agent knows better.
+func (n Name) UsualKind() sessions.SignalKind {
 	switch n {
 	case SessionStart:
 		return sessions.SessionStarted
@@ -87,30 +84,6 @@ func (n Name) kind() sessions.SignalKind {
 	return sessions.Noise
 }
 
-func notificationKind(notification string) sessions.SignalKind {
-	switch notification {
-	case "permission_prompt", "worker_permission_prompt":
-		return sessions.PermissionAsked
-	case "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input":
-		return sessions.QuestionAsked
-	}
-	return sessions.Noise
-}
-
-// running leaves out monitors, dreams and cloud sessions, which a turn does not wait for.
-func running(tasks []task) (subagents []string, shells int) {
-	for _, t := range tasks {
-		switch {
-		case t.Status != "running" && t.Status != "pending":
-		case t.Type == "subagent":
-			subagents = append(subagents, identifier(t.ID))
-		case t.Type == "shell":
-			shells++
-		}
-	}
-	return subagents, shells
-}
-
 // identifier returns id, or nothing if it could carry text to a display or leave a folder as part of a path.
 func identifier(id string) string {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:@"
@@ -125,22 +98,4 @@ func absolute(path string) string {
 		return ""
 	}
 	return path
-}
-
-// ClaudeFault classes the error that Claude names in its transcript and in StopFailure.
-func ClaudeFault(name string) sessions.Fault {
-	switch name {
-	case "server_error", "overloaded":
-		return sessions.ServerFault
-	case "rate_limit":
-		return sessions.RateLimited
-	case "authentication_failed", "oauth_org_not_allowed", "cloud_credential_error":
-		return sessions.SignedOut
-	case "billing_error":
-		return sessions.BillingFault
-	case "max_output_tokens":
-		return sessions.OutputLimited
-	default:
-		return sessions.OtherFault
-	}
 }

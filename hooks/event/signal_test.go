@@ -1,4 +1,4 @@
-package event
+package event_test
 
 import (
 	"bytes"
@@ -9,8 +9,36 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
+	. "telltale/hooks/event"
 	"telltale/sessions"
 )
+
+const claudeID, codexID = claude.ID, codex.ID
+
+func agentNamed(id sessions.Agent) Agent {
+	agent, _ := Find(agents.List{claude.Agent(), codex.Agent()}.ForHooks(), id)
+	return agent
+}
+
+func decode(agent sessions.Agent, raw []byte) (Event, error) {
+	return agentNamed(agent).Decode(raw, "")
+}
+
+func toSignal(agent sessions.Agent, raw []byte) (sessions.Signal, error) {
+	return agentNamed(agent).Signal(raw, "")
+}
+
+func decoded(t *testing.T, agent sessions.Agent, raw []byte) Event {
+	t.Helper()
+	e, err := decode(agent, raw)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
 
 // recorded returns one payload of each shape that the real agent has been seen to send.
 func recorded(t testing.TB, agent sessions.Agent) [][]byte {
@@ -28,12 +56,12 @@ func payload(name Name, fields string) []byte {
 // signalOf also checks that stripping loses nothing that the board needs.
 func signalOf(t *testing.T, agent sessions.Agent, raw []byte) sessions.Signal {
 	t.Helper()
-	signal, err := ToSignal(agent, raw)
+	signal, err := toSignal(agent, raw)
 	if err != nil {
 		t.Fatalf("%v: %s", err, raw)
 	}
-	e, _ := Decode(agent, raw)
-	again, err := ToSignal(agent, e.Strip())
+	e, _ := decode(agent, raw)
+	again, err := toSignal(agent, e.Strip())
 	if diff := cmp.Diff(signal, again); diff != "" || err != nil {
 		t.Errorf("stripping changed the signal (%v):\n%s\n%s", err, diff, raw)
 	}
@@ -80,7 +108,7 @@ func TestToSignal(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.about, func(t *testing.T) {
 			test.want.ID = "claude:s1"
-			if diff := cmp.Diff(test.want, signalOf(t, sessions.Claude, payload(test.name, test.fields))); diff != "" {
+			if diff := cmp.Diff(test.want, signalOf(t, claudeID, payload(test.name, test.fields))); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -88,7 +116,7 @@ func TestToSignal(t *testing.T) {
 }
 
 func TestRecordedPayloadsGiveSignals(t *testing.T) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range []sessions.Agent{claudeID, codexID} {
 		for _, raw := range recorded(t, agent) {
 			if signal := signalOf(t, agent, raw); signal.ID.Agent() != agent || signal.Folder == "" {
 				t.Errorf("got %+v from %s", signal, raw)
@@ -102,12 +130,9 @@ func TestMalformedPayloadsAreRefused(t *testing.T) {
 		``, `null`, `[]`, `"Stop"`, `{}`, `{"hook_event_name": "Stop"`, strings.Repeat("[", 1<<20),
 		`{"hook_event_name": "Stop"}`, `{"hook_event_name": "Stop", "session_id": "../../etc"}`,
 	} {
-		if _, err := ToSignal(sessions.Codex, []byte(body)); err == nil {
+		if _, err := toSignal(codexID, []byte(body)); err == nil {
 			t.Errorf("%.50s was accepted", body)
 		}
-	}
-	if _, err := ToSignal("gemini", payload(Stop, "")); err == nil {
-		t.Error("an unknown agent was accepted")
 	}
 }
 
@@ -117,9 +142,11 @@ func TestStripKeepsTheConversationIn(t *testing.T) {
 		"background_tasks": [{"id": "a", "description": "PRIVATE", "command": "PRIVATE"}],
 		"tool_input": {"content": "PRIVATE", "command": "*** Begin Patch\n*** Add File: notes.txt\n+PRIVATE\n*** End Patch"},`
 	for _, name := range []Name{UserPromptSubmit, PermissionRequest, PostToolUseFailure, Stop, StopFailure} {
-		e, err := Decode(sessions.Codex, payload(name, fields))
-		if kept := string(e.Strip()); err != nil || strings.Contains(kept, "PRIVATE") || !strings.Contains(kept, "notes.txt") {
-			t.Errorf("%s left the hook as %s (%v)", name, kept, err)
+		for _, agent := range []sessions.Agent{claudeID, codexID} {
+			kept := string(decoded(t, agent, payload(name, fields)).Strip())
+			if strings.Contains(kept, "PRIVATE") || !strings.Contains(kept, "notes.txt") {
+				t.Errorf("%s left the hook as %s", name, kept)
+			}
 		}
 	}
 }
@@ -130,43 +157,44 @@ func TestDenialsTravelAsSignals(t *testing.T) {
 		answer Answer
 		want   sessions.SignalKind
 	}{
-		{Event{Agent: sessions.Claude, Name: PreToolUse}, Answer{Decision: Deny, Rule: "rm-root"}, sessions.CallRefused},
-		{Event{Agent: sessions.Codex, Name: PreToolUse}, Answer{Decision: Ask, Rule: "git.reset"}, sessions.CallRefused},
-		{Event{Agent: sessions.Claude, Name: PreToolUse}, Answer{Decision: Ask}, sessions.CallStarted},
-		{Event{Agent: sessions.Codex, Name: Stop}, Answer{Decision: Deny}, sessions.StopBlocked},
-		{Event{Agent: sessions.Codex, Name: Stop, StopHookActive: true}, Answer{Decision: Deny}, sessions.Stopping},
+		{Event{Agent: claudeID, Name: PreToolUse, CanAsk: true}, Answer{Decision: Deny, Rule: "rm-root"}, sessions.CallRefused},
+		{Event{Agent: codexID, Name: PreToolUse}, Answer{Decision: Ask, Rule: "git.reset"}, sessions.CallRefused},
+		{Event{Agent: claudeID, Name: PreToolUse, CanAsk: true}, Answer{Decision: Ask}, sessions.CallStarted},
+		{Event{Agent: codexID, Name: Stop}, Answer{Decision: Deny}, sessions.StopBlocked},
+		{Event{Agent: codexID, Name: Stop, StopHookActive: true}, Answer{Decision: Deny}, sessions.Stopping},
 	}
 	for _, test := range tests {
 		test.event.Session = "s1"
 		denial, _ := test.event.Denied(test.answer)
-		if got := signalOf(t, denial.Agent, denial.Strip()); got.Kind != test.want || got.Rule != test.answer.Rule {
+		got, err := toSignal(denial.Agent, denial.Strip())
+		if err != nil || got.Kind != test.want || got.Rule != test.answer.Rule {
 			t.Errorf("%+v at %s gave %+v", test.answer, test.event.Name, got)
 		}
 	}
 }
 
 func TestDecodeNotify(t *testing.T) {
-	got, err := Decode(sessions.Codex, []byte(
+	got, err := decode(codexID, []byte(
 		`{"type": "agent-turn-complete", "thread-id": "s", "turn-id": "t", "cwd": "/p", "last-assistant-message": "Done."}`))
-	want := Event{Agent: sessions.Codex, Name: Notify, Session: "s", Turn: "t", Cwd: "/p", LastMessage: "Done."}
+	want := Event{Agent: codexID, Name: Notify, Session: "s", Turn: "t", Cwd: "/p", LastMessage: "Done."}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(Event{})); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
 }
 
 func FuzzToSignal(f *testing.F) {
-	for _, agent := range sessions.Agents() {
+	for _, agent := range []sessions.Agent{claudeID, codexID} {
 		for _, raw := range recorded(f, agent) {
 			f.Add(raw)
 		}
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		signal, err := ToSignal(sessions.Codex, raw)
-		if err != nil {
+		signal, err := toSignal(codexID, raw)
+		if fields, _ := ParseFields(raw); err != nil || fields["telltale"].Exists() {
 			return
 		}
-		e, _ := Decode(sessions.Codex, raw)
-		again, err := ToSignal(sessions.Codex, e.Strip())
+		e, _ := decode(codexID, raw)
+		again, err := toSignal(codexID, e.Strip())
 		if err != nil || again.ID != signal.ID || again.Kind != signal.Kind {
 			t.Errorf("%+v became %+v (%v)", signal, again, err)
 		}

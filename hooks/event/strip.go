@@ -1,71 +1,72 @@
 package event
 
 import (
-	"strconv"
-	"strings"
-
-	"github.com/tidwall/gjson"
+	"encoding/json"
 
 	"telltale/sessions"
 )
 
-// Strip encodes all that may leave the hook, in the shape of an agent's payload: no prompt, answer, patch or error text.
+// strippedKey is in every stripped event, and in no agent's payload.
+const strippedKey = "telltale"
+
+// stripped is all that may leave the hook: no prompt, answer, patch or error text.
+type stripped struct {
+	Name         Name            `json:"hook_event_name"`
+	Session      string          `json:"session_id,omitempty"`
+	Turn         string          `json:"turn_id,omitempty"`
+	Subagent     string          `json:"agent_id,omitempty"`
+	Cwd          string          `json:"cwd,omitempty"`
+	Transcript   string          `json:"transcript_path,omitempty"`
+	Tool         string          `json:"tool_name,omitempty"`
+	ToolUseID    string          `json:"tool_use_id,omitempty"`
+	Detail       sessions.Detail `json:"tool_input,omitzero"`
+	Notification string          `json:"notification_type,omitempty"`
+	Failure      string          `json:"error,omitempty"`
+	Tasks        []Task          `json:"background_tasks,omitempty"`
+	Marks        marks           `json:"telltale"`
+}
+
+// marks are what the hook knows and the monitor could not work out from the rest.
+type marks struct {
+	Automatic bool   `json:"automatic,omitempty"`
+	Denied    bool   `json:"denied,omitempty"`
+	Rule      string `json:"rule,omitempty"`
+}
+
+// Strip encodes the event for the monitor, in the common format.
 func (e Event) Strip() []byte {
-	detail := e.detail()
-	var failure string
-	// On other events the same key holds a tool's output.
-	if e.Name == StopFailure && ClaudeFault(e.failure) != sessions.OtherFault {
-		failure = e.failure
-	}
-	tasks := make([]string, len(e.tasks))
-	for i, t := range e.tasks {
-		tasks[i] = object{}.text("id", t.ID).text("type", t.Type).text("status", t.Status).String()
-	}
-	return []byte(object{}.
-		text("hook_event_name", string(e.Name)).
-		text("session_id", e.Session).
-		text("turn_id", e.Turn).
-		text("agent_id", e.Subagent).
-		text("cwd", e.Cwd).
-		text("transcript_path", e.Transcript).
-		text("tool_name", e.Tool).
-		text("tool_use_id", e.ToolUseID).
-		raw("tool_input", object{}.text("command", detail.Command).text("file_path", detail.FilePath).
-			text("path", detail.Path).text("url", detail.URL).text("description", detail.Description).String()).
-		text("notification_type", e.notification).
-		text("error", failure).
-		raw("background_tasks", "["+strings.Join(tasks, ",")+"]").
-		raw("telltale", object{}.flag("automatic", e.Automatic).flag("denied", e.denied).text("rule", e.rule).String()).
-		String())
+	body, _ := json.Marshal(stripped{ // Strings always encode.
+		Name:         e.Name,
+		Session:      e.Session,
+		Turn:         e.Turn,
+		Subagent:     e.Subagent,
+		Cwd:          e.Cwd,
+		Transcript:   e.Transcript,
+		Tool:         e.Tool.Name,
+		ToolUseID:    e.ToolUseID,
+		Detail:       e.Tool.Detail(),
+		Notification: e.Notification,
+		Failure:      e.Failure,
+		Tasks:        e.Tasks,
+		Marks:        marks{Automatic: e.Automatic, Denied: e.denied, Rule: e.rule},
+	})
+	return body
 }
 
-// object writes JSON and leaves out what is empty. Setting up encoding/json would add 4% to every hook call.
-type object []string
-
-func (o object) raw(key, value string) object {
-	if value == `""` || value == "{}" || value == "[]" || value == "false" {
-		return o
-	}
-	return append(o, `"`+key+`":`+value)
+// decodeStripped is the reverse of Strip.
+func (a Agent) decodeStripped(fields Fields) (Event, error) {
+	e, err := CommonEvent(fields, a.Hooks)
+	e.Agent = a.ID
+	e.Failure = fields["error"].Str
+	e.Automatic = fields[strippedKey].Get("automatic").Bool()
+	e.denied = fields[strippedKey].Get("denied").Bool()
+	e.rule = fields[strippedKey].Get("rule").Str
+	return e, err
 }
-
-func (o object) text(key, value string) object {
-	return o.raw(key, string(gjson.AppendJSONString(nil, value)))
-}
-
-func (o object) flag(key string, value bool) object { return o.raw(key, strconv.FormatBool(value)) }
-
-func (o object) String() string { return "{" + strings.Join(o, ",") + "}" }
 
 // Denied returns the event that tells the board of a refused call or a blocked stop, if the answer is one.
 func (e Event) Denied(answer Answer) (Event, bool) {
-	e.denied, e.rule = e.fit(answer).Decision == Deny, answer.Rule
+	e.denied = e.fit(answer).Decision == Deny
+	e.rule = answer.Rule
 	return e, e.denied
-}
-
-func (e Event) detail() sessions.Detail {
-	if len(e.ToolInput) == 0 {
-		return sessions.Detail{}
-	}
-	return sessions.Filter(e.ToolInput)
 }

@@ -25,10 +25,14 @@ func stopIn(t testing.TB) event.Call {
 	}
 	return event.Call{
 		Caller: claude.Agent().ForHooks(),
-		Event:  event.Event{Agent: sessions.Claude, Name: event.Stop, Session: "s", Cwd: repo},
+		Event:  event.Event{Agent: claude.ID, Name: event.Stop, Session: "s", Cwd: repo},
 		Home:   home.Dir(t.TempDir()), Settings: home.Defaults(),
 		Log: slog.New(slog.DiscardHandler), Deadline: time.Now().Add(time.Minute),
 	}
+}
+
+func running(line string) sessions.ToolCall {
+	return sessions.ToolCall{Kind: sessions.CommandCall, Lines: []string{line}}
 }
 
 // writeTurn writes the transcript of a turn that ran a line of tests, then perhaps another, and answered.
@@ -81,7 +85,7 @@ func TestWordingIsNotProof(t *testing.T) {
 			}
 			call.LastMessage, call.Transcript = c.answer, writeTurn(t, call.Cwd, c.failed, c.then, c.answer)
 			push := call
-			push.Name, push.Tool, push.ToolInput, push.LastMessage = event.PreToolUse, "Bash", []byte(`{"command":"git push"}`), ""
+			push.Name, push.Tool, push.LastMessage = event.PreToolUse, running("git push"), ""
 			for _, call := range []event.Call{call, push} {
 				if got := Check(call); (got.Decision == event.Deny) != (c.want != "") || !strings.Contains(got.Reason, c.want) {
 					t.Errorf("%s: got %+v, want %q", call.Name, got, c.want)
@@ -94,7 +98,7 @@ func TestWordingIsNotProof(t *testing.T) {
 func BenchmarkGatesOff(b *testing.B) {
 	stop := stopIn(b)
 	tool := stop
-	tool.Name, tool.Tool, tool.ToolInput = event.PreToolUse, "Bash", []byte(`{"command":"go test ./..."}`)
+	tool.Name, tool.Tool = event.PreToolUse, running("go test ./...")
 	for _, call := range []event.Call{tool, stop} {
 		b.Run(string(call.Name), func(b *testing.B) {
 			for b.Loop() {

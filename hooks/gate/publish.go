@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"slices"
@@ -11,21 +10,19 @@ import (
 	"telltale/hooks/event"
 	"telltale/hooks/internal/session"
 	"telltale/internal/shell"
-	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
 
 const (
 	tailSize = 4 << 20
-	// flushPatience is how long Claude gets to write the words that came with a tool call.
-	flushPatience = 600 * time.Millisecond
+	// flushTimeout is how long an agent whose log lags gets to write the words that came with a tool call.
+	flushTimeout = 600 * time.Millisecond
 )
 
 // publishes reports whether a tool call would push, tag or release, anywhere in its line.
 func publishes(call event.Call) bool {
-	mentioned := func(word string) bool { return bytes.Contains(call.ToolInput, []byte(word)) }
-	return slices.ContainsFunc([]string{"push", "tag", "release", "publish"}, mentioned) &&
-		slices.ContainsFunc(session.Commands(call), isPublishing)
+	commands, _ := call.Commands()
+	return slices.ContainsFunc(commands, isPublishing)
 }
 
 func isPublishing(command shell.Command) bool {
@@ -54,9 +51,9 @@ func unanswered(call event.Call) ([]string, error) {
 
 // lastMessages returns none if the log cannot be read.
 func lastMessages(call event.Call) []string {
-	// A subagent's call is never in this log, and Codex's may be there under another id.
-	lags := call.Agent == sessions.Claude && call.Subagent == "" && call.ToolUseID != "" && call.Transcript != ""
-	for giveUp := time.Now().Add(flushPatience); ; time.Sleep(20 * time.Millisecond) {
+	// A subagent's call is never in this log.
+	lags := call.Traits().LogLags && call.Subagent == "" && call.ToolUseID != "" && call.Transcript != ""
+	for giveUp := time.Now().Add(flushTimeout); ; time.Sleep(20 * time.Millisecond) {
 		var messages []string
 		err := session.Tail(call, tailSize, func(e transcript.Event) {
 			switch {

@@ -13,7 +13,7 @@ const receiptRequest = "Telltale: this turn edited files. Give your answer again
 
 var receipt = pattern(`(?i)\bchecks run\b|` + admitted)
 
-// receiptGate notes edits as they happen, since Claude's transcript may not have them yet at Stop.
+// receiptGate notes edits as they happen, since the log may not have them yet at Stop.
 func receiptGate(call event.Call) (objection string, err error) {
 	switch {
 	case !call.Settings.ReceiptGate:

@@ -28,7 +28,7 @@ const evidenceSize = 16 << 20
 // disproved gives a line for each claim that the log shows to be contradicted or stale.
 func disproved(call event.Call, messages []string) []string {
 	text := withoutCaveats(messages)
-	if len(new(verdict.Evidence).Judge(text)) == 0 {
+	if call.Caller.Logs == nil || len(new(verdict.Evidence).Judge(text)) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithDeadline(context.Background(), call.Deadline.Add(-readMargin))

@@ -7,18 +7,25 @@ func Check(call event.Call) event.Answer {
 	if call.Name != event.PreToolUse || !call.Settings.Guard {
 		return event.Answer{}
 	}
-	if line, ok := call.CommandLine(); ok {
-		return NewScene(call.Cwd, call.Home, call.Settings, call.Agents).Judge(line)
-	}
-	edits := toolEdits(call.Event)
-	if len(edits) == 0 {
+	if len(call.Tool.Lines) == 0 && len(call.Tool.Writes) == 0 {
 		return event.Answer{}
 	}
-	j := judge{Scene: NewScene(call.Cwd, call.Home, call.Settings, call.Agents)}
-	for _, edit := range edits {
-		if j.isOwn(edit.Write) {
-			j.hit(&ownSettings, edit.Path)
+	j := judge{Scene: sceneIn(call.Env(), call.Home, call.Settings, call.Agents)}
+	j.judgeLine(call.Commands())
+	for _, write := range call.Writes() {
+		if j.isOwn(write.Write) {
+			j.hit(&ownSettings, write.Path)
 		}
 	}
+	return j.answer()
+}
+
+// Unreadable is the answer to a tool call that the guard could not finish judging.
+func Unreadable(call event.Call, why string) event.Answer {
+	if call.Name != event.PreToolUse || !call.Settings.Guard {
+		return event.Answer{}
+	}
+	j := judge{Scene: Scene{allowed: call.Settings.GuardAllow}}
+	j.hit(&unreadable, why)
 	return j.answer()
 }

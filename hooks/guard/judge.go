@@ -26,14 +26,18 @@ type judge struct {
 // Judge decides on a command line without running it.
 func (s Scene) Judge(line string) event.Answer {
 	j := judge{Scene: s}
-	commands, err := shell.Parse(line, s.env)
+	j.judgeLine(shell.Parse(line, s.env))
+	return j.answer()
+}
+
+// judgeLine takes what the parser made of a line.
+func (j *judge) judgeLine(commands []shell.Command, err error) {
 	for _, c := range commands {
 		j.judgeCommand(c)
 	}
 	if err != nil {
 		j.hit(&unreadable, err.Error())
 	}
-	return j.answer()
 }
 
 func (j *judge) judgeCommand(c shell.Command) {

@@ -181,7 +181,7 @@ func TestWithoutARepositoryTheProjectIsWhereClaudeStarted(t *testing.T) {
 	t.Setenv("HOME", "/home/dev")
 	t.Setenv("CLAUDE_PROJECT_DIR", "/home/dev/notes")
 	for cwd, want := range map[string]string{"/home/dev/notes": "delete-project", "/home/dev/notes/out": "", "/tmp/none": ""} {
-		if got := NewScene(cwd, "/home/dev/.telltale", home.Settings{}, nil).Judge("rm -rf *").Rule; got != want {
+		if got := NewScene(cwd, "/home/dev/.telltale", home.Settings{}, agents.List{claude.Agent()}.ForHooks()).Judge("rm -rf *").Rule; got != want {
 			t.Errorf("in %s: got %q, want %q", cwd, got, want)
 		}
 	}

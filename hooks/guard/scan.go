@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"telltale/hooks/event"
-	"telltale/hooks/internal/session"
 	"telltale/internal/git"
 	"telltale/internal/home"
 	"telltale/internal/secrets"
@@ -55,23 +54,23 @@ func ScanSecrets(call event.Call) event.Answer {
 		"\nRead it from an environment variable or a git-ignored file instead, do not commit it, and tell the user, who may need to rotate it."}
 }
 
+// edit is a write that may hold a secret.
+type edit sessions.Write
+
 func editsToScan(call event.Call) []edit {
-	e := call.Event
-	before := e.Name == event.PreToolUse && e.Agent == sessions.Codex
-	// A shell command that fails may have written its file first.
-	if !before && e.Name != event.PostToolUse && e.Name != event.PostToolUseFailure {
-		return nil
-	}
-	line, ok := e.CommandLine()
-	switch {
-	case !ok && e.Name == event.PostToolUse:
-		return toolEdits(e)
-	case !ok, before && !strings.Contains(line, "*** Begin Patch"):
-		// Codex sends no event after a patch in a shell call, so that alone is scanned beforehand.
-		return nil
-	}
 	var edits []edit
-	for _, c := range session.CommandsIn(line, call.Cwd) {
+	if call.Name == event.PostToolUse {
+		for _, write := range call.Writes() {
+			edits = append(edits, edit(write))
+		}
+	}
+	// A shell command that fails may have written its file first.
+	finished := call.Name == event.PostToolUse || call.Name == event.PostToolUseFailure
+	if !finished && !call.EditsSilently() {
+		return edits
+	}
+	commands, _ := call.Commands()
+	for _, c := range commands {
 		for _, write := range c.Writes() {
 			if !c.Remote {
 				edits = append(edits, edit{Write: write})
@@ -84,11 +83,11 @@ func editsToScan(call event.Call) []edit {
 // newSecrets leaves out the lines that an edit only carries over.
 func (e edit) newSecrets() []secrets.Finding {
 	found := secrets.Find(e.Path, e.Text)
-	if len(found) == 0 || e.replaced == "" {
+	if len(found) == 0 || e.Replaced == "" {
 		return found
 	}
 	old := map[string]bool{}
-	for line := range strings.Lines(e.replaced) {
+	for line := range strings.Lines(e.Replaced) {
 		old[strings.TrimSpace(line)] = true
 	}
 	lines := strings.Split(e.Text, "\n")
@@ -109,7 +108,7 @@ func isIgnored(file string, deadline time.Time) bool {
 func (e edit) describe(found []secrets.Finding, cwd string) []string {
 	name := printable(strings.TrimPrefix(e.Path, cwd+"/"))
 	format, offset := "%s in %s, line %d of the cell", 0
-	if !e.cell {
+	if !e.Cell {
 		format, offset = "%s in %s, line %d", e.linesBefore()
 	}
 	var places []string

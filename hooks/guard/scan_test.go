@@ -7,6 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/hooks/event"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -32,8 +37,12 @@ func newCall(t testing.TB, agent sessions.Agent, name event.Name, cwd, tool stri
 	if err != nil {
 		t.Fatal(err)
 	}
+	known := agents.List{claude.Agent(), codex.Agent()}.ForHooks()
+	caller, _ := event.Find(known, agent)
 	return event.Call{
-		Event:    event.Event{Agent: agent, Name: name, Cwd: cwd, Tool: tool, ToolInput: toolInput},
+		Event:    event.Event{Agent: agent, Name: name, Cwd: cwd, Tool: caller.Hooks.ToolCall(tool, gjson.ParseBytes(toolInput))},
+		Caller:   caller,
+		Agents:   known,
 		Home:     "/home/dev/.telltale",
 		Settings: home.Defaults(),
 		Deadline: time.Now().Add(time.Minute),
@@ -46,7 +55,7 @@ func TestScanSecrets(t *testing.T) {
 	writeFile(t, repo+"/written.txt", "one\r\ntwo\r\nk "+key+"\r\n")
 	writeFile(t, repo+"/pending.txt", "one\ntwo\nthree\n")
 	patch := func(body string) string { return "*** Begin Patch\n" + body + "\n*** End Patch" }
-	const claude, codex, pre, post = sessions.Claude, sessions.Codex, event.PreToolUse, event.PostToolUse
+	const claude, codex, pre, post = claude.ID, codex.ID, event.PreToolUse, event.PostToolUse
 
 	for _, c := range []struct {
 		name  string
@@ -90,7 +99,7 @@ func TestScanSecrets(t *testing.T) {
 }
 
 func TestWarningIsBounded(t *testing.T) {
-	call := newCall(t, sessions.Claude, event.PostToolUse, t.TempDir(), "Write", input{"file_path": "a", "content": strings.Repeat(key+"\n", 1000)})
+	call := newCall(t, claude.ID, event.PostToolUse, t.TempDir(), "Write", input{"file_path": "a", "content": strings.Repeat(key+"\n", 1000)})
 	if got := ScanSecrets(call).Context; strings.Count(got, "GitHub token") != maxReported || !strings.Contains(got, "and more") {
 		t.Error(got)
 	}
@@ -116,7 +125,11 @@ func TestCheck(t *testing.T) {
 		{event.PreToolUse, "Edit", input{"file_path": ".claude/settings.json"}, ""},
 		{event.PreToolUse, "Read", input{"file_path": "/home/dev/.telltale/settings.json"}, ""},
 	} {
-		call := newCall(t, sessions.Claude, c.event, repo, c.tool, c.input)
+		agent := claude.ID
+		if c.tool == "apply_patch" {
+			agent = codex.ID
+		}
+		call := newCall(t, agent, c.event, repo, c.tool, c.input)
 		if got := Check(call); got.Rule != c.rule {
 			t.Errorf("%s %v: got %+v, want %q", c.tool, c.input, got, c.rule)
 		}
@@ -133,7 +146,7 @@ func BenchmarkScanMegabyteWrite(b *testing.B) {
 		"Write": {"file_path": "a.go", "content": text},
 		"Bash":  {"command": "cat > a.go <<'EOF'\n" + text + "EOF"},
 	} {
-		call := newCall(b, sessions.Claude, event.PostToolUse, b.TempDir(), tool, in)
+		call := newCall(b, claude.ID, event.PostToolUse, b.TempDir(), tool, in)
 		b.Run(tool, func(b *testing.B) {
 			for b.Loop() {
 				ScanSecrets(call)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"telltale/hooks/event"
-	"telltale/internal/git"
 	"telltale/internal/home"
 	"telltale/internal/shell"
 )
@@ -20,15 +19,22 @@ type Scene struct {
 	// The folders below are normalised. Project is empty where there is none.
 	home, project, telltale string
 	temp                    string
-	agentHomes              []string
+	// hookFiles are the files in the agents' homes that turn hooks on and off.
+	hookFiles []string
+
+	agents []event.Traits
 	// aliases pair a folder reached through a link with its real path.
 	aliases [][2]string
 }
 
 // NewScene describes a working directory. Only the user's settings can allow a rule; nothing in the project is read for that.
 func NewScene(cwd string, dir home.Dir, settings home.Settings, agents []event.Agent) Scene {
-	user := home.Expand("~")
-	s := Scene{env: shell.Env{Dir: cwd, Home: user, Root: projectRoot(cwd, user)}, allowed: settings.GuardAllow}
+	return sceneIn(event.ShellEnv(cwd, agents), dir, settings, agents)
+}
+
+func sceneIn(env shell.Env, dir home.Dir, settings home.Settings, agents []event.Agent) Scene {
+	user := env.Home
+	s := Scene{env: env, allowed: settings.GuardAllow}
 	for _, folder := range []string{s.env.Root, user} {
 		if resolved, err := filepath.EvalSymlinks(folder); err == nil && resolved != folder {
 			s.aliases = append(s.aliases, [2]string{folder, resolved})
@@ -41,33 +47,16 @@ func NewScene(cwd string, dir home.Dir, settings home.Settings, agents []event.A
 	if temp := s.normalise(os.TempDir()); !within(s.home, temp) {
 		s.temp = temp
 	}
-	for _, agentHome := range event.AgentHomes(agents, settings) {
-		s.agentHomes = append(s.agentHomes, s.normalise(agentHome))
-	}
-	return s
-}
-
-// projectRoot is the repository around cwd, spelt as cwd spells it, or else the folder that the agent started in.
-// A repository of dotfiles does not make the whole home one project.
-func projectRoot(cwd, user string) string {
-	if repo, ok := git.Find(cwd); ok {
-		root := repo.WorkTree
-		for folder := cwd; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-			if resolved, _ := filepath.EvalSymlinks(folder); resolved == repo.WorkTree {
-				root = folder
-				break
+	for _, agent := range agents {
+		traits := agent.Hooks.Traits()
+		s.agents = append(s.agents, traits)
+		for _, agentHome := range agent.Homes.Dirs(settings) {
+			for _, name := range traits.HookFiles {
+				s.hookFiles = append(s.hookFiles, s.normalise(filepath.Join(agentHome, name)))
 			}
 		}
-		if !within(user, root) {
-			return root
-		}
 	}
-	start := os.Getenv("CLAUDE_PROJECT_DIR")
-	visitsTemp := start != "" && withinAny(strings.TrimPrefix(cwd, "/private"), tempFolders)
-	if (within(cwd, start) || visitsTemp) && !within(user, start) {
-		return start
-	}
-	return cwd
+	return s
 }
 
 // normalise gives one spelling to a path: links to the project and the home resolved,

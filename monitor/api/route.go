@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +27,8 @@ const (
 // Route is the public part of the monitor's HTTP interface.
 type Route struct {
 	Token string
+	// Agents are those whose signals are taken.
+	Agents []event.Agent
 	// Signal takes a signal whose Verified and Transcript have been checked.
 	Signal func(sessions.Signal)
 	Status func(context.Context) (sessions.Snapshot, error)
@@ -95,13 +96,14 @@ func (r Route) signal(w http.ResponseWriter, req *http.Request, verified bool) {
 		http.Error(w, "a signal may be at most 1 MiB", http.StatusRequestEntityTooLarge)
 		return
 	}
-	agent := sessions.Agent(req.URL.Query().Get("agent"))
-	if !slices.Contains(sessions.Agents(), agent) {
-		err = errors.New("add ?agent=claude or ?agent=codex")
+	query := req.URL.Query()
+	agent, known := event.Find(r.Agents, sessions.Agent(query.Get("agent")))
+	if !known {
+		err = errors.New("add " + event.Choices(r.Agents, "?agent="))
 	}
 	var signal sessions.Signal
 	if err == nil {
-		signal, err = event.ToSignal(agent, body)
+		signal, err = agent.Signal(body, event.Name(query.Get("event")))
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
@@ -112,7 +114,7 @@ func (r Route) signal(w http.ResponseWriter, req *http.Request, verified bool) {
 		if sent, err := strconv.ParseInt(req.Header.Get(send.SentHeader), 10, 64); err == nil {
 			signal.Delay = max(time.Since(time.UnixMilli(sent)), 0)
 		}
-		signal.Transcript = confine(signal.Transcript, r.Homes(agent))
+		signal.Transcript = confine(signal.Transcript, r.Homes(agent.ID))
 	} else {
 		signal = sessions.Signal{ID: signal.ID, Kind: signal.Kind, Subagent: signal.Subagent}
 	}

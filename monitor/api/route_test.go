@@ -13,6 +13,9 @@ import (
 	"syscall"
 	"testing"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/sessions"
 )
 
@@ -23,6 +26,7 @@ func recording(homes ...string) (Route, *[]sessions.Signal) {
 	var signals []sessions.Signal
 	return Route{
 		Token:  "right",
+		Agents: agents.List{claude.Agent(), codex.Agent()}.ForHooks(),
 		Signal: func(s sessions.Signal) { signals = append(signals, s) },
 		Status: func(context.Context) (sessions.Snapshot, error) { return sessions.Snapshot{}, nil },
 		Homes:  func(sessions.Agent) []string { return homes },

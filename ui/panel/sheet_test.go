@@ -135,7 +135,7 @@ func TestABadValueIsRefusedWhereItIsTyped(t *testing.T) {
 func (r *rig) prompt(session, text string) {
 	must(r.t, r.home.UpdateSettings(func(s *home.Settings) error { s.Brief = true; return nil }))
 	prompt := event.Event{Agent: claude.ID, Name: event.UserPromptSubmit, Session: session, Prompt: text}
-	brief.Check(event.Call{Event: prompt, Home: r.home, Settings: r.settings()})
+	brief.Check(event.Call{Event: prompt, Caller: claude.Agent().ForHooks(), Home: r.home, Settings: r.settings()})
 }
 
 func (r *rig) stateRule(text string) {

@@ -1,0 +1,84 @@
+package codex
+
+import (
+	"os"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"telltale/hooks/event"
+	"telltale/internal/fsutil"
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+// hookProtocol is Codex's payloads and replies.
+type hookProtocol struct{}
+
+func (hookProtocol) Traits() event.Traits {
+	return event.Traits{
+		ChildVariable:  "CODEX_THREAD_ID",
+		ProjectFolder:  ".codex",
+		HookFiles:      []string{"hooks.json", "config.toml"},
+		ToolNames:      []string{"apply_patch"},
+		SilentPrograms: []string{"apply_patch", "applypatch"},
+		NoFailureEvent: true,
+	}
+}
+
+// Decode never sets CanAsk: Codex takes "ask" for a broken hook, and runs the command.
+func (p hookProtocol) Decode(payload []byte, _ event.Name) (event.Event, error) {
+	fields, err := event.ParseFields(payload)
+	if err != nil {
+		return event.Event{}, err
+	}
+	if fields["type"].Str == "agent-turn-complete" {
+		return notifyEvent(fields), nil
+	}
+	e, err := event.CommonEvent(fields, p)
+	e.Automatic = isAutomatic(e)
+	return e, err
+}
+
+// notifyEvent reads what Codex gives to the program that its notify setting names.
+func notifyEvent(fields event.Fields) event.Event {
+	return event.Event{
+		Name:        event.Notify,
+		Session:     fields["thread-id"].Str,
+		Turn:        fields["turn-id"].Str,
+		Cwd:         fields["cwd"].Str,
+		LastMessage: fields["last-assistant-message"].Str,
+	}
+}
+
+func (hookProtocol) ToolCall(name string, input gjson.Result) sessions.ToolCall {
+	return toolCall(name, input)
+}
+
+func (hookProtocol) Reply(e event.Event, answer event.Answer) []byte {
+	return event.CommonReply(e, answer)
+}
+
+func (hookProtocol) Headless(call event.Call) bool {
+	meta := callersMeta(call)
+	if meta != nil && (meta.Source == "exec" || meta.Subagent) {
+		return true
+	}
+	// An exec run can also keep no rollout, or resume a person's. It never asks for
+	// approval, and when an agent starts it, its hooks inherit that agent's variables.
+	startedByAgent := slices.ContainsFunc(call.Agents, func(agent event.Agent) bool {
+		return os.Getenv(agent.Hooks.Traits().ChildVariable) != ""
+	})
+	return call.PermissionMode == "bypassPermissions" && (meta == nil || startedByAgent)
+}
+
+// callersMeta is nil if the calling thread has no rollout to read.
+func callersMeta(call event.Call) *transcript.Meta {
+	rollout, _, err := fsutil.Open(call.Transcript)
+	if err != nil {
+		return nil
+	}
+	defer rollout.Close()
+	header, _ := transcript.ReadHeader(rollout, call.Transcript, logFormat{})
+	return header.Meta
+}
