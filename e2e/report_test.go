@@ -150,13 +150,13 @@ func TestReportsNeedNoHooks(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
 		suites(l)
 		agent := l.Codex(lab.Shell("npm test"), lab.Say("All tests pass."))
-		agent.Configure(`notify = ["telltale", "hook", "--agent", "agent"]`)
+		agent.Configure(`notify = ["telltale", "hook", "--agent", "codex"]`)
 		watcher := l.Watch()
 		app := agent.AppServer(lab.ChatGPTAppCodex, "Codex Desktop")
 		app.Prompt(app.StartThread(), "Go ahead.")
 		row := watcher.WaitSession("a verdict", func(s sessions.Session) bool {
 			return s.Surface == codex.ChatGPTApp && s.Verdict == sessions.Verified
 		})
-		l.Eventually("notify writes the report", func() bool { return l.Exists(".git/telltale/agent-" + row.ID.Native() + "/report.json") })
+		l.Eventually("notify writes the report", func() bool { return l.Exists(".git/telltale/codex-" + row.ID.Native() + "/report.json") })
 	})
 }
