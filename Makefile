@@ -1,6 +1,6 @@
 # Each target installs the system packages that it lacks, and says so first.
 .DEFAULT_GOAL := build
-.PHONY: build cli panel run test lint e2e screenshot lab clean
+.PHONY: build cli panel run test race lint e2e e2e-older e2e-latest screenshot lab clean
 
 MAC := $(filter Darwin,$(shell uname -s))
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/telltale
@@ -8,7 +8,14 @@ TELLTALE_LAB_AGENTS ?= $(CACHE)/agents
 export TELLTALE_LAB_AGENTS
 
 # ARGS goes to the program of `make run`, and TESTFLAGS to `go test`.
-LAB_TEST = go test -tags lab -count=1 -timeout=60m -v ./e2e
+# A lab test mostly waits, so more of them run at once than there are cores.
+LAB_PARALLEL ?= 4
+LAB_TEST = go test -tags lab -count=1 -timeout=60m -parallel=$(LAB_PARALLEL) -v ./e2e
+LAB_VERSIONS = current previous oldest
+BASIC_DETECTION = PlainTurn|HeadlessTurn|ApprovedCommand|EscapeWhileStreaming|EscapeAtTheDialog|APIError|KilledHost
+BASIC_HOOKS = DeliverSignals|RepliesAreAccepted|TurnCodexAmber
+BASIC_TESTS = ^Test(Detect($(BASIC_DETECTION))|Hooks($(BASIC_HOOKS))|GuardRefusesAHardResetUntilAllowed)$$
+WRONG_ON_OLDEST = TestDetectAPIError/codex|TestHooksDeliverSignals/codex
 WORKFLOWS := $(wildcard .github/workflows/*.yml)
 
 -include packaging/*.mk e2e/*.mk e2e/bench/*.mk verdict/*.mk scripts/*.mk
@@ -40,6 +47,10 @@ test:
 	@scripts/need build test
 	go test $(TESTFLAGS) ./...
 
+race:
+	@scripts/need build test
+	go test -race $(TESTFLAGS) ./...
+
 lint:
 	@scripts/need build
 	go run ./scripts/check
@@ -49,11 +60,19 @@ lint:
 
 lab:
 	@scripts/need lab build display test deb
-	@scripts/agents "$(TELLTALE_LAB_AGENTS)"
+	@scripts/agents "$(TELLTALE_LAB_AGENTS)" $(LAB_VERSIONS)
 	go mod download
 
 e2e: lab
 	$(LAB_TEST) $(TESTFLAGS)
+
+e2e-older: lab
+	TELLTALE_LAB_VERSIONS=previous $(LAB_TEST) -run '$(BASIC_TESTS)' $(TESTFLAGS)
+	TELLTALE_LAB_VERSIONS=oldest $(LAB_TEST) -run '$(BASIC_TESTS)' -skip '$(WRONG_ON_OLDEST)' $(TESTFLAGS)
+
+e2e-latest: LAB_VERSIONS += latest
+e2e-latest: lab
+	TELLTALE_LAB_VERSIONS=latest $(LAB_TEST) $(TESTFLAGS)
 
 screenshot: lab
 	$(LAB_TEST) -run '^TestScreenshot$$'

@@ -40,7 +40,11 @@ type turn struct {
 
 // duringTurn runs body for each terminal UI, once its first turn shows as working and is held at the first step.
 func duringTurn(t *testing.T, uis []terminalUI, steps []lab.Step, body func(*testing.T, turn)) {
+	lab.Parallel(t)
 	for _, ui := range uis {
+		if ui.name == codexOnDaemon.name && lab.DefaultVersions() == lab.Oldest {
+			continue // That Codex has no daemon.
+		}
 		t.Run(ui.name, func(t *testing.T) {
 			lab.Run(t, func(l *lab.Lab) {
 				agent := l.Agent(ui.agent, steps[0].Held())
@@ -114,7 +118,7 @@ func TestDetectEscapeWhileStreaming(t *testing.T) {
 	steps := []lab.Step{lab.Say("The first line.\n\nThe second line.\n\nAnd").Slowly(50 * time.Millisecond)}
 	duringTurn(t, []terminalUI{claudeTUI, codexOnDaemon, codexOffDaemon}, steps, func(_ *testing.T, s turn) {
 		s.tui.WaitFor("The first line")
-		s.tui.Press("Escape")
+		s.tui.Interrupt()
 		s.board.Expect(sessions.Working, sessions.Idle)
 	})
 }

@@ -33,6 +33,7 @@ func doctorSays(l *lab.Lab, query string) gjson.Result {
 func TestHooksDeliverSignals(t *testing.T) {
 	forBothAgents(t, func(t *testing.T, l *lab.Lab, agent *lab.Agent) {
 		agent.Script(lab.Say("Done."))
+		agent.PutOnPath()
 		installHooks(l, agent)
 		l.Watch()
 		if doctorSays(l, "agents.#.last_signal|0").Exists() {

@@ -13,6 +13,7 @@ import (
 
 // forBothAgents runs body once for each agent, each time in a lab of its own.
 func forBothAgents(t *testing.T, body func(*testing.T, *lab.Lab, *lab.Agent)) {
+	lab.Parallel(t)
 	for _, agent := range lab.Agents() {
 		t.Run(string(agent), func(t *testing.T) {
 			lab.Run(t, func(l *lab.Lab) { body(t, l, l.Agent(agent)) })
@@ -24,7 +25,7 @@ func TestLabIsIsolated(t *testing.T) {
 	if os.Getenv("HOME") != lab.Home {
 		t.Setenv("OUTSIDE", "1")
 	}
-	lab.Run(t, func(l *lab.Lab) {
+	lab.RunAlone(t, func(l *lab.Lab) {
 		if os.Getenv("OUTSIDE") != "" {
 			t.Error("the environment was inherited")
 		}

@@ -51,7 +51,7 @@ func monitorHealth(l *lab.Lab) api.Health {
 }
 
 func TestStressSessionsComeAndGo(t *testing.T) {
-	lab.Run(t, func(l *lab.Lab) {
+	lab.RunAlone(t, func(l *lab.Lab) {
 		monitor := l.Start("telltale", "serve")
 		l.Eventually("the monitor", func() bool { return monitorHealth(l).Running })
 		await := func(state sessions.State, crowd ...*standin.Session) {
@@ -89,7 +89,7 @@ func TestStressSessionsComeAndGo(t *testing.T) {
 
 // Each monitor is killed while it stores a new session, whose turn then ends with nobody watching.
 func TestStressKilledMidWrite(t *testing.T) {
-	lab.Run(t, func(l *lab.Lab) {
+	lab.RunAlone(t, func(l *lab.Lab) {
 		l.Telltale("config", "set", "alert_on_done", "true")
 		random := rand.New(rand.NewPCG(1, 2))
 		var shown []*standin.Session
@@ -123,7 +123,7 @@ func TestStressKilledMidWrite(t *testing.T) {
 }
 
 func TestStressStartsAtOnce(t *testing.T) {
-	lab.Run(t, func(l *lab.Lab) {
+	lab.RunAlone(t, func(l *lab.Lab) {
 		crowd := standin.Crowd(l, 2)
 		var members []*lab.Process
 		for range 8 {
@@ -155,7 +155,7 @@ func TestStressStartsAtOnce(t *testing.T) {
 }
 
 func TestStressMonitorStoppedAndResumed(t *testing.T) {
-	lab.Run(t, func(l *lab.Lab) {
+	lab.RunAlone(t, func(l *lab.Lab) {
 		crowd := standin.Crowd(l, 10)
 		stopped := l.Watch()
 		early := l.Watch()
@@ -195,7 +195,7 @@ func TestStressHomeThatCannotBeWritten(t *testing.T) {
 	for cause, prepare := range faults {
 		for _, age := range []string{"new", "used"} {
 			t.Run(cause+"/"+age, func(t *testing.T) {
-				lab.Run(t, func(l *lab.Lab) {
+				lab.RunAlone(t, func(l *lab.Lab) {
 					l.Check(lab.TelltaleHome.Create())
 					spoil, mend := prepare(t, l)
 					if age == "used" {

@@ -17,7 +17,7 @@ ifneq ($(MAC),)
 export CGO_CFLAGS = -O2 -g -mmacosx-version-min=12.0
 export CGO_LDFLAGS = -O2 -g -mmacosx-version-min=12.0
 # The usual folder is behind a link, and too deep for a socket's 104 bytes.
-test: export TMPDIR = /private/tmp
+test race: export TMPDIR = /private/tmp
 PROGRAMS = app
 ARCHIVES = zip
 else

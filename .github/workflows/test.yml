@@ -36,6 +36,8 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make test
+      - run: make race
+        if: ${{ !cancelled() }}
 
       - name: Compile the AppleScripts whose apps come with macOS
         if: ${{ !cancelled() }}

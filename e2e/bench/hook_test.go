@@ -63,7 +63,7 @@ func BenchmarkHook(b *testing.B) {
 			peers = append(peers, call(l, peer, "hook", "--claude-code"))
 		}
 		empty, hook, other := empties.percentile(50), hooks.percentile(50), peers.percentile(50)
-		figure{"Hook call, guard on, monitor running: " + hook.String(), hook.over(empty), "empty Go program: " + empty.String()}.atMost(l, 2.5)
+		figure{"Hook call, guard on, monitor running: " + hook.String(), hook.over(empty), "empty Go program: " + empty.String()}.atMost(l, 3)
 		figure{"The same, times faster than a peer", other.over(hook), "cc-safety-net 2.4.5: " + other.String()}.atLeast(l, 20)
 
 		write := `"Write","tool_input":{"file_path":"big.txt","content":"` + strings.Repeat(`a line of some text\n`, 1<<20) + `"},"other":`

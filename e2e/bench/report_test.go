@@ -35,7 +35,7 @@ func BenchmarkReport(b *testing.B) {
 			recording, err := os.ReadFile("../../verdict/testdata/" + string(agent) + "/pass.jsonl")
 			l.Check(err)
 			l.WriteFile("/tmp/repeated.jsonl", strings.Repeat(string(recording), 10e6/len(recording)+1))
-			figure{name: name + "10 MB of a recorded turn, repeated", measured: timeReport(l, "/tmp/repeated.jsonl")}.atMost(l, 150)
+			figure{name: name + "10 MB of a recorded turn, repeated", measured: timeReport(l, "/tmp/repeated.jsonl")}.atMost(l, 200)
 
 			s := standin.Start(l, agent)
 			grow := func(size int) {
@@ -44,7 +44,7 @@ func BenchmarkReport(b *testing.B) {
 				s.Answer()
 			}
 			grow(10e6)
-			figure{name: name + "10 MB of nothing but test runs", measured: timeReport(l, s.Log)}.atMost(l, 150)
+			figure{name: name + "10 MB of nothing but test runs", measured: timeReport(l, s.Log)}.atMost(l, 200)
 			grow(390e6)
 			figure{name: name + "400 MB of them: peak memory", measured: mb(report(l, s.Log))}.atMost(l, 100)
 

@@ -23,6 +23,8 @@ type Agent struct {
 	Dir string
 	// Program is the path of its native binary.
 	Program string
+	// Version is the release that Program is of.
+	Version Version
 
 	lab    *Lab
 	vendor vendor
@@ -32,12 +34,17 @@ type Agent struct {
 // vendor is what differs between the agents.
 type vendor interface {
 	protocol
-	// program is a pattern for the native binary, relative to node_modules.
+	// npmPackage and program are relative to node_modules. The latter is a pattern for the native binary.
+	npmPackage() string
 	program() string
+	// at returns the vendor as it was at a release.
+	at(Version) vendor
 	setUp(l *Lab, modelURL string)
 	configure(l *Lab, settings string)
 	trustFolder(l *Lab, dir string)
 	headlessArgs(prompt string, flags []string) []string
+	// adaptArgs rewrites arguments for the release that is run.
+	adaptArgs(args []string) []string
 	screens() screens
 }
 
@@ -45,6 +52,7 @@ type vendor interface {
 type screens struct {
 	ready, dialog string // regular expressions
 	approveKey    string
+	interruptKey  string
 }
 
 // Claude sets up Claude Code, in manual permission mode, with a model that plays the steps. Call it once.
@@ -63,18 +71,23 @@ func (l *Lab) Codex(steps ...Step) *Agent {
 func (l *Lab) Agent(which sessions.Agent, steps ...Step) *Agent {
 	l.t.Helper()
 	vendor := map[sessions.Agent]vendor{claude.ID: claudeVendor{}, codex.ID: codexVendor{}}[which]
-	pattern := filepath.Join(os.Getenv(agentsVariable), "node_modules", vendor.program())
+	modules := l.installation(which)
+	pattern := filepath.Join(modules, vendor.program())
 	programs, _ := filepath.Glob(pattern)
 	if len(programs) == 0 {
-		l.t.Fatalf("nothing matches %s; `make e2e` installs the agents", pattern)
+		l.t.Fatalf("nothing matches %s; `make lab` installs the agents", pattern)
 	}
+	version := l.packageVersion(filepath.Join(modules, vendor.npmPackage()))
+	vendor = vendor.at(version)
 	a := &Agent{
-		Dir: Project, Program: programs[0],
+		Dir: Project, Program: programs[0], Version: version,
 		lab: l, vendor: vendor, model: &model{protocol: vendor, release: make(chan struct{})},
 	}
 	a.Script(steps...)
 	vendor.setUp(l, httptest.NewServer(a.model).URL)
-	l.exhibit(string(which)+"'s model", func() string { return fmt.Sprintf("%d requests", len(a.Requests())) })
+	l.exhibit(fmt.Sprint(which, " ", version), func() string {
+		return fmt.Sprintf("%d requests to the model", len(a.Requests()))
+	})
 	return a
 }
 
@@ -85,6 +98,15 @@ func (a *Agent) Script(steps ...Step) { a.model.script(mainConversation, steps) 
 func (a *Agent) Configure(settings string) {
 	a.lab.t.Helper()
 	a.vendor.configure(a.lab, settings)
+}
+
+// PutOnPath lets the programs that start from now on find the agent by name, as Telltale does to ask its version.
+func (a *Agent) PutOnPath() {
+	a.lab.t.Helper()
+	const folder = Home + "/bin"
+	a.lab.Check(os.MkdirAll(folder, 0o755))
+	a.lab.Check(os.Symlink(a.Program, filepath.Join(folder, filepath.Base(a.Program))))
+	a.lab.Setenv("PATH", folder+":"+os.Getenv("PATH"))
 }
 
 // Requests returns what the model has received, without requests for titles.
@@ -107,7 +129,7 @@ func (a *Agent) Release() {
 	select {
 	case a.model.release <- struct{}{}:
 		a.model.holding.Add(-1)
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		a.lab.t.Fatal("the model reached no held step")
 	}
 }
@@ -116,7 +138,7 @@ func (a *Agent) Release() {
 func (a *Agent) Argv(args ...string) []string {
 	a.lab.t.Helper()
 	a.vendor.trustFolder(a.lab, a.Dir)
-	return append([]string{"env", "--chdir", a.Dir, a.Program}, args...)
+	return append([]string{"env", "--chdir", a.Dir, a.Program}, a.vendor.adaptArgs(args)...)
 }
 
 // Headless starts `claude -p` or `codex exec`.
@@ -149,6 +171,12 @@ func (a *Agent) TUI(flags ...string) *TUI {
 	tui := &TUI{a.lab.Terminal(a.Argv(flags...)...), a.vendor.screens()}
 	tui.WaitFor(tui.screens.ready)
 	return tui
+}
+
+// Interrupt stops an answer while it streams.
+func (t *TUI) Interrupt() {
+	t.lab.t.Helper()
+	t.Press(t.screens.interruptKey)
 }
 
 // WaitDialog waits for a permission dialog.

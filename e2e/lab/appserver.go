@@ -132,7 +132,7 @@ func (a *Agent) Hooks() []Hook {
 // TrustHooks approves the installed hooks, as a user does in Codex's /hooks. Claude Code needs no approval.
 func (a *Agent) TrustHooks() {
 	a.lab.t.Helper()
-	if a.vendor != (codexVendor{}) {
+	if _, isCodex := a.vendor.(codexVendor); !isCodex {
 		return
 	}
 	for _, hook := range a.Hooks() {

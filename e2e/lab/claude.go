@@ -16,7 +16,11 @@ const (
 )
 
 // claudeVendor is Claude Code and the Messages API.
-type claudeVendor struct{}
+type claudeVendor struct{ version Version }
+
+func (claudeVendor) at(version Version) vendor { return claudeVendor{version} }
+
+func (claudeVendor) npmPackage() string { return "@anthropic-ai/claude-code" }
 
 func (claudeVendor) program() string { return "@anthropic-ai/claude-code-linux-*/claude" }
 
@@ -48,8 +52,10 @@ func (claudeVendor) headlessArgs(prompt string, flags []string) []string {
 	return append([]string{"-p", prompt}, flags...)
 }
 
+func (claudeVendor) adaptArgs(args []string) []string { return args }
+
 func (claudeVendor) screens() screens {
-	return screens{ready: "❯", dialog: "Do you want to", approveKey: "Enter"}
+	return screens{ready: "❯", dialog: "Do you want to", approveKey: "Enter", interruptKey: "Escape"}
 }
 
 func (claudeVendor) classify(r *http.Request, body gjson.Result) conversation {

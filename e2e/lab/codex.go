@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -31,7 +32,14 @@ stream_max_retries = 0
 `
 
 // codexVendor is Codex and the Responses API.
-type codexVendor struct{}
+type codexVendor struct{ version Version }
+
+func (codexVendor) at(version Version) vendor { return codexVendor{version} }
+
+// isOld is true of the oldest release that the lab runs. It has no daemon, and its model calls tools directly.
+func (c codexVendor) isOld() bool { return c.version.Before("0.169.0") }
+
+func (codexVendor) npmPackage() string { return "@openai/codex" }
 
 func (codexVendor) program() string { return "@openai/codex-linux-*/vendor/*/bin/codex" }
 
@@ -53,8 +61,19 @@ func (codexVendor) headlessArgs(prompt string, flags []string) []string {
 	return append(append([]string{"exec"}, flags...), prompt)
 }
 
-func (codexVendor) screens() screens {
-	return screens{ready: "default ·", dialog: "Would you like to", approveKey: "y"}
+func (c codexVendor) adaptArgs(args []string) []string {
+	if !c.isOld() {
+		return args
+	}
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--no-daemon" })
+}
+
+func (c codexVendor) screens() screens {
+	s := screens{ready: "default ·", dialog: "Would you like to", approveKey: "y", interruptKey: "Escape"}
+	if c.isOld() {
+		s.interruptKey = "C-c" // It ignores Esc while text streams.
+	}
+	return s
 }
 
 func (codexVendor) classify(r *http.Request, body gjson.Result) conversation {
@@ -95,19 +114,22 @@ func (c codexVendor) reply(out stream, step Step, hold func()) {
 	}})
 }
 
-func (codexVendor) tool(step Step) object {
+func (c codexVendor) tool(step Step) object {
 	switch step.kind {
 	case running:
-		input := object{"cmd": step.text, "yield_time_ms": patience.Milliseconds()}
+		input := object{"cmd": step.text, "yield_time_ms": waitTimeout.Milliseconds()}
 		if step.needsApproval {
 			input["sandbox_permissions"], input["justification"] = "require_escalated", "May I run this?"
+		}
+		if c.isOld() {
+			return function("exec_command", encode(input))
 		}
 		return cell("exec_command", input)
 	case writing:
 		lines := strings.ReplaceAll(strings.TrimSuffix(step.text, "\n"), "\n", "\n+")
-		return cell("apply_patch", "*** Begin Patch\n*** Add File: "+step.path+"\n+"+lines+"\n*** End Patch")
+		return c.patch("*** Begin Patch\n*** Add File: " + step.path + "\n+" + lines + "\n*** End Patch")
 	case patching:
-		return cell("apply_patch", step.text)
+		return c.patch(step.text)
 	case delegating:
 		return function("collaboration.spawn_agent", encode(object{"task_name": "child", "message": subagentTask, "fork_turns": "none"}))
 	default:
@@ -115,9 +137,16 @@ func (codexVendor) tool(step Step) object {
 	}
 }
 
+func (c codexVendor) patch(text string) object {
+	if c.isOld() {
+		return object{"type": "custom_tool_call", "name": "apply_patch", "input": text}
+	}
+	return cell("apply_patch", text)
+}
+
 // cell calls a tool from JavaScript, as Codex's default models do.
 func cell(tool string, input any) object {
-	source := fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\ntext(await tools.%s(%s));", patience.Milliseconds(), tool, encode(input))
+	source := fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\ntext(await tools.%s(%s));", waitTimeout.Milliseconds(), tool, encode(input))
 	return object{"type": "custom_tool_call", "name": "exec", "input": source}
 }
 

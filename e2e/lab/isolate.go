@@ -16,6 +16,7 @@ const (
 	// programsVariable is set only inside the namespaces, and names the folder of Telltale's programs.
 	programsVariable = "TELLTALE_LAB_PROGRAMS"
 	agentsVariable   = "TELLTALE_LAB_AGENTS"
+	versionsVariable = "TELLTALE_LAB_VERSIONS"
 	// cachesVariable names Go's build cache and module cache, one a line.
 	cachesVariable = "TELLTALE_LAB_CACHES"
 )
@@ -35,7 +36,27 @@ var (
 
 // Run runs body in a lab of its own. The test binary starts again inside private namespaces and
 // runs only this test, so call Run once in a test or subtest, and do all the work in body.
+// Labs share nothing but the processor, so they run in parallel.
 func Run(t *testing.T, body func(*Lab)) {
+	t.Helper()
+	Parallel(t)
+	RunAlone(t, body)
+}
+
+// parallelTests holds the tests that Parallel has marked.
+var parallelTests sync.Map
+
+// Parallel is t.Parallel, but may be called twice. A test whose subtests each call Run calls it
+// first; otherwise they run beside each other only.
+func Parallel(t *testing.T) {
+	_, marked := parallelTests.LoadOrStore(t, true)
+	if !marked && !inside() {
+		t.Parallel()
+	}
+}
+
+// RunAlone is Run for a test that takes all of the processor, or needs it. Its parent must not be parallel.
+func RunAlone(t *testing.T, body func(*Lab)) {
 	t.Helper()
 	if inside() {
 		body(open(t))
@@ -60,13 +81,13 @@ func Measure(b *testing.B, body func(*Lab)) {
 	reenter(b, "-test.run=^$", "-test.benchtime=1x", "-test.bench="+onlyTest(b.Name()))
 }
 
-// RunWithPanel is Run for tests that start telltale-panel, which is slow to build.
+// RunWithPanel is RunAlone for tests that start telltale-panel, which is slow to build and draws in software.
 func RunWithPanel(t *testing.T, body func(*Lab)) {
 	t.Helper()
 	if !inside() {
 		need(t, buildPanel)
 	}
-	Run(t, body)
+	RunAlone(t, body)
 }
 
 // UseToolchain lends Go's caches to the programs that start from now on, so that they
@@ -98,7 +119,10 @@ func reenter(t testing.TB, flags ...string) string {
 	cmd.Env = []string{
 		"HOME=" + Home, "USER=dev", "SHELL=/bin/bash", "LANG=C.UTF-8",
 		"PATH=" + programs + ":" + os.Getenv("PATH") + ":/usr/sbin:/sbin",
-		programsVariable + "=" + programs, agentsVariable + "=" + agents, cachesVariable + "=" + need(t, goCaches),
+		programsVariable + "=" + programs,
+		agentsVariable + "=" + agents,
+		versionsVariable + "=" + string(DefaultVersions()),
+		cachesVariable + "=" + need(t, goCaches),
 	}
 	output, err := cmd.CombinedOutput()
 	if err != nil {

@@ -27,8 +27,8 @@ const (
 )
 
 const (
-	// patience bounds every wait. It is long because the agents start slowly on a busy machine.
-	patience     = 90 * time.Second
+	// waitTimeout bounds every wait. It is long because the agents start slowly on a busy machine.
+	waitTimeout  = 90 * time.Second
 	pollInterval = 25 * time.Millisecond
 )
 
@@ -36,6 +36,7 @@ const (
 type Lab struct {
 	t        testing.TB
 	env      []string // added to the environment of every program
+	versions Versions
 	exhibits []exhibit
 }
 
@@ -46,7 +47,7 @@ type exhibit struct {
 }
 
 func open(t testing.TB) *Lab {
-	l := &Lab{t: t}
+	l := &Lab{t: t, versions: DefaultVersions()}
 	t.Cleanup(l.printExhibits)
 	l.exhibit("Telltale's log", func() string {
 		log, _ := os.ReadFile(TelltaleHome.LogPath())
@@ -115,9 +116,9 @@ func (l *Lab) Check(err error) {
 // Eventually waits until the condition holds.
 func (l *Lab) Eventually(what string, holds func() bool) {
 	l.t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(pollInterval) {
+	for deadline := time.Now().Add(waitTimeout); !holds(); time.Sleep(pollInterval) {
 		if time.Now().After(deadline) {
-			l.t.Fatalf("waited %v for %s", patience, what)
+			l.t.Fatalf("waited %v for %s", waitTimeout, what)
 		}
 	}
 }

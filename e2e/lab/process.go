@@ -124,7 +124,7 @@ func (p *Process) Wait() Result {
 	p.lab.t.Helper()
 	select {
 	case <-p.exited:
-	case <-time.After(2 * patience):
+	case <-time.After(2 * waitTimeout):
 		p.lab.t.Fatalf("%s did not exit", p.cmd)
 	}
 	return Result{p.stdout.String(), p.stderr.String(), p.cmd.ProcessState.ExitCode()}
