@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"telltale/internal/shell"
+	"telltale/internal/textutil"
 )
 
 // maxHeard is how much of a prompt is read. What follows is mostly pasted.
@@ -62,15 +63,16 @@ func (p phrase) clauses() []phrase {
 // heard returns the person's own lines at the start of a prompt, without quotations, code or the harness's tagged blocks.
 func heard(prompt string) []string {
 	var lines []string
-	closer := ""
+	var fences textutil.Fences
+	closer := "" // The tag that ends the present block.
 	for line := range strings.Lines(prompt[:min(len(prompt), maxHeard)]) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case closer != "":
 			if strings.Contains(line, closer) {
 				closer = ""
 			}
-		case strings.HasPrefix(line, "```"):
-			closer = "```"
+		case fences.Covers(line):
 		case strings.HasPrefix(line, "<"):
 			tag, _, _ := strings.Cut(strings.ReplaceAll(line[1:], ">", " "), " ")
 			if !strings.Contains(line, "</"+tag) {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"telltale/internal/textutil"
 )
 
 // gap stands in for text that is not scanned, so that the words on either side do not meet.
@@ -22,16 +24,15 @@ var (
 // ownWords drops what a message only quotes or mentions, except inline code.
 func ownWords(message string) string {
 	var kept strings.Builder
-	var fence string
+	var fences textutil.Fences
 	machine := false
 	for line := range strings.Lines(verdictBlock().ReplaceAllString(message, gap)) {
 		text := strings.TrimSpace(line)
-		fenced := fence != ""
-		fence = fenceAfter(fence, text)
+		fenced := fences.Covers(text)
 		if !fenced && (strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "## ")) {
 			machine = strings.EqualFold(strings.TrimRight(text, " :#"), "## Machine Result")
 		}
-		if fenced || fence != "" || machine || strings.HasPrefix(text, ">") {
+		if fenced || machine || strings.HasPrefix(text, ">") {
 			text = gap
 		}
 		kept.WriteString(withoutMentions(text) + "\n")
@@ -63,21 +64,4 @@ func withoutMentions(line string) string {
 		}
 		line = rest
 	}
-}
-
-// fenceAfter returns the code fence that is open after a line, given the one open before it.
-func fenceAfter(open, line string) string {
-	if open != "" {
-		if strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
-			return ""
-		}
-		return open
-	}
-	for _, mark := range []string{"`", "~"} {
-		rest := strings.TrimLeft(line, mark)
-		if length := len(line) - len(rest); length >= 3 && !strings.Contains(rest, "`") {
-			return line[:length]
-		}
-	}
-	return ""
 }
