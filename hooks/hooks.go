@@ -1,10 +1,11 @@
-// Package hooks handles one call from an agent: it signals the monitor, runs the checks and makes one reply.
+// Package hooks handles one call from an agent: it runs the checks, signals the monitor and makes one reply.
 package hooks
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -13,15 +14,21 @@ import (
 	"telltale/hooks/event"
 	"telltale/hooks/gate"
 	"telltale/hooks/guard"
+	"telltale/hooks/internal/session"
 	"telltale/hooks/send"
 	"telltale/internal/home"
 )
 
-// The time that a call may take. Where giving up on an overloaded machine would let a
-// command run unguarded, or lose a rule that the user typed, it gets most of the entry's timeout.
 const (
-	longBudget = 4 * time.Second
-	budget     = 900 * time.Millisecond
+	// timeout is the time that a call may take.
+	timeout = 900 * time.Millisecond
+	// longTimeout is most of the time that the agent allows. It applies where giving up on
+	// an overloaded machine would hold up a harmless command, or lose a rule that the user typed.
+	longTimeout = 4 * time.Second
+	// logTimeout is how long a reply that is already late waits for the log.
+	logTimeout = 50 * time.Millisecond
+
+	maxPayload = 64 << 20
 )
 
 // A check is given every event, and picks its own by name and setting.
@@ -30,33 +37,41 @@ type check struct {
 	run  func(event.Call) event.Answer
 }
 
-// checks lists them in the order that they run. The report is last, to learn whether a gate blocked the stop.
-func checks() []check {
-	return []check{
-		{"guard", guard.Check},
+// checks are those of one call. The guard is apart, since nothing may delay it and its failure is an answer too.
+type checks struct {
+	guard  func(event.Call) event.Answer
+	others []check
+}
+
+// Request is one call, as the command line gives it.
+type Request struct {
+	// Caller is the agent that calls, and Agents are all that have hooks.
+	Caller event.Agent
+	Agents []event.Agent
+	// Named is the event that the hook's entry names, if it names one.
+	Named   event.Name
+	Payload io.Reader
+}
+
+// Handle returns what the hook should print, which is usually nothing.
+// It may leave a late check running, so the program must exit afterwards.
+func Handle(request Request) []byte {
+	// The report is last, to learn whether a gate blocked the stop.
+	return handle(request, checks{guard: guard.Check, others: []check{
+		{"session start", session.NoteStart},
 		{"secret scan", guard.ScanSecrets},
 		{"gate", gate.Check},
 		{"brief", brief.Check},
 		{"report", writeReport},
-	}
+	}})
 }
 
-// Handle returns what the hook should print for a payload, which is usually nothing.
-// It may leave a late check running, so the program must exit afterwards.
-func Handle(agent event.Agent, all []event.Agent, input io.Reader) []byte {
-	return handle(agent, all, input, checks())
-}
-
-// handle does all the work on one other goroutine, which it abandons at the deadline.
-// A goroutine and a timer for each step would cost a tenth of the whole call.
-func handle(agent event.Agent, all []event.Agent, input io.Reader, checks []check) []byte {
-	r := &run{agent: agent, all: all, began: time.Now(), timer: time.NewTimer(longBudget)}
+// handle does all the work on another goroutine, which it abandons at the deadline.
+func handle(request Request, checks checks) []byte {
+	r := &run{request: request, began: time.Now(), timer: time.NewTimer(longTimeout)}
 	defer r.timer.Stop()
 	done := make(chan []byte, 1)
-	go func() {
-		growStack(false)
-		done <- r.work(input, checks)
-	}()
+	go func() { done <- r.work(checks) }()
 	select {
 	case reply := <-done:
 		return reply
@@ -67,93 +82,156 @@ func handle(agent event.Agent, all []event.Agent, input io.Reader, checks []chec
 
 // run is one call, from payload to reply.
 type run struct {
-	agent event.Agent
-	all   []event.Agent
-	began time.Time
-	timer *time.Timer
+	request Request
+	began   time.Time
+	timer   *time.Timer
 	// progress is nil until the payload has been read.
 	progress atomic.Pointer[progress]
 }
 
 // progress is the step that is under way, and the call with the answers so far.
 type progress struct {
-	step string
-	call event.Call
+	step    string
+	call    event.Call
+	guarded bool
 }
 
-func (r *run) work(input io.Reader, checks []check) []byte {
+func (r *run) work(checks checks) []byte {
 	var call event.Call
-	if err := shielded(func() (err error) { call, err = r.prepare(input); return err }); err != nil {
-		return r.agent.Complaint(err)
+	err := shielded(func() (err error) {
+		call, err = r.receive()
+		return err
+	})
+	if err != nil {
+		return r.request.Caller.Complaint(err)
 	}
 	r.timer.Reset(time.Until(call.Deadline))
 
-	// The monitor takes the signal in while the checks run.
-	// A notify program needs no trust, so it must not pass for proof that hooks arrive.
+	r.attempt(progress{step: "settings", call: call}, func() error {
+		call.Settings, _ = call.Home.Settings() // A damaged file gives the defaults, guard included; doctor reports it.
+		return nil
+	})
+	call = call.Share()
+	guarded := r.attempt(progress{step: "guard", call: call}, func() error {
+		call.Earlier = checks.guard(call)
+		return nil
+	})
+	if !guarded {
+		call.Earlier = guard.Unreadable(call, "the guard failed")
+	}
+
+	// The monitor takes the signal in while the other checks run.
 	var confirm func() error
-	if call.Name != event.Notify {
-		r.step("signal", call, func() (err error) { confirm, err = send.Post(call.Home, call.Event); return err })
-	}
-	for _, c := range checks {
-		r.step(c.name, call, func() error { call.Earlier = call.Earlier.Merge(c.run(call)); return nil })
-	}
-	if confirm != nil {
-		r.step("signal", call, func() error {
-			denial, denied := call.Denied(call.Earlier)
-			if err := confirm(); err != nil || !denied {
-				return err
-			}
-			return send.Send(call.Home, denial)
+	r.step("signal", call, func() (err error) {
+		confirm, err = post(call)
+		return err
+	})
+	for _, check := range checks.others {
+		r.step(check.name, call, func() error {
+			call.Earlier = call.Earlier.Merge(check.run(call))
+			return nil
 		})
 	}
-	return call.Caller.Reply(call.Event, call.Earlier)
+	if confirm != nil {
+		r.step("signal", call, func() error { return confirmAndTellDenial(call, confirm) })
+	}
+	return call.Reply()
 }
 
-func (r *run) prepare(input io.Reader) (event.Call, error) {
-	e, err := receive(r.agent, input)
+// receive reads the payload. The call has the default settings.
+func (r *run) receive() (event.Call, error) {
+	payload, err := readPayload(r.request.Payload)
+	if err != nil {
+		return event.Call{}, err
+	}
+	e, err := r.request.Caller.Decode(payload, r.request.Named)
 	if err != nil {
 		return event.Call{}, err
 	}
 	dir, err := home.Find()
 	if err != nil {
-		return event.Call{}, err
+		// The guard needs no home, and nothing can be read or stored below this one.
+		dir = os.DevNull
 	}
-	settings, _ := dir.Settings() // A damaged file gives the defaults, guard included; doctor reports it.
-	call := event.Call{Event: e, Caller: r.agent, Agents: r.all, Home: dir, Settings: settings, Log: dir.Logger(), Deadline: r.began.Add(budget)}
+	deadline := r.began.Add(timeout)
 	if e.Name == event.PreToolUse || e.Name == event.UserPromptSubmit {
-		call.Deadline = r.began.Add(longBudget)
+		deadline = r.began.Add(longTimeout)
 	}
-	return call.Share(), nil
+	return event.Call{
+		Event:    e,
+		Caller:   r.request.Caller,
+		Agents:   r.request.Agents,
+		Home:     dir,
+		Settings: home.Defaults(),
+		Log:      dir.Logger(),
+		Deadline: deadline,
+	}, nil
 }
 
-func (r *run) step(name string, call event.Call, work func() error) {
-	r.progress.Store(&progress{name, call})
-	if err := shielded(work); err != nil && !errors.Is(err, send.ErrNoMonitor) {
-		call.Log.Error("a step of the hook failed", "step", name, "event", call.Name, "cause", err)
+func readPayload(input io.Reader) ([]byte, error) {
+	payload, err := io.ReadAll(io.LimitReader(input, maxPayload+1))
+	if len(payload) > maxPayload {
+		_, _ = io.Copy(io.Discard, input) // Otherwise the agent would see a broken pipe.
+		return nil, fmt.Errorf("the payload is over %d MiB", maxPayload>>20)
 	}
+	return payload, err
+}
+
+// post sends the call's signal. Confirm is nil if none was sent.
+func post(call event.Call) (confirm func() error, err error) {
+	// A notify program needs no approval, so it must not pass for proof that hooks arrive.
+	if call.Name == event.Notify {
+		return nil, nil
+	}
+	return send.Post(call.Home, call.Event)
+}
+
+func confirmAndTellDenial(call event.Call, confirm func() error) error {
+	if err := confirm(); err != nil {
+		return err
+	}
+	if denial, denied := call.Denied(call.Earlier); denied {
+		return send.Send(call.Home, denial)
+	}
+	return nil
+}
+
+// step is attempt, for what comes after the guard.
+func (r *run) step(name string, call event.Call, work func() error) {
+	r.attempt(progress{step: name, call: call, guarded: true}, work)
+}
+
+// attempt does one step, and logs its error or its panic.
+func (r *run) attempt(now progress, work func() error) (succeeded bool) {
+	r.progress.Store(&now)
+	err := shielded(work)
+	if err != nil && !errors.Is(err, send.ErrNoMonitor) {
+		now.call.Log.Error("a step of the hook failed", "step", now.step, "event", now.call.Name, "cause", err)
+	}
+	return err == nil
 }
 
 // giveUp replies with what the checks have said so far.
 func (r *run) giveUp() []byte {
 	reached := r.progress.Load()
 	if reached == nil {
-		return r.agent.Complaint(errors.New("the payload never ended"))
+		return r.request.Caller.Complaint(errors.New("the payload never ended"))
 	}
 	call := reached.call
-	call.Log.Error("a step of the hook took too long", "step", reached.step, "event", call.Name)
-	return call.Caller.Reply(call.Event, call.Earlier)
-}
-
-// growStack makes the runtime enlarge the stack once, while there is nothing on it. Doubling it
-// under deep calls means reading their tables in from the program's file. Call it with false.
-//
-//go:noinline
-func growStack(use bool) byte {
-	if use {
-		var frame [48 << 10]byte
-		return frame[time.Now().Nanosecond()%len(frame)]
+	if !reached.guarded {
+		call.Earlier = guard.Unreadable(call, "the guard ran out of time")
 	}
-	return 0
+	// What held the step up may be the disk that the log is on.
+	logged := make(chan struct{})
+	go func() {
+		call.Log.Error("a step of the hook took too long", "step", reached.step, "event", call.Name)
+		close(logged)
+	}()
+	select {
+	case <-logged:
+	case <-time.After(logTimeout):
+	}
+	return call.Reply()
 }
 
 // shielded turns a panic into an error.

@@ -5,14 +5,20 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
+	"time"
 
+	"telltale/agents"
 	"telltale/agents/claude"
 	"telltale/agents/codex"
 	"telltale/hooks/event"
+	"telltale/hooks/guard"
+	"telltale/hooks/internal/session"
 	"telltale/internal/home"
 	"telltale/sessions"
 )
@@ -28,6 +34,7 @@ func newHome(t testing.TB) home.Dir {
 	}
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	t.Setenv("TELLTALE_HOME", dir)
+	t.Setenv("HOME", "/home/dev")
 	return home.Dir(dir)
 }
 
@@ -44,12 +51,16 @@ func answering(answer event.Answer) check {
 	return check{"test", func(event.Call) event.Answer { return answer }}
 }
 
-func reply(payload string, checks ...check) string {
-	return string(handle(claude.Agent().ForHooks(), nil, strings.NewReader(payload), checks))
+func fromClaude(payload io.Reader) Request {
+	return Request{Caller: claude.Agent().ForHooks(), Payload: payload}
+}
+
+func reply(payload string, others ...check) string {
+	return string(handle(fromClaude(strings.NewReader(payload)), checks{guard: guard.Check, others: others}))
 }
 
 func logOf(dir home.Dir) string {
-	log, _ := os.ReadFile(dir.LogPath())
+	log, _ := home.ReadText(dir.LogPath())
 	return string(log)
 }
 
@@ -71,7 +82,8 @@ func TestSignalsReachTheMonitorInOrder(t *testing.T) {
 	})
 	go http.Serve(listen(t, dir), monitor) //nolint:errcheck // It ends with the listener.
 
-	Handle(codex.Agent().ForHooks(), nil, strings.NewReader(`{"type": "agent-turn-complete", "thread-id": "s1"}`))
+	notice := strings.NewReader(`{"type": "agent-turn-complete", "thread-id": "s1"}`)
+	Handle(Request{Caller: codex.Agent().ForHooks(), Payload: notice})
 	reply(toolCall, answering(event.Answer{Decision: event.Deny}))
 	got := []sessions.SignalKind{<-kinds, <-kinds}
 	if !slices.Equal(got, []sessions.SignalKind{sessions.CallStarted, sessions.CallRefused}) {
@@ -118,11 +130,76 @@ func TestHangKeepsTheEarlierAnswers(t *testing.T) {
 	})
 }
 
+func TestGuardThatFailsLetsNothingThrough(t *testing.T) {
+	newHome(t)
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan event.Answer)
+		defer close(release)
+		for name, broken := range map[string]func(event.Call) event.Answer{
+			"hangs":  func(event.Call) event.Answer { return <-release },
+			"panics": func(event.Call) event.Answer { panic("PRIVATE") },
+		} {
+			for want, agent := range map[string]agents.Agent{`"ask"`: claude.Agent(), `"deny"`: codex.Agent()} {
+				request := Request{Caller: agent.ForHooks(), Payload: strings.NewReader(toolCall)}
+				got := string(handle(request, checks{guard: broken}))
+				if !strings.Contains(got, want) || !strings.Contains(got, "unreadable") {
+					t.Errorf("when the guard %s, %s gets %q", name, agent.ID, got)
+				}
+			}
+		}
+	})
+}
+
+func TestGuardComesBeforeTheSignal(t *testing.T) {
+	listener := listen(t, newHome(t)).(*net.UnixListener)
+	handle(fromClaude(strings.NewReader(toolCall)), checks{guard: func(event.Call) event.Answer {
+		_ = listener.SetDeadline(time.Now().Add(10 * time.Millisecond))
+		if _, err := listener.Accept(); err == nil {
+			t.Error("the signal was sent first")
+		}
+		return event.Answer{}
+	}})
+}
+
+func TestNoBlockingFileStopsTheGuard(t *testing.T) {
+	memo := session.Digest("claude:s1") + ".json"
+	for _, name := range []string{
+		"token", "settings.json", "telltale.log", "signals.json", ".signals.json.lock", "memos", "memos/" + memo,
+	} {
+		dir := newHome(t)
+		listen(t, dir) // A monitor that does not answer gives the hook something to log.
+		if err := home.WriteFile(dir.SettingsPath(), []byte(`{"brief": true}`)); err != nil {
+			t.Fatal(err)
+		}
+		_ = os.MkdirAll(filepath.Dir(dir.Path(name)), 0o700)
+		_ = os.Remove(dir.Path(name))
+		if err := syscall.Mkfifo(dir.Path(name), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got := string(Handle(fromClaude(strings.NewReader(strings.Replace(toolCall, "go test ./...", "rm -rf ~", 1)))))
+		if !strings.Contains(got, `"deny"`) || strings.Contains(logOf(dir), "took too long") {
+			t.Errorf("with a pipe at %s, got %q, and the log says %q", name, got, logOf(dir))
+		}
+	}
+}
+
+func TestQuestionIsOnlyForAPerson(t *testing.T) {
+	newHome(t)
+	t.Setenv("CLAUDE_CODE_SESSION_ATTENDED", "")
+	ask := answering(event.Answer{Decision: event.Ask, Reason: "for the model", Question: "for the person"})
+	for entrypoint, want := range map[string]string{"cli": "for the person", "sdk-cli": "for the model"} {
+		t.Setenv("CLAUDE_CODE_ENTRYPOINT", entrypoint)
+		if got := reply(toolCall, ask); !strings.Contains(got, want) {
+			t.Errorf("under %s, got %q", entrypoint, got)
+		}
+	}
+}
+
 func TestInputThatNeverEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		input, agent := io.Pipe()
 		defer agent.Close()
-		if got := Handle(claude.Agent().ForHooks(), nil, input); !strings.Contains(string(got), "never ended") {
+		if got := Handle(fromClaude(input)); !strings.Contains(string(got), "never ended") {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -156,7 +233,7 @@ func BenchmarkHandle(b *testing.B) {
 	for name, payload := range map[string]string{"command": toolCall, "20MB": write} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Handle(claude.Agent().ForHooks(), nil, strings.NewReader(payload))
+				Handle(fromClaude(strings.NewReader(payload)))
 			}
 		})
 	}

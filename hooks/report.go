@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -18,28 +16,22 @@ import (
 	"telltale/verdict/report"
 )
 
-// How long before the hook's deadline each stage must be over, and how much of a log can be read in that time.
-const (
-	waitMargin = 350 * time.Millisecond
-	readMargin = 250 * time.Millisecond
-	diffMargin = 170 * time.Millisecond
-	hookTail   = 16 << 20
-)
+// diffMargin is how long before the hook's deadline the diff must have been read.
+const diffMargin = 170 * time.Millisecond
 
 // writeReport writes the session's report when a turn stops, and tells the user of it. It never blocks.
 func writeReport(call event.Call) event.Answer {
-	if call.Name != event.Stop && call.Name != event.Notify || !call.Settings.Reports || call.Caller.Logs == nil {
-		return event.Answer{}
-	}
-	// The agent has been sent back to work, so this answer is not its last.
-	if call.Earlier.Decision == event.Deny && !call.StopHookActive {
+	stops := call.Name == event.Stop || call.Name == event.Notify
+	// If the agent has been sent back to work, this answer is not its last.
+	sentBack := call.Earlier.Decision == event.Deny && !call.StopHookActive
+	if !stops || sentBack || !call.Settings.Reports {
 		return event.Answer{}
 	}
 	repo, ok := git.Find(call.Cwd)
 	if !ok {
 		return event.Answer{}
 	}
-	notice, err := atStop(call, repo)
+	notice, err := saveReport(call, repo)
 	if err != nil {
 		call.Log.Warn("no report was written", "agent", call.Agent, "cause", err)
 		// Only a notice of success has a path in it.
@@ -52,8 +44,8 @@ func writeReport(call event.Call) event.Answer {
 	return event.Answer{Notice: "Telltale: " + notice}
 }
 
-// atStop returns what there is to tell the user, if anything.
-func atStop(call event.Call, repo git.Repo) (string, error) {
+// saveReport returns what there is to tell the user, if anything.
+func saveReport(call event.Call, repo git.Repo) (notice string, err error) {
 	shown, err := ownEvidence(call, repo)
 	if err != nil || shown == nil || !shown.Active() {
 		return "", err
@@ -72,7 +64,7 @@ func atStop(call event.Call, repo git.Repo) (string, error) {
 	if len(r.Claims) == 0 && news == 0 && call.Settings.ReportNotice != home.NoticeAlways {
 		return "", nil
 	}
-	notice := r.Headline() + "."
+	notice = r.Headline() + "."
 	if news == 1 {
 		notice += " 1 new finding in the diff."
 	} else if news > 1 {
@@ -89,19 +81,14 @@ func ownEvidence(call event.Call, repo git.Repo) (*verdict.Evidence, error) {
 	if !transcript.PlainID(call.Session) {
 		return nil, report.ErrUnfitID
 	}
-	log := logPathOf(call)
-	if log == "" {
+	shown, err := call.Evidence()
+	if errors.Is(err, event.ErrNoLog) {
 		return nil, nil
 	}
-	source := report.SourceAt(call.Caller.Logs, log)
-	source.Tail, source.Answer, source.Turn, source.WaitUntil = hookTail, call.LastMessage, call.Turn, call.Deadline.Add(-waitMargin)
-	ctx, cancel := context.WithDeadline(context.Background(), call.Deadline.Add(-readMargin))
-	defer cancel()
-	shown, err := verdict.Load(ctx, source)
 	if err != nil {
 		return nil, fmt.Errorf("the session's log could not be opened: %w", err)
 	}
-	header, err := report.Identify(log, call.Caller.Logs)
+	header, err := report.Identify(call.LogPath(), call.Caller.Logs)
 	if err != nil {
 		return shown, nil // Nothing has been written to it yet, and the report says so.
 	}
@@ -113,17 +100,4 @@ func ownEvidence(call event.Call, repo git.Repo) (*verdict.Evidence, error) {
 		return nil, errors.New("the log is another session's")
 	}
 	return shown, nil
-}
-
-// logPathOf is "" for a thread that keeps no log, such as one in which the agent thinks of a title.
-func logPathOf(call event.Call) string {
-	if call.Name == event.Stop {
-		return call.Transcript
-	}
-	for _, dir := range call.Caller.Homes.Dirs(call.Settings) {
-		if names := call.Caller.Logs.Find(os.DirFS(dir), call.Session); len(names) > 0 {
-			return filepath.Join(dir, names[0])
-		}
-	}
-	return ""
 }

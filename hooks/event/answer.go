@@ -7,6 +7,8 @@ type Answer struct {
 	Decision Decision
 	// Reason tells the model why, with a Decision.
 	Reason string
+	// Question is the Reason as written for a person, if that differs.
+	Question string
 	// Rule is the guard rule behind the Decision, for the session's card.
 	Rule string
 	// Context is for the model, and stops nothing.
@@ -29,9 +31,12 @@ const (
 func (a Answer) Merge(later Answer) Answer {
 	switch {
 	case later.Decision > a.Decision:
-		a.Decision, a.Reason, a.Rule = later.Decision, later.Reason, later.Rule
+		a.Decision, a.Rule = later.Decision, later.Rule
+		a.Reason, a.Question = later.Reason, later.Question
 	case later.Decision == a.Decision:
-		a.Reason, a.Rule = join(a.Reason, "\n\n", later.Reason), cmp.Or(a.Rule, later.Rule)
+		a.Reason = join(a.Reason, "\n\n", later.Reason)
+		a.Question = join(a.Question, "\n\n", later.Question)
+		a.Rule = cmp.Or(a.Rule, later.Rule)
 	}
 	a.Context = join(a.Context, "\n\n", later.Context)
 	a.Notice = join(a.Notice, "\n", later.Notice)

@@ -11,6 +11,7 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/shell"
 	"telltale/sessions"
+	"telltale/verdict"
 )
 
 // Call is what every check is given.
@@ -35,6 +36,7 @@ type Call struct {
 type sharedWork struct {
 	env      func() shell.Env
 	commands func() ([]shell.Command, error)
+	evidence func() (*verdict.Evidence, error)
 }
 
 // Share returns the call with its slow methods working at most once among all its copies.
@@ -43,7 +45,18 @@ func (c Call) Share() Call {
 	c.once = &sharedWork{}
 	c.once.env = sync.OnceValue(c.findEnv)
 	c.once.commands = sync.OnceValues(c.parse)
+	c.once.evidence = sync.OnceValues(c.loadEvidence)
 	return c
+}
+
+// Reply encodes the answers so far for the agent.
+func (c Call) Reply() []byte {
+	answer := c.Earlier
+	// With no person there, the text of a question goes to the model.
+	if answer.Decision == Ask && answer.Question != "" && c.CanAsk && !c.Caller.Hooks.Headless(c) {
+		answer.Reason = answer.Question
+	}
+	return c.Caller.Reply(c.Event, answer)
 }
 
 // Traits are those of the agent that made the call.

@@ -43,7 +43,7 @@ type Event struct {
 	// CanAsk is set if the agent would put a hook's question to a person.
 	CanAsk bool
 
-	// Source is why a session started, in the agent's own words.
+	// Source is why a session started: startup, resume, clear, compact or fork.
 	Source string
 	Prompt string
 	// Automatic is set when the agent's harness caused the event: a task notice sent as a prompt, or a compaction.

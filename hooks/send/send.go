@@ -2,18 +2,21 @@
 package send
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net"
+	"net/http"
+	"strconv"
 	"time"
 
 	"telltale/hooks/event"
 	"telltale/internal/home"
 )
 
-// sendPatience is how long a stopped or wedged monitor can hold up an agent, for each signal.
-const sendPatience = 60 * time.Millisecond
+// sendTimeout is how long a stopped or wedged monitor can hold up an agent, for each signal.
+const sendTimeout = 60 * time.Millisecond
 
 // SentHeader dates a signal, in milliseconds since 1970.
 const SentHeader = "Telltale-Sent"
@@ -31,42 +34,49 @@ func Send(dir home.Dir, e event.Event) error {
 }
 
 // Post strips an event and posts it to the monitor. Calling confirm waits for the answer, which keeps
-// a session's signals in order. The request is written by hand: an http.Client's
-// set-up would cost more than the rest of the hook call.
+// a session's signals in order.
 func Post(dir home.Dir, e event.Event) (confirm func() error, err error) {
 	// Connecting to a Unix socket succeeds or fails at once.
 	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: dir.Socket()})
 	if err != nil {
 		return nil, ErrNoMonitor
 	}
-	body := e.Strip()
-	request := fmt.Appendf(nil, "POST /v1/signal?agent=%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n", e.Agent)
-	request = fmt.Appendf(request, "%s: %d\r\n", SentHeader, time.Now().UnixMilli())
-	if token, _ := dir.Token(); token != "" { // Without one the signal still changes the colour.
-		request = fmt.Appendf(request, "Authorization: Bearer %s\r\n", token)
-	}
-	request = fmt.Appendf(request, "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
-
-	if err = conn.SetWriteDeadline(time.Now().Add(sendPatience)); err == nil {
-		_, err = conn.Write(request)
-	}
-	if err != nil {
+	if err := writeSignal(conn, dir, e); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	return func() error { return errors.Join(accepted(conn), conn.Close()) }, nil
+	return func() error { return errors.Join(readAnswer(conn), conn.Close()) }, nil
 }
 
-func accepted(conn net.Conn) error {
-	if err := conn.SetReadDeadline(time.Now().Add(sendPatience)); err != nil {
+func writeSignal(conn net.Conn, dir home.Dir, e event.Event) error {
+	url := "http://localhost/v1/signal?agent=" + string(e.Agent)
+	request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(e.Strip())) //nolint:noctx // The connection has a deadline.
+	if err != nil {
 		return err
 	}
-	const want = "HTTP/1.1 204"
-	status := make([]byte, len(want))
-	if _, err := io.ReadFull(conn, status); err != nil {
+	request.Close = true
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(SentHeader, strconv.FormatInt(time.Now().UnixMilli(), 10))
+	// Without a token the signal still changes the colour.
+	if token, _ := dir.Token(); token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	if err := conn.SetWriteDeadline(time.Now().Add(sendTimeout)); err != nil {
 		return err
 	}
-	if string(status) != want {
-		return fmt.Errorf("the monitor answered %q", status)
+	return request.Write(conn)
+}
+
+func readAnswer(conn net.Conn) error {
+	if err := conn.SetReadDeadline(time.Now().Add(sendTimeout)); err != nil {
+		return err
+	}
+	answer, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil {
+		return err
+	}
+	defer answer.Body.Close()
+	if answer.StatusCode != http.StatusNoContent {
+		return fmt.Errorf("the monitor answered %d", answer.StatusCode)
 	}
 	return nil
 }

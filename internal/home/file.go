@@ -9,12 +9,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
 	"time"
-
-	"telltale/internal/fsutil"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
+
+	"telltale/internal/fsutil"
 )
 
 const (
@@ -29,12 +32,10 @@ func ReadText(path string) ([]byte, error) { return fsutil.ReadText(path, maxTex
 // WriteFile replaces a file atomically, creating its folder if need be. It writes
 // through a link and keeps the file's mode; a new file is private to the user.
 func WriteFile(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
+	path = Destination(path)
 	err := renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 	// The temporary file's name means nothing to the user, and would make each failure look like a new one.
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -43,15 +44,50 @@ func WriteFile(path string, data []byte) error {
 	return err
 }
 
+// Destination is the file that a write to path changes. It follows links, even to a file that does not exist yet.
+func Destination(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		path = filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path))
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+	return path
+}
+
+// Unfinished lists the hidden copies of a file that a killed WriteFile left.
+// They end in a random number of 63 bits, which is longer than any date that a person might add.
+func Unfinished(path string) []string {
+	const fewestDigits = 15
+	path = Destination(path)
+	prefix := filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
+	siblings, _ := fsutil.List(filepath.Dir(path))
+	return slices.DeleteFunc(siblings, func(sibling string) bool {
+		number, ok := strings.CutPrefix(sibling, prefix)
+		return !ok || len(number) < fewestDigits || strings.Trim(number, "0123456789") != ""
+	})
+}
+
+// LockPath is the file that is locked while another is changed.
+func LockPath(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock")
+}
+
 // locked runs change while no other process is changing path.
 func locked(path string, change func() error) error {
-	folder, name := filepath.Split(path)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
-	lock := flock.New(filepath.Join(folder, "."+name+".lock"))
+	// Without O_NONBLOCK, opening a pipe waits for a writer.
+	lock := flock.New(LockPath(path), flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NONBLOCK))
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return fmt.Errorf("cannot lock %s: %w", path, err)
 	}

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	osuser "os/user"
 	"path/filepath"
 	"strings"
+
+	"telltale/internal/textutil"
 )
 
 // Dir is the absolute path of a Telltale home.
@@ -23,11 +26,26 @@ func Find() (Dir, error) {
 		abs, err := filepath.Abs(Expand(dir))
 		return Dir(abs), err
 	}
-	user, err := os.UserHomeDir()
+	user, err := User()
 	if err != nil {
 		return "", fmt.Errorf("%w; set HOME or TELLTALE_HOME", err)
 	}
 	return Dir(filepath.Join(user, ".telltale")), nil
+}
+
+// currentUser is a variable so that a test need not depend on the machine's accounts.
+var currentUser = osuser.Current
+
+// User is the user's home folder. An agent may run its hooks with no HOME, and a shell then asks the user database too.
+func User() (string, error) {
+	if dir := os.Getenv("HOME"); dir != "" {
+		return dir, nil
+	}
+	account, err := currentUser()
+	if err != nil || account.HomeDir == "" {
+		return "", errors.New("the user's home folder is unknown")
+	}
+	return account.HomeDir, nil
 }
 
 // aroundProgram tells the hooks' copy from /usr/bin/telltale by the token beside its bin folder.
@@ -81,10 +99,14 @@ func Native() bool { return os.Getenv("TELLTALE_NATIVE") != "off" }
 
 // Expand replaces a leading ~ with the user's home folder.
 func Expand(path string) string {
-	if user, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return filepath.Join(user, path[1:])
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return path
 	}
-	return path
+	user, err := User()
+	if err != nil {
+		return path
+	}
+	return filepath.Join(user, path[1:])
 }
 
 // Resolve follows the links in a path, if it exists.
@@ -95,10 +117,14 @@ func Resolve(path string) string {
 	return filepath.Clean(path)
 }
 
-// Abbreviate is the reverse of Expand, for display.
+// Abbreviate is the reverse of Expand.
 func Abbreviate(path string) string {
-	if user, err := os.UserHomeDir(); err == nil && (path == user || strings.HasPrefix(path, user+"/")) {
-		return "~" + path[len(user):]
+	user, err := User()
+	if err != nil || path != user && !strings.HasPrefix(path, user+"/") {
+		return path
 	}
-	return path
+	return "~" + path[len(user):]
 }
+
+// Display is a path as people are shown it: abbreviated, on one line, and safe for a terminal.
+func Display(path string) string { return textutil.Flat(Abbreviate(path)) }

@@ -2,8 +2,11 @@ package home
 
 import (
 	"errors"
+	"io/fs"
 	"log/slog"
 	"os"
+
+	"telltale/internal/fsutil"
 )
 
 // maxLogSize caps the log. One older file of this size is kept beside it.
@@ -23,7 +26,11 @@ type cappedLog string
 
 func (l cappedLog) Write(line []byte) (int, error) {
 	path := string(l)
-	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return 0, &fs.PathError{Op: "cannot write", Path: path, Err: fsutil.ErrNotRegular}
+	}
+	if err == nil && info.Size() > maxLogSize {
 		if err := os.Rename(path, path+".1"); err != nil {
 			return 0, err
 		}

@@ -5,13 +5,18 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"telltale/internal/fsutil"
 )
 
-const tokenFile = "token"
+const (
+	tokenFile = "token"
+	maxToken  = 4 << 10
+)
 
 // Token reads the secret that proves a request comes from this user.
 func (d Dir) Token() (string, error) {
-	token, err := os.ReadFile(d.Path(tokenFile))
+	token, err := fsutil.Read(d.Path(tokenFile), maxToken)
 	return strings.TrimSpace(string(token)), err
 }
 

@@ -1,22 +1,34 @@
-// Package session is what the gates and the brief know about the session that made a hook call.
+// Package session is what the checks know about the session that made a hook call.
 package session
 
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
 	"time"
 
 	"telltale/hooks/event"
+	"telltale/internal/fsutil"
 	"telltale/internal/home"
 )
 
 // MaxAge is how long anything about a session is kept.
 const MaxAge = 30 * 24 * time.Hour
 
+// MemoFolder is where the memos are, in Telltale's home.
+const MemoFolder = "memos"
+
+const maxMemos = 500
+
 // Memo carries a session's state from one hook call to the next.
 type Memo struct {
+	// Began is when the session started, if a hook saw that.
+	Began time.Time `json:"began,omitzero"`
 	// Paused is set from "telltale off" to "telltale on".
 	Paused bool   `json:"paused,omitempty"`
 	Mode   string `json:"mode,omitempty"`
@@ -36,14 +48,16 @@ func Load(call event.Call) (Memo, error) { return file(call).Load() }
 // Update changes the session's memo and returns it as it was. A change that changes nothing writes nothing.
 func Update(call event.Call, change func(*Memo)) (before Memo, err error) {
 	stored := file(call)
-	if before, err = stored.Load(); err != nil {
+	before, err = stored.Load()
+	if err != nil {
 		return before, err
 	}
 	after := before
-	if change(&after); after == before {
+	change(&after)
+	if after == before {
 		return before, nil
 	}
-	if _, err := os.Stat(stored.Path); err != nil {
+	if !fsutil.Exists(stored.Path) {
 		prune(filepath.Dir(stored.Path))
 	}
 	err = stored.Update(func(memo *Memo) error {
@@ -54,6 +68,22 @@ func Update(call event.Call, change func(*Memo)) (before Memo, err error) {
 	return before, err
 }
 
+// NoteStart is a check that only notes when a new session began. A resumed one began earlier.
+func NoteStart(call event.Call) event.Answer {
+	if call.Name != event.SessionStart || !slices.Contains([]string{"startup", "clear", "fork"}, call.Source) {
+		return event.Answer{}
+	}
+	_, err := Update(call, func(m *Memo) {
+		if m.Began.IsZero() {
+			m.Began = time.Now().UTC()
+		}
+	})
+	if err != nil {
+		call.Log.Error("the session's start was not noted", "cause", err)
+	}
+	return event.Answer{}
+}
+
 // Digest stands for a text without keeping it, and is safe in a file's name.
 func Digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
@@ -61,15 +91,31 @@ func Digest(text string) string {
 }
 
 func file(call event.Call) home.File[Memo] {
-	return home.File[Memo]{Path: call.Home.Path("memos", Digest(string(call.ID()))+".json"), Version: 1}
+	return home.File[Memo]{Path: call.Home.Path(MemoFolder, Digest(string(call.ID()))+".json"), Version: 1}
 }
 
-// prune does what it can: whatever it misses, the next new session finds.
+// prune makes room for one more memo. It looks at a bounded number: whatever it misses, the next new session finds.
 func prune(folder string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > MaxAge {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
+	dir, err := os.OpenFile(folder, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return
+	}
+	defer dir.Close()
+	files, _ := dir.Readdir(4 * maxMemos)
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	memos := 0
+	for _, file := range files {
+		path := filepath.Join(folder, file.Name())
+		isMemo := !strings.HasPrefix(file.Name(), ".")
+		if isMemo {
+			memos++
+		}
+		switch {
+		case time.Since(file.ModTime()) > MaxAge:
+			_ = os.Remove(path)
+		case isMemo && memos >= maxMemos:
+			_ = os.Remove(path)
+			_ = os.Remove(home.LockPath(path))
 		}
 	}
 }
