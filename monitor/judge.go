@@ -64,8 +64,11 @@ func (j *judge) run(ctx context.Context, tell func(sessions.Fact)) {
 }
 
 // verdictOn gives no verdict where it cannot read the answer, since it cannot know that anything was claimed.
-func verdictOn(ctx context.Context, all agents.List, ended sessions.Ended) sessions.Judged {
-	judged := sessions.Judged{ID: ended.ID, Turn: ended.Turn.Ended}
+func verdictOn(ctx context.Context, all agents.List, ended sessions.Ended) (judged sessions.Judged) {
+	judged = sessions.Judged{ID: ended.ID, Turn: ended.Turn.Ended}
+	// A log is other people's text, and a fault in reading one must not end the monitor.
+	// The turn is then left without a verdict, and `telltale report` shows the fault.
+	defer func() { _ = recover() }()
 	agent, _ := all.Find(ended.ID.Agent())
 	if agent.Logs == nil {
 		return judged
@@ -79,8 +82,6 @@ func verdictOn(ctx context.Context, all agents.List, ended sessions.Ended) sessi
 	if err != nil || found.Began.After(ended.Turn.Ended) {
 		return judged
 	}
-	if worst, ok := found.Worst(); ok {
-		judged.Verdict, judged.Claim = worst.Verdict, worst.Kind
-	}
+	judged.Judgement = found.Judgement()
 	return judged
 }
