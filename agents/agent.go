@@ -3,6 +3,7 @@
 package agents
 
 import (
+	"telltale/detect"
 	"telltale/hooks/event"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -17,10 +18,18 @@ type Agent struct {
 	Homes home.AgentHomes
 	// Settings are the agent's own keys, besides the one that lists its homes.
 	Settings []home.Key
+	// NewFinder makes what finds its sessions.
+	NewFinder func(detect.Env) detect.Finder
 	// Logs reads its logs. Without it there are no verdicts and no reports.
 	Logs transcript.Format
 	// Hooks reads its hook calls and answers them. Without it there is no guard, scan, gate or brief.
 	Hooks event.Protocol
+	// Focus reaches the sessions that have no window of their own process.
+	Focus Focus
+	// Resume gives the program and arguments that continue a session.
+	Resume func(session string) []string
+	// Caller gives the session that this process was started from, or "".
+	Caller func(homes []string) string
 }
 
 // ForHooks is the agent as a hook call sees it.

@@ -1,4 +1,4 @@
-package detect
+package detect_test
 
 import (
 	"path/filepath"
@@ -7,11 +7,14 @@ import (
 	"testing"
 	"time"
 
-	"telltale/sessions"
+	"telltale/agents/codex"
+	"telltale/detect"
+	"telltale/detect/tail"
+	"telltale/detect/watch"
 )
 
 // crowd starts a detector on five sessions of each agent.
-func crowd(b *testing.B) (*world, *detector) {
+func crowd(b *testing.B) (*world, *detect.Detector) {
 	w := newWorld(b)
 	holder := w.spawn("codex")
 	for i := range 5 {
@@ -20,23 +23,17 @@ func crowd(b *testing.B) (*world, *detector) {
 		c.status("idle")
 		w.openThread(holder, c.name, "").log(codexStart(), codexComplete())
 	}
-	d := newDetector(b.Context(), formats(), w.logger)
-	b.Cleanup(d.close)
-	d.begin(w.agentHomes())
+	d := detect.NewDetector(b.Context(), known().ForDetection(), w.logger, watch.New())
+	b.Cleanup(d.Stop)
+	d.FullScan(w.agentHomes(), time.Now())
 	b.ReportAllocs()
 	return w, d
 }
 
-func BenchmarkIdle(b *testing.B) {
-	for name, step := range map[string]func(*detector, time.Time){"pulse": (*detector).pulse, "survey": (*detector).survey} {
-		b.Run(name, func(b *testing.B) {
-			_, d := crowd(b)
-			for now := time.Now(); b.Loop(); {
-				step(d, now)
-				d.rewatch(now)
-				d.flush(now)
-			}
-		})
+func BenchmarkFullScan(b *testing.B) {
+	w, d := crowd(b)
+	for b.Loop() {
+		d.FullScan(w.agentHomes(), time.Now())
 	}
 }
 
@@ -47,7 +44,7 @@ func BenchmarkScanBesideOldLogs(b *testing.B) {
 		w.threadOn(time.Now().AddDate(0, 0, -i%100), nil, strconv.Itoa(i)+"-old").log(codexStart())
 	}
 	for b.Loop() {
-		Scan(b.Context(), formats(), w.agentHomes(), w.logger)
+		detect.Scan(b.Context(), known().ForDetection(), w.agentHomes(), w.logger)
 	}
 }
 
@@ -72,14 +69,14 @@ func BenchmarkFirstReadOf400MB(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			w := newWorld(b)
-			log := w.tail(sessions.Codex, codexMeta("one", "/shop", ""), codexStart())
+			log := w.tail(codex.ID, codexMeta("one", "/shop", ""), codexStart())
 			for range 7 {
-				w.append(log.path, ordinary)
+				w.append(log.Path(), ordinary)
 			}
-			w.append(log.path, end)
+			w.append(log.Path(), end)
 			b.ReportAllocs()
 			for b.Loop() {
-				newTail(formatOf(sessions.Codex), log.path, log.journal).read()
+				tail.New(formatOf(codex.ID), log.Path(), log.problems).Read()
 			}
 		})
 	}

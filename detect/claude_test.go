@@ -1,4 +1,4 @@
-package detect
+package detect_test
 
 import (
 	"fmt"
@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/claude"
+	"telltale/detect"
 	"telltale/sessions"
 )
 
@@ -25,7 +27,7 @@ func (w *world) startClaude(name string) *claudeStandIn {
 	return c
 }
 
-func (c *claudeStandIn) id() sessions.ID { return sessions.NewID(sessions.Claude, c.name) }
+func (c *claudeStandIn) id() sessions.ID { return sessions.NewID(claude.ID, c.name) }
 
 func (c *claudeStandIn) file() string {
 	return filepath.Join(c.w.claude, "sessions", strconv.Itoa(c.PID)+".json")
@@ -78,7 +80,7 @@ func TestClaudeTurnInAHomeThatAppearsLater(t *testing.T) {
 	w.awaitGone(c.id())
 
 	w.expect(c.id(), sessions.Idle, sessions.Working, sessions.Asking, sessions.Working, sessions.Done)
-	w.survey()
+	w.fullScan()
 	w.expectLogged(`does not exist yet" path=` + w.claude)
 	w.expectLogged(`has appeared" path=` + w.claude)
 	if all := fmt.Sprintf("%+v%s", w.facts, w.logged()); strings.Contains(all, "private ") {
@@ -107,21 +109,21 @@ func TestClaudeEntrypoints(t *testing.T) {
 	w := parallelWorld(t)
 	c := w.startClaude("one")
 	for entrypoint, want := range map[string]sessions.Place{
-		"cli":            {Surface: sessions.ClaudeCode},
-		"something-new":  {Surface: sessions.ClaudeCode},
+		"cli":            {Surface: claude.Surface},
+		"something-new":  {Surface: claude.Surface},
 		"claude-vscode":  {Surface: sessions.EditorExtension},
-		"claude-desktop": {Surface: sessions.ClaudeCode, ClaudeApp: true},
-		"local-agent":    {Surface: sessions.ClaudeCode, ClaudeApp: true},
-		"sdk-cli":        {Surface: sessions.ClaudeCode, Headless: true},
-		"sdk":            {Surface: sessions.ClaudeCode, Headless: true},
-		"sdk-ts":         {Surface: sessions.ClaudeCode, Headless: true},
-		"sdk-py":         {Surface: sessions.ClaudeCode, Headless: true},
-		"print":          {Surface: sessions.ClaudeCode, Headless: true},
+		"claude-desktop": {Surface: claude.Surface, InApp: true},
+		"local-agent":    {Surface: claude.Surface, InApp: true},
+		"sdk-cli":        {Surface: claude.Surface, Headless: true},
+		"sdk":            {Surface: claude.Surface, Headless: true},
+		"sdk-ts":         {Surface: claude.Surface, Headless: true},
+		"sdk-py":         {Surface: claude.Surface, Headless: true},
+		"print":          {Surface: claude.Surface, Headless: true},
 	} {
 		c.entrypoint = entrypoint
 		c.status("busy")
-		got := Scan(t.Context(), formats(), w.agentHomes(), w.logger)[0].(sessions.Found)
-		if got.Surface != want.Surface || got.ClaudeApp != want.ClaudeApp || got.Headless != want.Headless {
+		got := detect.Scan(t.Context(), known().ForDetection(), w.agentHomes(), w.logger)[0].(sessions.Found).Place
+		if got.Surface != want.Surface || got.InApp != want.InApp || got.Headless != want.Headless {
 			t.Errorf("%s: %+v", entrypoint, got)
 		}
 	}
@@ -180,7 +182,7 @@ func TestClaudeConversationOpenTwiceFollowsTheActiveProcess(t *testing.T) {
 	a := w.workingClaude()
 	b := w.startClaude(a.name)
 	b.status("idle")
-	w.survey()
+	w.fullScan()
 	b.status("waiting")
 	w.awaitState(a.id(), sessions.Asking)
 	b.kill()
@@ -195,14 +197,14 @@ func TestClaudeKeepsTheLastGoodSessionFile(t *testing.T) {
 	for _, broken := range []string{"", c.text("idle")[:60], `{"sessionId":"../../escape"}`} {
 		w.write(c.file(), broken)
 		must(t, os.Chtimes(c.file(), time.Time{}, time.Now().Add(-time.Minute)))
-		w.survey()
+		w.fullScan()
 	}
 	if len(w.facts) > sent {
 		t.Errorf("got %+v", w.facts[sent:])
 	}
 	w.expectLogged("cut off or is not JSON")
 	c.status("a-new-word")
-	w.survey()
+	w.fullScan()
 	w.write(c.file(), "\ufeff"+c.text("waiting")+"\r\n")
 	w.awaitState(c.id(), sessions.Asking)
 	w.expect(c.id(), sessions.Working, sessions.Asking)
@@ -213,13 +215,13 @@ func TestClaudeUnreadableFolderKeepsRowsAndEmptyOneDoesNot(t *testing.T) {
 	thread := w.openThread(w.spawn("codex"), "thread", "")
 	c := w.workingClaude()
 	restore := w.obstruct(filepath.Dir(c.file()))
-	w.survey()
+	w.fullScan()
 	if len(w.board.Troubles()) != 1 || len(w.found) != 2 {
 		t.Errorf("troubles %+v, found %+v", w.board.Troubles(), w.found)
 	}
 	w.expectLogged("detection is impaired")
 	restore()
-	w.survey()
+	w.fullScan()
 	must(t, os.Remove(c.file()))
 	w.awaitGone(c.id())
 	if len(w.board.Troubles()) != 0 || w.shown(thread.id()).State != sessions.Present {
@@ -234,7 +236,7 @@ func TestClaudePrintModeRemovesItsFileBeforeItsAnswerIsWritten(t *testing.T) {
 	c.status("busy")
 	w.watch()
 	must(t, os.Remove(c.file()))
-	w.survey()
+	w.fullScan()
 	c.log(claudePrompt(), claudeAnswer())
 	c.kill()
 	w.awaitState(c.id(), sessions.Done)
@@ -255,7 +257,7 @@ func TestClaudeResumingAndBookkeepingAreNotWork(t *testing.T) {
 	for _, c := range all {
 		c.log(`{"type":"last-prompt","lastPrompt":"x"}`+"\n", `{"type":"bridge-session"}`+"\n")
 	}
-	w.survey()
+	w.fullScan()
 	for _, c := range all {
 		w.expect(c.id(), sessions.Idle)
 	}
@@ -276,7 +278,7 @@ func TestClaudeTranscriptFiledUnderAWorktree(t *testing.T) {
 		t.Errorf("found %+v", got)
 	}
 	w.obstruct(filepath.Dir(moved))
-	w.survey()
+	w.fullScan()
 	if got := w.shown(c.id()).State; got != sessions.Done || len(w.board.Troubles()) != 1 {
 		t.Errorf("with its folder unreadable it is %s, with the troubles %+v", got, w.board.Troubles())
 	}
@@ -321,10 +323,10 @@ func TestHomesFollowTheSettings(t *testing.T) {
 	c := w.workingClaude()
 	home := w.claude
 	w.claude = filepath.Join(w.root, "other")
-	w.survey()
+	w.fullScan()
 	w.awaitGone(c.id())
 	w.claude = home
-	w.survey()
+	w.fullScan()
 	w.awaitState(c.id(), sessions.Working)
 }
 
@@ -332,39 +334,14 @@ func TestTroubleEndsWithItsSession(t *testing.T) {
 	w := parallelWorld(t)
 	c := w.workingClaude()
 	w.obstruct(c.file())
-	w.survey()
-	w.survey()
+	w.fullScan()
+	w.fullScan()
 	if len(w.board.Troubles()) != 1 || w.shown(c.id()).State != sessions.Working {
 		t.Errorf("troubles %+v, found %+v", w.board.Troubles(), w.found)
 	}
 	c.kill()
-	w.survey()
+	w.fullScan()
 	if len(w.board.Troubles()) != 0 || len(w.found) != 0 {
 		t.Errorf("troubles %+v, found %+v", w.board.Troubles(), w.found)
 	}
-}
-
-func TestExpectedTranscript(t *testing.T) {
-	p := claudeProcess{home: "/h", file: sessionFile{id: "id", cwd: "/My_app.v2/[é]😀@`"}}
-	if got, want := p.expectedTranscript(), "/h/projects/-My-app-v2--------/id.jsonl"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestOnlySessionFilesAreOpened(t *testing.T) {
-	for name, want := range map[string]int{"12.json": 12, "12.abc.key": 0, "12.abc.key.tmp.1": 0, "12": 0, "-1.json": 0, "x.json": 0} {
-		if got := pidOf("/sessions/" + name); got != want {
-			t.Errorf("%s gave %d", name, got)
-		}
-	}
-}
-
-func FuzzParseSessionFile(f *testing.F) {
-	f.Add([]byte(`{"pid":10,"sessionId":"ea41","cwd":"/p","procStart":135628,"status":"idle","statusUpdatedAt":1798217446319}`))
-	f.Add([]byte(`{"sessionId":"a/../b","startedAt":1e99}`))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		if file, err := parseSessionFile(text); err == nil && (file.id == "" || strings.ContainsAny(file.id, "/.*?[\\\x00")) {
-			t.Errorf("accepted the id %q", file.id)
-		}
-	})
 }

@@ -1,16 +1,14 @@
-package detect
+package detect_test
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"telltale/detect/proc"
+	"telltale/agents/codex"
 	"telltale/sessions"
 )
 
@@ -24,7 +22,7 @@ type thread struct {
 func (w *world) threadOn(day time.Time, holder *standIn, name string) *thread {
 	path := filepath.Join(w.codex, "sessions", day.Format("2006/01/02"), day.Format("rollout-2006-01-02T15-04-05-")+name+".jsonl")
 	must(w.t, os.MkdirAll(filepath.Dir(path), 0o700))
-	must(w.t, os.MkdirAll(filepath.Join(w.codex, threadLocks), 0o700))
+	must(w.t, os.MkdirAll(filepath.Join(w.codex, "thread-writer-locks"), 0o700))
 	return &thread{w, holder, name, path}
 }
 
@@ -35,9 +33,11 @@ func (w *world) openThread(holder *standIn, name, fields string) *thread {
 	return th
 }
 
-func (th *thread) id() sessions.ID { return sessions.NewID(sessions.Codex, th.name) }
+func (th *thread) id() sessions.ID { return sessions.NewID(codex.ID, th.name) }
 
-func (th *thread) lock() string { return filepath.Join(th.w.codex, threadLocks, th.name+".lock") }
+func (th *thread) lock() string {
+	return filepath.Join(th.w.codex, "thread-writer-locks", th.name+".lock")
+}
 
 func (th *thread) open() {
 	th.holder.do("write", th.lock())
@@ -101,21 +101,6 @@ func TestCodexResumesAYearOldThread(t *testing.T) {
 	w.awaitGone(th.id())
 }
 
-func TestCodexWatchMovesOnAtMidnight(t *testing.T) {
-	w := parallelWorld(t)
-	tomorrow := time.Now().AddDate(0, 0, 1)
-	th := w.openThread(w.spawn("codex"), "one", "")
-	d := newDetector(t.Context(), formats(), w.logger)
-	defer d.close()
-	d.begin(w.agentHomes())
-	d.rewatch(time.Now())
-	next := w.threadOn(tomorrow, th.holder, "two")
-	d.rewatch(tomorrow)
-	if active := d.notifier.active; active[filepath.Dir(th.path)] != nil || active[th.path] == nil || active[filepath.Dir(next.path)] == nil {
-		t.Errorf("watching %v", active)
-	}
-}
-
 func TestCodexFirstLineThatComesLate(t *testing.T) {
 	w := parallelWorld(t)
 	th := w.threadOn(time.Now(), w.spawn("codex"), "one")
@@ -132,11 +117,11 @@ func TestCodexSurfaceComesFromTheExecutable(t *testing.T) {
 		program, originator string
 		surface             sessions.Surface
 	}{
-		{"My Apps/ChatGPT.app/Contents/Resources/codex", "codex-tui", sessions.ChatGPTApp},
-		{"Codex.app/Contents/Resources/codex", "codex_cli_rs", sessions.ChatGPTApp},
+		{"My Apps/ChatGPT.app/Contents/Resources/codex", "codex-tui", codex.ChatGPTApp},
+		{"Codex.app/Contents/Resources/codex", "codex_cli_rs", codex.ChatGPTApp},
 		{".cursor/extensions/openai.chatgpt-1.0-darwin-arm64/bin/macos-aarch64/codex", "Codex Desktop", sessions.EditorExtension},
-		{"Projects/ChatGPT.app/bin/codex", "Codex Desktop", sessions.CodexCLI},
-		{"bin/codex-aarch64-apple-darwin", "codex_vscode", sessions.CodexCLI},
+		{"Projects/ChatGPT.app/bin/codex", "Codex Desktop", codex.CLI},
+		{"bin/codex-aarch64-apple-darwin", "codex_vscode", codex.CLI},
 	} {
 		th := w.openThread(w.spawn(test.program, "app-server"), string(rune('a'+i)), `"originator":"`+test.originator+`",`)
 		want[th.id()] = test.surface
@@ -154,7 +139,7 @@ func TestCodexOnlyAWriterNamedCodexCounts(t *testing.T) {
 	th := w.openThread(w.spawn("backup"), "one", "")
 	w.spawn("codex").do("read", th.path)
 	w.watch()
-	w.survey()
+	w.fullScan()
 	if len(w.facts) > 0 {
 		t.Errorf("got %+v", w.facts)
 	}
@@ -173,7 +158,7 @@ func TestCodexRolloutsThatAreNoSession(t *testing.T) {
 	w.write(stray, codexMeta("stray", w.root, ""))
 	holder.do("write", stray)
 	w.watch()
-	w.survey()
+	w.fullScan()
 	if len(w.facts) > 0 {
 		t.Errorf("got %+v", w.facts)
 	}
@@ -206,31 +191,6 @@ func TestCodexHomeBehindALink(t *testing.T) {
 	w.awaitState(th.id(), sessions.Working)
 	if got := w.found[th.id()]; got.Transcript != th.path || got.AgentHome != w.codex {
 		t.Errorf("found %+v", got)
-	}
-}
-
-func TestCodexProbeThatFailsKeepsRows(t *testing.T) {
-	w := parallelWorld(t)
-	th := w.openThread(w.spawn("codex"), "one", "")
-	d := newDetector(t.Context(), formats(), w.logger)
-	defer d.close()
-	d.begin(w.agentHomes())
-	w.apply(d.flush(time.Now()))
-	look := d.codex.writing
-
-	d.codex.writing = func(proc.Process) ([]string, error) { return nil, errors.New("lsof timed out") }
-	d.survey(time.Now())
-	w.apply(d.flush(time.Now()))
-	if len(w.found) != 1 || len(w.board.Troubles()) != 1 {
-		t.Errorf("found %+v, troubles %+v", w.found, w.board.Troubles())
-	}
-
-	d.codex.writing = look
-	th.close()
-	d.survey(time.Now())
-	w.apply(d.flush(time.Now()))
-	if len(w.found) != 0 || len(w.board.Troubles()) != 0 {
-		t.Errorf("found %+v, troubles %+v", w.found, w.board.Troubles())
 	}
 }
 
@@ -279,7 +239,7 @@ func TestCodexNewThreadTakesTheTerminalsPlace(t *testing.T) {
 	if got := w.found[second.id()].Replaces; got != first.id() {
 		t.Errorf("it replaces %q", got)
 	}
-	w.survey()
+	w.fullScan()
 	if len(w.found) != 1 {
 		t.Errorf("found %+v", w.found)
 	}
@@ -292,35 +252,4 @@ func TestCodexNewThreadTakesTheTerminalsPlace(t *testing.T) {
 	third := w.openThread(ui, "third", "")
 	w.awaitState(third.id(), sessions.Present)
 	w.awaitState(first.id(), sessions.Working)
-}
-
-func TestParseCodexArgs(t *testing.T) {
-	for _, test := range []struct {
-		line, folder string
-		role         codexRole
-	}{
-		{"codex", "", terminalRole},
-		{"codex fix=this", "", terminalRole},
-		{"codex -m exec -C ../shop resume --last", "../shop", terminalRole},
-		{"codex --cd=/shop -- exec", "/shop", terminalRole},
-		{"codex -c a=b exec hello", "", headlessRole},
-		{"codex review", "", headlessRole},
-		{"codex app-server --listen stdio://", "", otherRole},
-		{"codex app-server --listen unix://", "", daemonRole},
-		{"codex app-server --listen unix:///x --managed-daemon", "", daemonRole},
-		{"codex -C", "", terminalRole},
-	} {
-		if role, folder := parseCodexArgs(strings.Fields(test.line)); role != test.role || folder != test.folder {
-			t.Errorf("%s: role %d in %q", test.line, role, folder)
-		}
-	}
-}
-
-func FuzzParseCodexArgs(f *testing.F) {
-	f.Add("codex -c a=b --cd=/shop exec -C")
-	f.Fuzz(func(t *testing.T, line string) {
-		if _, folder := parseCodexArgs(strings.Split(line, " ")); !strings.Contains(line, folder) {
-			t.Errorf("%q gave the folder %q", line, folder)
-		}
-	})
 }

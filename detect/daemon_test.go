@@ -1,4 +1,4 @@
-package detect
+package detect_test
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
 
+	"telltale/agents/codex"
 	"telltale/sessions"
 )
 
@@ -119,7 +120,7 @@ func TestDaemonFlags(t *testing.T) {
 	w := parallelWorld(t)
 	d := w.startDaemon()
 	w.watch()
-	w.survey()
+	w.fullScan()
 	if heard := d.methods(); len(heard) > 0 {
 		t.Fatalf("a daemon with no thread was sent %q", heard)
 	}
@@ -155,8 +156,14 @@ func TestDaemonThatHangsUpAndRestarts(t *testing.T) {
 	d.set("one", onApproval)
 	w.watch()
 	w.awaitState(th.id(), sessions.Asking)
+	sent := len(w.facts)
 	d.hangUp()
-	w.await("the flag lapse", func() bool { return slices.Contains(w.facts, sessions.Fact(sessions.Flagged{ID: th.id()})) })
+	w.await("the flag lapse", func() bool {
+		return slices.ContainsFunc(w.facts[sent:], func(fact sessions.Fact) bool {
+			found, ok := fact.(sessions.Found)
+			return ok && found.Own == codex.DaemonStatus{}
+		})
+	})
 	w.awaitState(th.id(), sessions.Asking)
 
 	d.server.Close()
@@ -181,8 +188,8 @@ func TestDaemonSurfaceComesFromTheOriginator(t *testing.T) {
 	w := parallelWorld(t)
 	d := w.startDaemon()
 	want := map[string]sessions.Surface{
-		"codex-tui": sessions.CodexCLI, "codex_exec": sessions.CodexCLI, "codex_vscode": sessions.EditorExtension,
-		"Codex Desktop": sessions.ChatGPTApp, "codex_work_desktop": sessions.ChatGPTApp, "codex_chatgpt_desktop": sessions.ChatGPTApp,
+		"codex-tui": codex.CLI, "codex_exec": codex.CLI, "codex_vscode": sessions.EditorExtension,
+		"Codex Desktop": codex.ChatGPTApp, "codex_work_desktop": codex.ChatGPTApp, "codex_chatgpt_desktop": codex.ChatGPTApp,
 	}
 	threads := map[string]*thread{}
 	for originator := range want {
@@ -207,12 +214,12 @@ func TestDaemonThreadLeavesWithTheLastTerminalInItsFolder(t *testing.T) {
 	second := w.openThread(d.standIn, "second", "")
 	w.awaitState(second.id(), sessions.Present)
 	here.kill()
-	w.survey()
+	w.fullScan()
 	if got := w.snapshot().Sessions; len(got) != 2 {
 		t.Errorf("board %+v", got)
 	}
-	if uis, err := CodexUIs(); err != nil || !slices.ContainsFunc(uis, func(ui CodexUI) bool { return ui.PID == pointed.PID && ui.Folder == w.root }) {
-		t.Errorf("CodexUIs = %+v, %v", uis, err)
+	if ui, err := codex.Agent().Focus.Terminal(w.found[second.id()].Place, nil); err != nil || ui.PID != pointed.PID {
+		t.Errorf("a click would go to %+v, %v", ui, err)
 	}
 	pointed.kill()
 	w.awaitGone(first.id())
@@ -234,16 +241,4 @@ func TestDaemonNewThreadReplacesTheOldInALoneTerminal(t *testing.T) {
 	if got := w.found[second.id()]; got.Replaces != first.id() || got.Unattended {
 		t.Errorf("found %+v", got)
 	}
-}
-
-func FuzzDaemonNotice(f *testing.F) {
-	f.Add([]byte(`{"method":"thread/status/changed","params":{"threadId":"t","status":` + onApproval + `}}`))
-	f.Add([]byte(`{"method":"thread/closed","params":{"threadId":"t"}}`))
-	f.Add([]byte(`{"method":"thread/status/changed","params":{"status":{"type":"active","activeFlags":7`))
-	f.Fuzz(func(t *testing.T, message []byte) {
-		server := appServer{threads: map[string]threadStatus{"t": {}}}
-		if server.notice(message); server.notice(message) {
-			t.Errorf("%q was news twice", message)
-		}
-	})
 }

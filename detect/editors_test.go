@@ -1,4 +1,4 @@
-package detect
+package detect_test
 
 import (
 	"fmt"
@@ -30,7 +30,7 @@ func TestEditorWindowsComeAndGo(t *testing.T) {
 	}
 
 	restore := w.obstruct(filepath.Join(w.claude, "ide"))
-	w.survey()
+	w.fullScan()
 	if len(w.editors) != 1 || len(w.board.Troubles()) != 1 {
 		t.Errorf("windows %+v, troubles %+v", w.editors, w.board.Troubles())
 	}
@@ -45,19 +45,10 @@ func TestEditorWindowsComeAndGo(t *testing.T) {
 func TestALockWithNoPidIsJudgedByAge(t *testing.T) {
 	w := parallelWorld(t)
 	w.lock("1", 0, "/fresh", time.Hour)
-	w.lock("2", 0, "/stale", 2*lockLife)
+	w.lock("2", 0, "/stale", 48*time.Hour)
 	w.write(filepath.Join(w.claude, "ide", "3.lock"), `{"pid":1,"workspaceFolders":["/cut`)
-	if got, err := editorWindows(w.claude); err != nil || len(got) != 1 || got[0].Folders[0] != "/fresh" {
-		t.Errorf("got %+v, %v", got, err)
+	w.scan()
+	if got := w.editors; len(w.board.Troubles()) > 0 || len(got) != 1 || got[0].Folders[0] != "/fresh" {
+		t.Errorf("got %+v, %v", got, w.board.Troubles())
 	}
-}
-
-func FuzzParseLock(f *testing.F) {
-	f.Add([]byte(`{"pid":7,"workspaceFolders":["/a/../b","c",3],"ideName":"x\u001b[2J","authToken":"t"}`))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		window := parseLock(text)
-		if strings.ContainsAny(window.Host, "\x1b\n") || slices.ContainsFunc(window.Folders, filepath.IsLocal) {
-			t.Errorf("got %+v", window)
-		}
-	})
 }

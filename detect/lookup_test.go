@@ -1,4 +1,4 @@
-package detect
+package detect_test
 
 import (
 	"fmt"
@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents"
 	"telltale/detect/proc"
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -18,14 +20,14 @@ func TestLookingUpLogs(t *testing.T) {
 	repo, link := filepath.Join(w.root, "project"), filepath.Join(w.root, "link")
 	must(t, os.Mkdir(repo, 0o700))
 	must(t, os.Symlink(repo, link))
-	claude := func(id, cwd string) string {
+	claudeLog := func(id, cwd string) string {
 		return fmt.Sprintf(`{"type":"user","sessionId":%q,"cwd":%q}`+"\n", id, cwd)
 	}
 	const rollout = "rollout-2020-01-02T03-04-05-"
 	logs := [][2]string{
 		{w.codex + "/sessions/2020/01/02/" + rollout + "child.jsonl", codexMeta("child", repo, `"session_id":"a-b",`)},
-		{w.claude + "/projects/p/sibling.jsonl", claude("sibling", repo+"-old")},
-		{w.claude + "/projects/p/linked.jsonl", claude("linked", link)},
+		{w.claude + "/projects/p/sibling.jsonl", claudeLog("sibling", repo+"-old")},
+		{w.claude + "/projects/p/linked.jsonl", claudeLog("linked", link)},
 		{w.claude + "/projects/p/empty.jsonl", ""},
 		{w.codex + "/sessions/2020/01/02/" + rollout + "a-b.jsonl", codexMeta("a-b", repo+"/removed/since", "")},
 		{w.codex + "/archived_sessions/" + rollout + "archived.jsonl", codexMeta("archived", repo, "")},
@@ -37,7 +39,7 @@ func TestLookingUpLogs(t *testing.T) {
 
 	for folder, want := range map[string][]sessions.ID{repo: {"claude:linked", "codex:a-b", "codex:archived"}, "": nil} {
 		var got []sessions.ID
-		for log := range w.agentHomes().LatestIn(formats(), folder) {
+		for log := range w.listed().LatestIn(home.Settings{}, folder) {
 			got = append(got, log.ID)
 		}
 		if !slices.Equal(got, want) {
@@ -46,9 +48,9 @@ func TestLookingUpLogs(t *testing.T) {
 	}
 	for id, want := range map[sessions.ID]string{
 		"codex:child": logs[0][0], "claude:linked": logs[2][0], "codex:a-b": logs[4][0], "codex:archived": logs[5][0],
-		"codex:b": "", "codex:linked": "", "claude:*": "", "claude:../p/linked": "",
+		"codex:b": "", "codex:linked": "", "claude:*": "", "claude:../p/linked": "", "other:linked": "",
 	} {
-		if got, found := w.agentHomes().LogOf(formatOf(id.Agent()), id); got.Path != want || found != (want != "") {
+		if got, found := w.listed().LogOf(home.Settings{}, id); got.Path != want || found != (want != "") {
 			t.Errorf("%s: got %+v", id, got)
 		}
 	}
@@ -57,14 +59,23 @@ func TestLookingUpLogs(t *testing.T) {
 func TestCallerIsTheNearestClaudeAmongTheAncestors(t *testing.T) {
 	w := parallelWorld(t)
 	w.startClaude("unrelated").status("busy")
-	if id, found := w.agentHomes().Caller(); found {
+	if id, found := w.listed()[:1].Caller(home.Settings{}); found {
 		t.Errorf("got %s", id)
 	}
 	parent, err := proc.Lookup(os.Getppid())
 	must(t, err)
 	c := claudeStandIn{standIn: &standIn{Process: parent}, w: w, name: "parent", procStart: fmt.Sprint(parent.Ticks)}
 	c.status("busy")
-	if id, _ := w.agentHomes().Caller(); id != c.id() {
+	if id, _ := w.listed()[:1].Caller(home.Settings{}); id != c.id() {
 		t.Errorf("got %q", id)
 	}
+}
+
+// listed gives the agents the world's homes.
+func (w *world) listed() agents.List {
+	all := known()
+	for i, agent := range all {
+		all[i].Homes = home.AgentHomes{Usual: w.agentHomes().Homes[agent.ID][0]}
+	}
+	return all
 }

@@ -1,4 +1,4 @@
-package detect
+package detect_test
 
 import (
 	"fmt"

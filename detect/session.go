@@ -1,50 +1,82 @@
 package detect
 
 import (
-	"maps"
-	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
 	"time"
 
+	"telltale/detect/tail"
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 )
 
 const (
-	// questionGrace lets Codex refuse a question, as it does at once outside Plan mode, before it counts.
+	// questionGrace lets an agent refuse its model's question, as one may do at once, before the question counts.
 	questionGrace = 300 * time.Millisecond
-	// answerGrace lets Claude mark its last words as interrupted before they count as its answer.
+	// answerGrace lets an agent mark its last words as interrupted before they count as its answer.
 	answerGrace = 700 * time.Millisecond
+	// clockSlack allows for times that were rounded to a second.
+	clockSlack = 2 * time.Second
 )
 
-// session is all that is known of one conversation, and what the board has been told of it.
+// session is one conversation, its logs, and what the board has been told of it.
 type session struct {
-	found      sessions.Found
-	registered sessions.Registered
-	flagged    sessions.Flagged
-	log        *tail
-	subagents  map[string]*tail
-	// rested is when Claude last said that nothing runs, so that no earlier call or subagent is still at work.
-	rested time.Time
-	// retired is when a Codex terminal moved on to another thread. The session is off the board until its next turn.
-	retired time.Time
-
-	told told
+	live Live
+	// gone is set once its finder no longer lists it.
+	gone bool
+	// log is nil if the finder names none.
+	log       *tail.Tail
+	subagents map[string]*tail.Tail
+	// wrote is set if a log has grown since the last check for a stopped process.
+	wrote     bool
+	suspended bool
+	sent      sessions.Found
 }
 
-type told struct {
-	found      sessions.Found
-	registered sessions.Registered
-	flagged    sessions.Flagged
-	log        sessions.Log
+func (s *session) onBoard() bool { return s.sent.Place.ID != "" }
+
+// followLogs gives the session a tail for each log that its finder names. It reports whether any is new or dropped.
+func (s *session) followLogs(format transcript.Format, problems *Problems) (changed bool) {
+	if s.live.LogPath == "" {
+		changed = s.log != nil
+		s.log, s.subagents = nil, nil
+		return changed
+	}
+	follow := func(old *tail.Tail, path string) *tail.Tail {
+		if old != nil && old.Path() == path {
+			return old
+		}
+		changed = true
+		return tail.New(format, path, problems)
+	}
+	s.log = follow(s.log, s.live.LogPath)
+	subagents := make(map[string]*tail.Tail, len(s.live.Subagents))
+	for id, path := range s.live.Subagents {
+		subagents[id] = follow(s.subagents[id], path)
+	}
+	if len(subagents) != len(s.subagents) {
+		changed = true
+	}
+	s.subagents = subagents
+	return changed
 }
 
-func (s *session) onBoard() bool { return s.told.found.ID != "" }
+// read catches up with the logs, and reports whether what was new may change a lamp.
+func (s *session) read() (eventful bool) {
+	if s.log == nil {
+		return false
+	}
+	eventful = s.log.Read()
+	for _, subagent := range s.subagents {
+		if subagent.Read() {
+			eventful = true
+		}
+	}
+	return eventful
+}
 
-// since is the earliest that work now running can have begun.
-func (s *session) since(now time.Time) time.Time {
-	started, rested := past(s.found.Started, now), past(s.rested, now)
+// workSince is the earliest that work now running can have begun.
+func (s *session) workSince(now time.Time) time.Time {
+	started, rested := past(s.live.Place.Started, now), past(s.live.Rested, now)
 	if rested.After(started) {
 		return rested
 	}
@@ -53,105 +85,67 @@ func (s *session) since(now time.Time) time.Time {
 
 // past voids a time that lies ahead: it was noted before the clock was set back, and bounds nothing that comes after.
 func past(at, now time.Time) time.Time {
-	if at.Sub(now) > stampSlack {
+	if at.Sub(now) > clockSlack {
 		return time.Time{}
 	}
 	return at
 }
 
-// read catches up with the logs, and reports whether what was new may change a lamp or the text beside an amber one.
-func (s *session) read() (eventful bool) {
-	eventful = s.log.read()
-	for _, subagent := range s.subagents {
-		eventful = subagent.read() || eventful
-	}
-	if s.log.log.Turn.Began.After(s.retired) {
-		s.retired = time.Time{}
-	}
-	return eventful || s.flagged.Approval || s.registered.Status == "waiting"
+func (s *session) isAtWork(log sessions.Log, now time.Time) bool {
+	turnRuns := log.Turn.Open() && !log.Turn.Began.Before(s.workSince(now))
+	return s.live.Busy || turnRuns || log.Subagents > 0
 }
 
-// changes returns the facts that the board lacks. It is unsettled if time alone will bring more.
-func (s *session) changes(now time.Time) (facts []sessions.Fact, unsettled bool) {
-	first := !s.onBoard()
-	if s.found.PID != s.told.found.PID {
-		// What one process said says nothing of the next, so the board forgets it.
-		s.told.registered, s.told.flagged = sessions.Registered{}, sessions.Flagged{}
+// summary joins the session's own log with those of its subagents. Again is when time alone will change it, or zero.
+func (s *session) summary(now time.Time) (log sessions.Log, again time.Time) {
+	if s.log == nil {
+		return s.live.Log, time.Time{}
 	}
-	if s.found != s.told.found {
-		facts = append(facts, s.found)
-		s.found.Replaces = ""
-	}
-	log, unsettled := s.summary(now)
-	if first || !reflect.DeepEqual(log, s.told.log) {
-		facts = append(facts, sessions.Logged{ID: s.found.ID, Log: log})
-	}
-	if s.registered != s.told.registered {
-		facts = append(facts, s.registered)
-	}
-	if s.flagged != s.told.flagged {
-		facts = append(facts, s.flagged)
-	}
-	s.told = told{s.found, s.registered, s.flagged, log}
-	return facts, unsettled
-}
+	again = s.endAtRest(now)
+	since := s.workSince(now)
+	log = s.log.Summary(since)
 
-// summary joins the session's own log with those of its subagents.
-func (s *session) summary(now time.Time) (log sessions.Log, unsettled bool) {
-	// Some versions of Claude mark no answer as final, and then only the session file ends the turn.
-	if s.log.open() && s.log.spoke && past(s.rested, now).After(s.log.log.Moved) {
-		if unsettled = within(answerGrace, s.rested, now); !unsettled {
-			s.log.rest(s.rested)
+	running, shells := s.log.Tasks(past(s.live.Place.Started, now), since)
+	for id, subagent := range s.subagents {
+		if subagent.WorksSince(since) {
+			running = append(running, id)
+			log.Calls = append(log.Calls, subagent.Summary(since).Calls...)
 		}
 	}
-	log = s.log.log
-	log.Calls = s.log.callsSince(s.since(now))
-	var running map[string]bool
-	running, log.Shells = s.tasks(now)
-	for path, subagent := range s.subagents {
-		if subagent.open() && !subagent.latest.Before(s.since(now)) {
-			running[strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "agent-"), ".jsonl")] = true
-			log.Calls = append(log.Calls, subagent.callsSince(s.since(now))...)
-		}
-	}
-	log.Subagents = len(running)
-	if len(s.subagents) > 0 {
-		slices.SortStableFunc(log.Calls, func(a, b sessions.Call) int { return a.Began.Compare(b.Began) })
-	}
-	if s.log.agent == sessions.Codex {
-		log.Question, unsettled = s.question(log.Calls, now)
-	}
-	return log, unsettled
+	slices.Sort(running)
+	log.Subagents, log.Shells = len(slices.Compact(running)), shells
+	slices.SortStableFunc(log.Calls, func(a, b sessions.Call) int { return a.Began.Compare(b.Began) })
+
+	var counts time.Time
+	log.Question, counts = s.question(log.Calls, now)
+	return log, sessions.Earliest(again, counts)
 }
 
-// tasks names the subagents and counts the shells that have not reported back.
-// Codex's subagents are left to their own rollouts, which record an end that the parent's may not.
-func (s *session) tasks(now time.Time) (subagents map[string]bool, shells int) {
-	maps.DeleteFunc(s.log.tasks, func(_ string, t task) bool {
-		return t.began.Before(past(s.found.Started, now)) || t.subagent && (s.log.agent == sessions.Codex || t.began.Before(past(s.rested, now)))
-	})
-	subagents = map[string]bool{}
-	for id, task := range s.log.tasks {
-		if task.subagent {
-			subagents[id] = true
-		} else {
-			shells++
-		}
+// endAtRest takes the model's last words for its answer once the agent says that it rests,
+// since not every version marks an answer as final. It returns when to try again, if it is too soon.
+func (s *session) endAtRest(now time.Time) (again time.Time) {
+	rested := past(s.live.Rested, now)
+	if !s.log.SpokeLastBefore(rested) {
+		return time.Time{}
 	}
-	return subagents, shells
+	if waited := now.Sub(rested); waited.Abs() < answerGrace {
+		return now.Add(answerGrace - waited)
+	}
+	s.log.Rest(rested)
+	return time.Time{}
 }
 
-func (s *session) question(calls []sessions.Call, now time.Time) (open, unsettled bool) {
-	if s.log.asked.After(past(s.found.Started, now)) {
-		return true, false
+// question reports whether one is open, or else when one that has just been asked will count.
+func (s *session) question(calls []sessions.Call, now time.Time) (open bool, counts time.Time) {
+	if s.log.Asked().After(past(s.live.Place.Started, now)) {
+		return true, time.Time{}
 	}
 	i := slices.IndexFunc(calls, func(c sessions.Call) bool { return c.Kind == sessions.QuestionCall })
 	if i < 0 {
-		return false, false
+		return false, time.Time{}
 	}
-	unsettled = within(questionGrace, calls[i].Began, now)
-	return !unsettled, unsettled
+	if waited := now.Sub(calls[i].Began); waited.Abs() < questionGrace {
+		return false, now.Add(questionGrace - waited)
+	}
+	return true, time.Time{}
 }
-
-// within reports whether two times are close, in either order, so that a clock set back cannot prolong a wait.
-func within(span time.Duration, a, b time.Time) bool { return a.Sub(b).Abs() < span }

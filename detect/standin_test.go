@@ -1,4 +1,4 @@
-package detect
+package detect_test
 
 import (
 	"bufio"
@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"telltale/detect/proc"
+	"telltale/internal/fsutil"
 )
 
 const standInVariable = "TELLTALE_TEST_STAND_IN"
@@ -53,7 +54,7 @@ func (w *world) program(name string) string {
 	must(w.t, err)
 	path := filepath.Join(w.root, name)
 	must(w.t, os.MkdirAll(filepath.Dir(path), 0o700))
-	if !exists(path) {
+	if !fsutil.Exists(path) {
 		// Another process makes the copy: a child forked while this one had it open would leave it too busy to run.
 		must(w.t, exec.Command("cp", self, path).Run())
 	}

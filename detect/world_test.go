@@ -1,6 +1,7 @@
-package detect
+package detect_test
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
@@ -14,13 +15,14 @@ import (
 	"telltale/agents"
 	"telltale/agents/claude"
 	"telltale/agents/codex"
+	"telltale/detect"
 	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
 
-// patience is under the survey's period, so a test that passes was served by events or by the pulse.
-const patience = surveyEvery - time.Second
+// timeout is far under the period of a full scan, so a test that passes was served by events.
+const timeout = 20 * time.Second
 
 // world is a pair of agent homes, a running Watch, and the board that its facts make.
 type world struct {
@@ -29,16 +31,23 @@ type world struct {
 	logPath             string
 	logger              *slog.Logger
 
-	homes   chan Homes
+	homes   chan detect.Config
 	batches chan []sessions.Fact
 	board   *sessions.Board
 
 	facts    []sessions.Fact
-	found    map[sessions.ID]sessions.Found
+	found    map[sessions.ID]found
 	logs     map[sessions.ID]sessions.Log
 	states   map[sessions.ID][]sessions.State
 	editors  []sessions.EditorWindow
-	previous map[[2]any]sessions.Fact
+	previous map[sessions.ID]sessions.Fact
+}
+
+// found is where a session was last found.
+type found struct {
+	sessions.Place
+	Replaces   sessions.ID
+	Unattended bool
 }
 
 func must(t testing.TB, err error) {
@@ -52,9 +61,9 @@ func newWorld(t testing.TB) *world {
 	root := home.Resolve(t.TempDir())
 	w := &world{
 		t: t, root: root, claude: filepath.Join(root, ".claude"), codex: filepath.Join(root, ".codex"), logPath: filepath.Join(root, "log"),
-		homes: make(chan Homes), batches: make(chan []sessions.Fact), board: sessions.NewBoard(sessions.Memory{}, time.Now()),
-		found: map[sessions.ID]sessions.Found{}, logs: map[sessions.ID]sessions.Log{},
-		states: map[sessions.ID][]sessions.State{}, previous: map[[2]any]sessions.Fact{},
+		homes: make(chan detect.Config), batches: make(chan []sessions.Fact), board: sessions.NewBoard(known().Profiles(), sessions.Memory{}, time.Now()),
+		found: map[sessions.ID]found{}, logs: map[sessions.ID]sessions.Log{},
+		states: map[sessions.ID][]sessions.State{}, previous: map[sessions.ID]sessions.Fact{},
 	}
 	log, err := os.Create(w.logPath)
 	must(t, err)
@@ -68,13 +77,13 @@ func parallelWorld(t *testing.T) *world {
 	return newWorld(t)
 }
 
-func (w *world) agentHomes() Homes {
-	return Homes{Claude: []string{w.claude}, Codex: []string{w.codex}}
+func (w *world) agentHomes() detect.Config {
+	return detect.Config{Homes: map[sessions.Agent][]string{claude.ID: {w.claude}, codex.ID: {w.codex}}}
 }
 
 // watch starts Watch and takes its first batch.
 func (w *world) watch() {
-	w.run(func(ctx context.Context) { Watch(ctx, formats(), w.homes, w.batches, w.logger) })
+	w.run(func(ctx context.Context) { detect.Watch(ctx, known().ForDetection(), w.homes, w.batches, w.logger) })
 }
 
 func (w *world) run(watch func(context.Context)) {
@@ -89,10 +98,12 @@ func (w *world) run(watch func(context.Context)) {
 	w.apply(<-w.batches)
 }
 
-func (w *world) scan() { w.apply(Scan(w.t.Context(), formats(), w.agentHomes(), w.logger)) }
+func (w *world) scan() {
+	w.apply(detect.Scan(w.t.Context(), known().ForDetection(), w.agentHomes(), w.logger))
+}
 
-// survey makes Watch look at everything, and takes what it sends. It shows that something does not happen.
-func (w *world) survey() {
+// fullScan makes Watch look at everything, and takes what it sends. It shows that something does not happen.
+func (w *world) fullScan() {
 	for sent := 0; sent < 2; {
 		select {
 		case w.homes <- w.agentHomes():
@@ -105,7 +116,7 @@ func (w *world) survey() {
 
 func (w *world) await(what string, holds func() bool) {
 	w.t.Helper()
-	for deadline := time.After(patience); !holds(); {
+	for deadline := time.After(timeout); !holds(); {
 		select {
 		case batch := <-w.batches:
 			w.apply(batch)
@@ -128,7 +139,7 @@ func (w *world) awaitGone(id sessions.ID) {
 }
 
 func (w *world) snapshot() sessions.Snapshot {
-	return w.board.Snapshot(sessions.Display{ShowHeadless: true})
+	return sessions.Compose(sessions.Display{Surfaces: sessions.SurfacesOf(known().Profiles()), ShowHeadless: true}, w.board.Listing())
 }
 
 func (w *world) shown(id sessions.ID) sessions.Session {
@@ -158,31 +169,24 @@ func (w *world) apply(batch []sessions.Fact) {
 // record holds every test to the order and economy of facts that the board relies on.
 func (w *world) record(fact sessions.Fact) {
 	var id sessions.ID
-	if field := reflect.ValueOf(fact).FieldByName("ID"); field.IsValid() {
-		id = sessions.ID(field.String())
-	}
 	switch fact := fact.(type) {
 	case sessions.Found:
-		if w.found[id].PID != fact.PID {
-			clear(w.previous)
-		}
-		w.found[id] = fact
-	case sessions.Logged:
+		id = fact.Place.ID
+		w.found[id] = found{fact.Place, cmp.Or(fact.Replaces, w.found[id].Replaces), fact.Unattended}
 		w.logs[id] = fact.Log
+	case sessions.Left:
+		id = fact.ID
+		if _, found := w.found[id]; !found {
+			w.t.Errorf("%s left, and was not found", id)
+		}
+		delete(w.found, id)
 	case sessions.Editors:
 		w.editors = fact.Windows
 	}
-	if _, found := w.found[id]; id != "" && !found {
-		w.t.Errorf("%T came for %s, which is not found", fact, id)
-	}
-	key := [2]any{id, reflect.TypeOf(fact)}
-	if reflect.DeepEqual(w.previous[key], fact) {
+	if reflect.DeepEqual(w.previous[id], fact) {
 		w.t.Errorf("sent twice: %+v", fact)
 	}
-	w.previous[key] = fact
-	if _, left := fact.(sessions.Left); left {
-		delete(w.found, id)
-	}
+	w.previous[id] = fact
 }
 
 func (w *world) logged() string {
@@ -220,9 +224,9 @@ func (w *world) obstruct(path string) (restore func()) {
 	return func() { must(w.t, swap(path+".loop", path)) }
 }
 
+func known() agents.List { return agents.List{claude.Agent(), codex.Agent()} }
+
 func formatOf(id sessions.Agent) transcript.Format {
-	agent, _ := agents.List{claude.Agent(), codex.Agent()}.Find(id)
+	agent, _ := known().Find(id)
 	return agent.Logs
 }
-
-func formats() []transcript.Format { return agents.List{claude.Agent(), codex.Agent()}.Formats() }

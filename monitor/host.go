@@ -10,7 +10,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"telltale/agents"
 	"telltale/detect"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -24,7 +23,7 @@ type host struct {
 	options Options
 	log     *slog.Logger
 	loop    *loop
-	homes   chan detect.Homes
+	configs chan detect.Config
 	workers sync.WaitGroup
 	// lock is nil while the home cannot be locked. Such a host shows the board, and serves and stores nothing.
 	lock   *flock.Flock
@@ -58,10 +57,10 @@ func newHost(dir home.Dir, options Options, feed *feed, lock *flock.Flock, homeE
 	memory, stateErr := stateFile(dir).Load()
 	h := &host{
 		dir: dir, options: options, log: dir.Logger(), lock: lock, settings: settings,
-		homes: make(chan detect.Homes, 1), troubles: map[string]string{},
+		configs: make(chan detect.Config, 1), troubles: map[string]string{},
 	}
-	h.loop = newLoop(memory, settings, feed, h.log)
-	h.homes <- HomesIn(settings, options.Agents)
+	h.loop = newLoop(options.Agents.Profiles(), memory, settings, feed, h.log)
+	h.configs <- options.Agents.DetectionConfig(settings)
 
 	if homeErr == nil {
 		homeErr = h.openSocket()
@@ -80,13 +79,6 @@ func newHost(dir home.Dir, options Options, feed *feed, lock *flock.Flock, homeE
 	return h, nil
 }
 
-// HomesIn lists the agents' homes.
-func HomesIn(settings home.Settings, all agents.List) detect.Homes {
-	claude, _ := all.Find(sessions.Claude)
-	codex, _ := all.Find(sessions.Codex)
-	return detect.Homes{Claude: claude.Homes.Dirs(settings), Codex: codex.Homes.Dirs(settings)}
-}
-
 // run returns when ctx ends, when the home has been replaced, or when another process turns out to serve it.
 func (h *host) run(ctx context.Context) {
 	defer h.close()
@@ -98,7 +90,7 @@ func (h *host) run(ctx context.Context) {
 		go h.options.Source(ctx, h.loop.facts)
 	} else {
 		h.loop.judge = newJudge(h.options.Agents)
-		h.workers.Go(func() { detect.Watch(ctx, h.options.Agents.Formats(), h.homes, h.loop.facts, h.log) })
+		h.workers.Go(func() { detect.Watch(ctx, h.options.Agents.ForDetection(), h.configs, h.loop.facts, h.log) })
 		h.workers.Go(func() { h.loop.judge.run(ctx, h.loop.tell) })
 	}
 	h.workers.Go(func() { h.loop.run(ctx) })

@@ -36,6 +36,7 @@ type loop struct {
 	hurry   chan struct{}
 
 	board     *sessions.Board
+	surfaces  []sessions.SurfaceProfile
 	settings  home.Settings
 	listening string
 	// stale is set when the last view is out of date for a reason that the board does not know.
@@ -46,7 +47,7 @@ type loop struct {
 	next   edition
 }
 
-func newLoop(memory sessions.Memory, settings home.Settings, feed *feed, log *slog.Logger) *loop {
+func newLoop(profiles []sessions.Profile, memory sessions.Memory, settings home.Settings, feed *feed, log *slog.Logger) *loop {
 	return &loop{
 		facts:    make(chan []sessions.Fact, 16),
 		calls:    make(chan func(time.Time), 256),
@@ -55,7 +56,8 @@ func newLoop(memory sessions.Memory, settings home.Settings, feed *feed, log *sl
 		drafts:   make(chan draft, 1),
 		hurry:    make(chan struct{}, 1),
 		drops:    dropLog{log: log},
-		board:    sessions.NewBoard(memory, time.Now()),
+		board:    sessions.NewBoard(profiles, memory, time.Now()),
+		surfaces: sessions.SurfacesOf(profiles),
 		settings: settings,
 		stale:    true,
 	}
@@ -121,7 +123,7 @@ type edition struct {
 // publish holds back a view with a new session until that is stored: were the monitor
 // killed between showing and storing it, the next would take its answer for an old one.
 func (l *loop) publish(now time.Time) {
-	l.next = edition{view: viewOf(l.board, l.settings), askers: l.askers}
+	l.next = edition{view: viewOf(l.board, l.surfaces, l.settings), askers: l.askers}
 	l.stale, l.askers = false, nil
 	l.quietTill = now.Add(time.Duration(len(l.next.view.Board.Sessions)) * pausePerSession)
 	if l.judge != nil {
@@ -148,9 +150,9 @@ func (l *loop) release() {
 	l.next = edition{}
 }
 
-func viewOf(board *sessions.Board, settings home.Settings) api.View {
-	display := sessions.Display{Private: settings.Private, ShowHeadless: settings.ShowHeadless}
-	return api.View{Board: board.Snapshot(display), Settings: settings, Troubled: len(board.Troubles()) > 0}
+func viewOf(board *sessions.Board, surfaces []sessions.SurfaceProfile, settings home.Settings) api.View {
+	display := sessions.Display{Surfaces: surfaces, Private: settings.Private, ShowHeadless: settings.ShowHeadless}
+	return api.View{Board: sessions.Compose(display, board.Listing()), Settings: settings, Troubled: len(board.Troubles()) > 0}
 }
 
 // post runs call on the loop, after all that was posted before it.

@@ -57,8 +57,7 @@ func join(t *testing.T, dir home.Dir, log sessions.Log) joined {
 	ctx, cancel := context.WithCancel(t.Context())
 	facts := make(chan []sessions.Fact)
 	source := func(ctx context.Context, out chan<- []sessions.Fact) {
-		place := sessions.Place{ID: shop, Surface: sessions.CodexCLI, Folder: "/work/shop"}
-		out <- []sessions.Fact{sessions.Found{Place: place}, sessions.Logged{ID: shop, Log: log}}
+		out <- []sessions.Fact{found(shop, log)}
 		for {
 			select {
 			case batch := <-facts:
@@ -139,7 +138,7 @@ func TestClientFollowsActsAndTakesOver(t *testing.T) {
 	second := join(t, dir, log)
 	second.awaitState(sessions.Working)
 
-	first.facts <- []sessions.Fact{sessions.Logged{ID: shop, Log: log}}
+	first.facts <- []sessions.Fact{found(shop, log)}
 	second.awaitState(sessions.Done)
 	check(t, second.Act(t.Context(), sessions.Action{Verb: sessions.Rename, ID: shop, Name: "till"}))
 	if _, err := second.Locate(t.Context(), "codex:none"); !errors.Is(err, sessions.ErrNoSession) {
@@ -159,7 +158,7 @@ func TestHookSignalsReachTheBoard(t *testing.T) {
 	dir := newHome(t)
 	check(t, dir.Create(), os.WriteFile(dir.Socket(), nil, 0o600)) // As if left by a killed monitor.
 	j := join(t, dir, openTurn())
-	check(t, send.Send(dir, event.Event{Agent: sessions.Codex, Name: event.PermissionRequest, Session: shop.Native()}))
+	check(t, send.Send(dir, event.Event{Agent: codex.ID, Name: event.PermissionRequest, Session: shop.Native()}))
 	j.awaitState(sessions.Asking)
 }
 
@@ -253,9 +252,9 @@ func FuzzStoredState(f *testing.F) {
 		if err != nil {
 			return
 		}
-		board := sessions.NewBoard(memory, time.Now())
+		board := sessions.NewBoard(known().Profiles(), memory, time.Now())
 		board.Apply(time.Now(), append(arrival(shop, openTurn()), sessions.Signal{ID: shop, Verified: true})...)
-		if got, _ := board.Snapshot(sessions.Display{}).Session(shop); got.Name != textutil.OneLine(got.Name) {
+		if got, _ := viewOf(board, sessions.SurfacesOf(known().Profiles()), home.Settings{}).Board.Session(shop); got.Name != textutil.OneLine(got.Name) {
 			t.Errorf("shows the name %q", got.Name)
 		}
 		check(t, saveState(dir, board.Memory(time.Now())))
@@ -263,3 +262,12 @@ func FuzzStoredState(f *testing.F) {
 }
 
 func known() agents.List { return agents.List{claude.Agent(), codex.Agent()} }
+
+// found is a Codex session in a folder named after it.
+func found(id sessions.ID, log sessions.Log) sessions.Found {
+	place := sessions.Place{ID: id, Surface: codex.CLI, Folder: "/work/" + id.Native()}
+	if id == shop {
+		place.Folder = "/work/shop"
+	}
+	return sessions.Found{Observation: sessions.Observation{Place: place, Log: log}}
+}

@@ -28,13 +28,13 @@ func Open(ctx context.Context, dir home.Dir, all agents.List) (*Reader, error) {
 	}
 	settings, settingsErr := dir.Settings(all.Keys()...)
 	memory, stateErr := stateFile(dir).Load()
-	board := sessions.NewBoard(memory, time.Now())
-	facts := detect.Scan(ctx, all.Formats(), HomesIn(settings, all), slog.New(slog.DiscardHandler))
+	board := sessions.NewBoard(all.Profiles(), memory, time.Now())
+	facts := detect.Scan(ctx, all.ForDetection(), all.DetectionConfig(settings), slog.New(slog.DiscardHandler))
 	board.Apply(time.Now(), append(facts, settingsTopic.trouble(settingsErr), stateTopic.trouble(stateErr))...)
 	for _, ended := range board.Unjudged() {
 		board.Apply(time.Now(), verdictOn(ctx, all, ended))
 	}
-	return &Reader{scan{dir, board}, viewOf(board, settings)}, ctx.Err()
+	return &Reader{scan{dir, board}, viewOf(board, sessions.SurfacesOf(all.Profiles()), settings)}, ctx.Err()
 }
 
 // View is the board as it was when the reader was opened.

@@ -107,9 +107,7 @@ func (h *host) reloadSettings() {
 		settings.Private = private
 	}
 	if !reflect.DeepEqual(settings, h.settings) {
-		if homes := HomesIn(settings, h.options.Agents); !reflect.DeepEqual(homes, HomesIn(h.settings, h.options.Agents)) {
-			replace(h.homes, homes)
-		}
+		replace(h.configs, h.options.Agents.DetectionConfig(settings))
 		h.settings = settings
 		h.loop.post(func(time.Time) { h.loop.settings, h.loop.stale = settings, true })
 	}

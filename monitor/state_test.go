@@ -3,8 +3,8 @@ package monitor
 import (
 	"testing"
 
+	"telltale/agents/codex"
 	"telltale/internal/home"
-	"telltale/sessions"
 )
 
 // Users have files in this format. When it changes, migrate them and leave this text as it is.
@@ -24,7 +24,7 @@ func TestStateVersion1OpensWhole(t *testing.T) {
 	if mark.Name != "till" || !mark.Muted || mark.Hidden == "" || mark.SeenTurn.UnixMilli() != 1767344700250 || mark.FirstSeen.IsZero() {
 		t.Errorf("the mark is %+v", mark)
 	}
-	if memory.SnoozedUntil.IsZero() || memory.Signalled[sessions.CodexCLI][sessions.Codex].IsZero() {
+	if memory.SnoozedUntil.IsZero() || memory.Signalled[codex.CLI][codex.ID].IsZero() {
 		t.Errorf("the memory is %+v", memory)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/codex"
 	"telltale/internal/home"
 	"telltale/monitor/api"
 	"telltale/sessions"
@@ -46,11 +47,10 @@ func (before footprint) returns(t *testing.T) {
 	})
 }
 
-func numbered(n int) sessions.ID { return sessions.NewID(sessions.Codex, strconv.Itoa(n)) }
+func numbered(n int) sessions.ID { return sessions.NewID(codex.ID, strconv.Itoa(n)) }
 
 func arrival(id sessions.ID, log sessions.Log) []sessions.Fact {
-	place := sessions.Place{ID: id, Surface: sessions.CodexCLI, Folder: "/work/" + id.Native()}
-	return []sessions.Fact{sessions.Found{Place: place}, sessions.Logged{ID: id, Log: log}}
+	return []sessions.Fact{found(id, log)}
 }
 
 // sendApprovals has a session ask for one command after another, and be left asking for the last.
@@ -120,7 +120,7 @@ func TestSessionsComeAndGo(t *testing.T) {
 		for n := wave * each; n < (wave+1)*each; n++ {
 			log := openTurn()
 			arrivals = append(arrivals, arrival(numbered(n), log)...)
-			answers = append(answers, sessions.Logged{ID: numbered(n), Log: answered(log)})
+			answers = append(answers, found(numbered(n), answered(log)))
 			departures = append(departures, sessions.Left{ID: numbered(n)})
 		}
 		j.facts <- arrivals

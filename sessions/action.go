@@ -45,9 +45,9 @@ const (
 func (b *Board) Act(action Action, now time.Time) error {
 	switch action.Verb {
 	case MarkAllSeen:
-		for _, t := range b.ordered {
-			if !t.hidden {
-				t.look()
+		for _, e := range b.ordered {
+			if !e.hidden {
+				e.look()
 			}
 		}
 	case Snooze:
@@ -55,41 +55,41 @@ func (b *Board) Act(action Action, now time.Time) error {
 	case Unsnooze:
 		b.memory.SnoozedUntil, b.changed, b.unsaved = time.Time{}, true, true
 	default:
-		t, ok := b.byID[action.ID]
+		e, ok := b.byID[action.ID]
 		if !ok {
 			return ErrNoSession
 		}
-		return t.act(action)
+		return e.act(action)
 	}
 	return nil
 }
 
-func (t *tracked) act(action Action) error {
-	t.touched = true
+func (e *entry) act(action Action) error {
+	e.stale = true
 	switch action.Verb {
 	case MarkSeen:
-		t.look()
+		e.look()
 	case MarkUnseen:
-		t.mark.SeenTurn = time.Time{}
+		e.mark.SeenTurn = time.Time{}
 	case Rename:
-		t.mark.Name = textutil.OneLine(action.Name)
+		e.mark.Name = textutil.OneLine(action.Name)
 	case Mute, Unmute:
-		t.mark.Muted = action.Verb == Mute
+		e.mark.Muted = action.Verb == Mute
 	case Hide:
-		t.mark.Hidden = t.signature()
+		e.mark.Hidden = e.signature()
 	default:
 		return fmt.Errorf("%w: %q", ErrNoAction, action.Verb)
 	}
 	return nil
 }
 
-// look clears the ending that the board shows, and never one that it has yet to show.
-func (t *tracked) look() {
-	t.touched = true
-	if t.rumour.state.Unseen() {
-		t.rumour = lead{}
+// look applies only to the ending on screen, so one that arrives during the click stays unseen.
+func (e *entry) look() {
+	e.stale = true
+	if e.unverified.state.Unseen() {
+		e.unverified = unverifiedState{}
 	}
-	if t.reading.state.Unseen() {
-		t.markSeen()
+	if e.status.State.Unseen() {
+		e.markSeen(e.status.Turn)
 	}
 }

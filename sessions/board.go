@@ -7,15 +7,17 @@ import (
 	"time"
 )
 
-// Board folds facts into sessions. One goroutine owns it.
+// Board folds facts into sessions. It keeps their order and the user's marks, and
+// leaves each state to the session's Tracker. One goroutine owns it.
 type Board struct {
-	started time.Time
-	byID    map[ID]*tracked
+	profiles map[Agent]Profile
+	started  time.Time
+	byID     map[ID]*entry
 	// ordered holds the same sessions, in the order that they are shown.
-	ordered  []*tracked
-	door     door
-	memory   Memory
-	troubles map[string]Trouble
+	ordered   []*entry
+	admission admission
+	memory    Memory
+	troubles  map[string]Trouble
 	// changed and unsaved say that there is something new to show, and to store.
 	changed bool
 	unsaved bool
@@ -24,13 +26,19 @@ type Board struct {
 }
 
 // NewBoard starts an empty board from what an earlier one stored.
-func NewBoard(memory Memory, now time.Time) *Board {
-	return &Board{
-		started:  now,
-		byID:     map[ID]*tracked{},
-		memory:   memory.clone(),
-		troubles: map[string]Trouble{},
+func NewBoard(profiles []Profile, memory Memory, now time.Time) *Board {
+	b := &Board{
+		profiles:  map[Agent]Profile{},
+		started:   now,
+		byID:      map[ID]*entry{},
+		admission: newAdmission(),
+		memory:    memory.clone(),
+		troubles:  map[string]Trouble{},
 	}
+	for _, profile := range profiles {
+		b.profiles[profile.ID] = profile
+	}
+	return b
 }
 
 // Apply folds in one batch of facts, and whatever the passing of time has changed.
@@ -41,22 +49,35 @@ func (b *Board) Apply(now time.Time, facts ...Fact) (due time.Time) {
 	}
 	due = b.admitWaiting(now)
 	// Backwards, because a refresh may remove its session.
-	for _, t := range slices.Backward(b.ordered) {
-		if t.touched || !t.due.IsZero() && !now.Before(t.due) {
-			b.refresh(t, now)
+	for _, e := range slices.Backward(b.ordered) {
+		timeIsUp := !e.due.IsZero() && !now.Before(e.due)
+		if e.stale || timeIsUp {
+			b.refresh(e, now)
 		}
-		due = earliest(due, t.due)
+		due = Earliest(due, e.due)
 	}
 	return due
 }
 
-// Changed reports whether the snapshot or the troubles differ from when the last snapshot was taken.
+// Changed reports whether the sessions or the troubles differ from when the last Listing was taken.
 func (b *Board) Changed() bool { return b.changed }
+
+// Listing returns the sessions as they stand, for Present.
+func (b *Board) Listing() Listing {
+	b.changed = false
+	listing := Listing{Sessions: make([]Session, 0, len(b.ordered)), SnoozedUntil: b.memory.SnoozedUntil}
+	for _, e := range b.ordered {
+		if !e.hidden {
+			listing.Sessions = append(listing.Sessions, e.shown)
+		}
+	}
+	return listing
+}
 
 // Place says where a session lives.
 func (b *Board) Place(id ID) (Place, error) {
-	if t, ok := b.byID[id]; ok {
-		return t.Place, nil
+	if e, ok := b.byID[id]; ok {
+		return e.found.Place, nil
 	}
 	return Place{}, ErrNoSession
 }
@@ -66,103 +87,104 @@ func (b *Board) Troubles() []Trouble {
 	return slices.SortedFunc(maps.Values(b.troubles), func(x, y Trouble) int { return cmp.Compare(x.Topic, y.Topic) })
 }
 
-func (b *Board) add(place Place, rank rank) *tracked {
-	t := &tracked{Place: place, rank: rank, touched: true}
-	at, _ := slices.BinarySearchFunc(b.ordered, t, byRank)
-	b.ordered = slices.Insert(b.ordered, at, t)
-	b.byID[place.ID] = t
-	b.changed = true
-	return t
+// Ended is a finished turn that awaits its judgement.
+type Ended struct {
+	Place
+	Turn Turn
 }
 
-func (b *Board) remove(t *tracked, now time.Time) {
-	b.ordered = slices.DeleteFunc(b.ordered, func(other *tracked) bool { return other == t })
-	delete(b.byID, t.ID)
-	b.door.noteDeparture(t.ID, now)
-	b.changed = true
-}
-
-// touch returns the session that a real fact is about. Such a fact ends any unverified colour.
-func (b *Board) touch(id ID) (*tracked, bool) {
-	t, ok := b.byID[id]
-	if ok {
-		t.touched = true
-		t.rumour = lead{}
+// Unjudged returns the turns that have finished since the last call. Answer each with a Judged.
+func (b *Board) Unjudged() []Ended {
+	var ended []Ended
+	for _, e := range b.ordered {
+		turn := e.status.Turn
+		if turn.Ending != Answered || !e.status.atRest() || turn.Ended.Equal(e.sentToJudge) {
+			continue
+		}
+		if e.status.State == Done || turn.Ended.After(e.mark.FirstSeen) {
+			e.sentToJudge = turn.Ended
+			ended = append(ended, Ended{e.found.Place, turn})
+		}
 	}
-	return t, ok
+	return ended
 }
 
-// rank is a session's position among those of its surface. It never changes, so rows stay put.
-type rank struct {
+func (b *Board) add(place Place, position position) *entry {
+	e := &entry{profile: b.profiles[place.ID.Agent()], position: position, stale: true}
+	e.found.Place = place
+	at, _ := slices.BinarySearchFunc(b.ordered, e, byPosition)
+	b.ordered = slices.Insert(b.ordered, at, e)
+	b.byID[place.ID] = e
+	b.changed = true
+	return e
+}
+
+func (b *Board) remove(e *entry, now time.Time) {
+	b.ordered = slices.DeleteFunc(b.ordered, func(other *entry) bool { return other == e })
+	delete(b.byID, e.id())
+	b.admission.noteDeparture(e.id(), now)
+	b.changed = true
+}
+
+// position is a session's place among those of its surface. It never changes, so rows stay put.
+type position struct {
 	arrived, began time.Time
 	firstID        ID
 }
 
-func byRank(x, y *tracked) int {
-	return cmp.Or(x.rank.arrived.Compare(y.rank.arrived), x.rank.began.Compare(y.rank.began), cmp.Compare(x.rank.firstID, y.rank.firstID))
+func byPosition(x, y *entry) int {
+	return cmp.Or(
+		x.position.arrived.Compare(y.position.arrived),
+		x.position.began.Compare(y.position.began),
+		cmp.Compare(x.position.firstID, y.position.firstID),
+	)
 }
 
 func (f Found) apply(b *Board, now time.Time) {
-	position := rank{now, cmp.Or(f.Began, f.Started), f.ID}
-	if old, ok := b.byID[f.Replaces]; ok && f.Replaces != f.ID {
-		position = old.rank
+	place := f.Place
+	at := position{now, cmp.Or(place.Began, place.Started), place.ID}
+	if old, ok := b.byID[f.Replaces]; ok && f.Replaces != place.ID {
+		at = old.position
 		b.remove(old, now)
-		b.inherit(f.ID, old.mark)
+		b.inherit(place.ID, old.mark)
 	}
-	t, ok := b.byID[f.ID]
-	if ok && t.byLock {
-		b.remove(t, now)
-		ok = false
+	e := b.byID[place.ID]
+	if e != nil && e.hooksOnly {
+		b.remove(e, now)
+		e = nil
 	}
-	if !ok {
-		t = b.add(f.Place, position)
+	if e == nil {
+		e = b.add(place, at)
 	}
-	if t.PID != f.PID {
-		t.adopted, t.witnessed, t.file, t.flag = false, false, sessionFile{}, Flagged{}
+	newProcess := place.PID != e.found.Place.PID || place.Ticks != e.found.Place.Ticks
+	if e.tracker == nil || newProcess {
+		e.tracker = e.profile.newTracker(place)
 	}
-	t.Place, t.unattended, t.left, t.touched = f.Place, f.Unattended, time.Time{}, true
+	e.found, e.left = f, time.Time{}
+	e.tracker.Observe(now, f.Observation)
+	e.confirm()
 }
 
 func (f Left) apply(b *Board, now time.Time) {
-	if t, ok := b.touch(f.ID); ok && t.left.IsZero() {
-		t.left = now
+	if e, ok := b.byID[f.ID]; ok {
+		e.left = cmp.Or(e.left, now)
+		e.confirm()
 	}
-}
-
-func (f Logged) apply(b *Board, now time.Time) {
-	if t, ok := b.byID[f.ID]; !ok || t.log.equal(f.Log) {
-		return
-	}
-	t, _ := b.touch(f.ID)
-	before := t.log
-	t.log = f.Log
-	if t.adopted && !f.Log.Turn.Began.Equal(before.Turn.Began) {
-		// After the clock is set back, a new turn is dated before the last one.
-		t.witnessed = f.Log.Turn.Began.After(before.Turn.Began) || now.Sub(f.Log.Turn.Began).Abs() < freshEnding
-		t.turnAppeared = now
-	}
-	t.reconcileNews(before)
 }
 
 func (f Judged) apply(b *Board, _ time.Time) {
-	if t, ok := b.byID[f.ID]; ok && f.Turn.Equal(t.turn().Ended) {
-		t.judged, t.touched = f, true
+	if e, ok := b.byID[f.ID]; ok && f.Turn.Equal(e.status.Turn.Ended) {
+		e.judged, e.stale = f, true
 	}
 }
 
 func (f Trouble) apply(b *Board, _ time.Time) {
-	b.changed = b.changed || b.troubles[f.Topic].Cause != f.Cause
+	if b.troubles[f.Topic].Cause != f.Cause {
+		b.changed = true
+	}
 	if f.Cause == "" {
 		delete(b.troubles, f.Topic)
 	} else {
 		b.troubles[f.Topic] = f
 	}
-}
-
-// earliest returns the earlier of two times, where zero means never.
-func earliest(x, y time.Time) time.Time {
-	if x.IsZero() || !y.IsZero() && y.Before(x) {
-		return y
-	}
-	return x
 }

@@ -3,19 +3,21 @@ package sessions
 import "time"
 
 // A Fact is something observed. Sources send facts in batches, and no snapshot
-// is taken inside a batch. Facts from files describe the present whole, so
-// repeating one changes nothing. A source that could not look sends Trouble, never Left.
+// is taken inside a batch. A source that could not look sends Trouble, never Left.
 type Fact interface {
 	apply(b *Board, now time.Time)
 }
 
 // Place is where detection found a session. No signal can change it.
 type Place struct {
-	ID         ID      `json:"id"`
-	Surface    Surface `json:"surface"`
-	Folder     string  `json:"folder"`
-	AgentHome  string  `json:"agent_home,omitempty"`
-	Transcript string  `json:"transcript,omitempty"`
+	ID      ID      `json:"id"`
+	Surface Surface `json:"surface"`
+	Folder  string  `json:"folder"`
+	// Project and Worktree are set when Folder is in a worktree that the agent made: the project's own folder, and the worktree's name.
+	Project    string `json:"project,omitempty"`
+	Worktree   string `json:"worktree,omitempty"`
+	AgentHome  string `json:"agent_home,omitempty"`
+	Transcript string `json:"transcript,omitempty"`
 	// PID and Ticks identify the process that hosts the session. Ticks is its
 	// start as the kernel keeps it, which unlike Started no change of the clock moves.
 	PID     int       `json:"pid"`
@@ -23,57 +25,45 @@ type Place struct {
 	Started time.Time `json:"started"`
 	// Began is when the conversation was created, where the agent records that.
 	Began time.Time `json:"began,omitzero"`
-	// Host names the terminal, multiplexer, editor or app that the process runs in.
+	// Terminal is the process that shows the session to the user, if that is known to be another than its host.
+	Terminal ProcessID `json:"terminal,omitzero"`
+	// Host names the terminal, multiplexer, editor or app that the session is shown in.
 	Host string `json:"host,omitempty"`
-	// Daemon is set when the process is Codex's shared daemon, whose ancestry says nothing of the session.
+	// Daemon is set when the process is shared by many sessions, so that its ancestry says nothing of this one.
 	Daemon bool `json:"daemon,omitempty"`
-	// ClaudeApp is set in the Claude desktop app, whose process may exit after each turn.
-	ClaudeApp bool `json:"claude_app,omitempty"`
-	Headless  bool `json:"headless,omitempty"`
+	// InApp is set in a desktop app that may end the process after each turn.
+	InApp    bool `json:"in_app,omitempty"`
+	Headless bool `json:"headless,omitempty"`
 }
 
-// Found says that a session is alive. It comes before any other fact about
-// the session, in one batch with its first Registered and Logged.
+// ProcessID identifies one life of a pid.
+type ProcessID struct {
+	PID   int    `json:"pid"`
+	Ticks uint64 `json:"ticks"`
+}
+
+// Found says that a session is alive, and is all that its files say of it now.
+// It is sent when the session is first seen, and again whenever any of that changes.
 type Found struct {
-	Place
-	// Replaces is the session whose position this one takes, after /clear.
+	Observation
+	// Replaces is the session whose position this one takes, as after /clear.
 	Replaces ID
-	// Unattended marks a terminal thread on Codex's daemon with no terminal UI left in its folder.
+	// Unattended marks a session whose terminal has gone. It shows only while it is at work.
 	Unattended bool
+	// Suspended is set while its process is stopped, as by Ctrl-Z.
+	Suspended bool
 }
 
-// Left says that a session's process or open rollout is gone. It follows a last Logged.
+// Left says that a session's process or open log is gone. It follows a last Found.
 type Left struct{ ID ID }
 
-// Registered is what Claude's session file says.
-type Registered struct {
-	ID ID
-	// Status and WaitingFor are the file's own words. They are compared and never shown.
-	Status     string
-	WaitingFor string
-	// At is the file's statusUpdatedAt.
-	At time.Time
+// Editors lists the editor windows in which an agent may run sessions that have no file of their own.
+type Editors struct {
+	Agent   Agent
+	Windows []EditorWindow
 }
 
-// Logged is the state of a session's log, as far as it has been read.
-type Logged struct {
-	ID  ID
-	Log Log
-}
-
-// Flagged is what Codex's daemon says of a thread and its subagents.
-type Flagged struct {
-	ID ID
-	// Known turns false when the daemon stops answering.
-	Known    bool
-	Approval bool
-	Question bool
-}
-
-// Editors lists all of Claude's live editor locks.
-type Editors struct{ Windows []EditorWindow }
-
-// EditorWindow is one live editor lock.
+// EditorWindow is one live editor window.
 type EditorWindow struct {
 	PID     int
 	Ticks   uint64
@@ -83,7 +73,7 @@ type EditorWindow struct {
 	Folders []string
 }
 
-// Judged carries the worst verdict on the turn that ended at Turn. It is empty if nothing was claimed.
+// Judged carries the judgement of the turn that ended at Turn.
 type Judged struct {
 	ID   ID
 	Turn time.Time

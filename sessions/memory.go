@@ -14,6 +14,8 @@ const (
 	maxOldMarks = 1000
 	// freshEnding is how old an ending may be, at first sight, to count as one that detection only just missed.
 	freshEnding = 15 * time.Second
+	// signalPrecision is how far the stored time of the last signal may be behind.
+	signalPrecision = time.Hour
 )
 
 // Memory is what a board keeps from one run to the next. It holds no text from a conversation.
@@ -76,24 +78,33 @@ func (b *Board) Signalled() map[Surface]map[Agent]time.Time {
 	return Memory{Signalled: b.memory.Signalled}.clone().Signalled
 }
 
-// adopt decides, on first sight of a session or of its new process, whether its last ending is news.
-func (b *Board) adopt(t *tracked, now time.Time) {
-	t.adopted = true
-	t.mark = b.memory.Marks[t.ID]
-	turn := t.turn()
-	if t.mark.FirstSeen.IsZero() {
-		t.mark.FirstSeen, b.newcomer = now.UTC(), true
-		if !t.ownTurn() || turn.Began.Before(b.started) || now.Sub(turn.Ended) > freshEnding {
-			t.markSeen()
-		}
+// updateMark applies to the user's marks what the tracker has learnt.
+func (b *Board) updateMark(e *entry, status Status, now time.Time) {
+	if !e.adopted {
+		b.adopt(e, status, now)
 	}
-	switch {
-	case t.Started.After(now):
-		// The clock was set back, so the process's start dates nothing, and the marks alone judge an ending.
-		t.witnessed = turn.leftSomething()
-	case t.ID.Agent() == Claude && !t.ClaudeApp && turn.Ended.Before(t.Started):
-		// Whoever resumed the conversation has its last answer in front of them.
-		t.markSeen()
+	if !status.Dismissed.IsZero() && !status.Dismissed.Equal(e.dismissed) {
+		e.dismissed = status.Dismissed
+		e.mark.SeenTurn = status.Dismissed.UTC()
+		e.judged = Judged{}
+	}
+	if !status.FirstDated.IsZero() && status.FirstDated.Equal(e.mark.SeenTurn) {
+		e.markSeen(status.Turn)
+	}
+}
+
+// adopt loads a session's marks. For one that is new to us, it decides whether its last ending is news.
+func (b *Board) adopt(e *entry, status Status, now time.Time) {
+	e.adopted = true
+	e.mark = b.memory.Marks[e.id()]
+	if !e.mark.FirstSeen.IsZero() {
+		return
+	}
+	e.mark.FirstSeen, b.newcomer = now.UTC(), true
+	turn := status.Turn
+	justMissed := status.OwnTurn && !turn.Began.Before(b.started) && now.Sub(turn.Ended) <= freshEnding
+	if !justMissed {
+		e.markSeen(turn)
 	}
 }
 
@@ -103,37 +114,48 @@ func (b *Board) inherit(id ID, old Mark) {
 	b.memory.Marks[id] = mark
 }
 
-func (b *Board) remember(t *tracked, now time.Time) {
-	if now.Sub(t.mark.Alive).Abs() > 24*time.Hour {
-		t.mark.Alive = now.UTC()
+func (b *Board) remember(e *entry, now time.Time) {
+	if now.Sub(e.mark.Alive).Abs() > 24*time.Hour {
+		e.mark.Alive = now.UTC()
 	}
-	if b.memory.Marks[t.ID] != t.mark {
-		b.memory.Marks[t.ID], b.unsaved = t.mark, true
+	if b.memory.Marks[e.id()] != e.mark {
+		b.memory.Marks[e.id()], b.unsaved = e.mark, true
 	}
 }
 
 func (b *Board) noteSignal(surface Surface, agent Agent, now time.Time) {
-	agents := b.memory.Signalled[surface]
-	if agents == nil {
-		agents = map[Agent]time.Time{}
-		b.memory.Signalled[surface] = agents
-		// A card's caveats depend on whether its surface has ever signalled.
-		for _, t := range b.ordered {
-			t.touched = true
-		}
+	if b.memory.Signalled[surface] == nil {
+		b.memory.Signalled[surface] = map[Agent]time.Time{}
 	}
-	b.unsaved = b.unsaved || !agents[agent].Truncate(time.Hour).Equal(now.Truncate(time.Hour))
-	agents[agent] = stamp(now)
-}
-
-func (t *tracked) markSeen() {
-	if turn := t.turn(); turn.leftSomething() {
-		t.mark.SeenTurn = turn.Ended.UTC()
+	last := b.memory.Signalled[surface][agent]
+	b.memory.Signalled[surface][agent] = stamp(now)
+	if last.Truncate(signalPrecision).Equal(now.Truncate(signalPrecision)) {
+		return
+	}
+	b.unsaved = true
+	// A tracker's caveats depend on whether hooks arrive.
+	for _, e := range b.ordered {
+		e.stale = true
 	}
 }
 
-// signature differs whenever the session has changed in a way that should unhide it.
-func (t *tracked) signature() string {
-	turn := t.turn()
-	return fmt.Sprintf("%s %d", t.reading.state, cmp.Or(turn.Ended, turn.Began).UnixMilli())
+// hooked reports whether the hooks of a session's agent reach us from its surface.
+// They no longer do if we watched a turn begin long after their last signal.
+func (b *Board) hooked(e *entry) bool {
+	last := b.memory.Signalled[e.found.Place.Surface][e.id().Agent()]
+	began := e.found.Log.Turn.Began
+	fellSilent := began.After(b.started) && began.Sub(last) > signalPrecision
+	return !last.IsZero() && !fellSilent
+}
+
+func (e *entry) markSeen(turn Turn) {
+	if turn.LeftSomething() {
+		e.mark.SeenTurn = turn.Ended.UTC()
+	}
+}
+
+// signature differs whenever the session has changed in a way that should bring it back from hiding.
+func (e *entry) signature() string {
+	turn := e.status.Turn
+	return fmt.Sprintf("%s %d", e.status.State, cmp.Or(turn.Ended, turn.Began).UnixMilli())
 }

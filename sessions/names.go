@@ -15,8 +15,7 @@ func nameAll(all []Session) {
 	for i := range all {
 		s := &all[i]
 		if s.Name == "" {
-			project, _ := splitWorktree(s.Folder)
-			s.Name = cmp.Or(textutil.OneLine(path.Base(project)), "untitled")
+			s.Name = cmp.Or(folderName(projectOf(s)), "untitled")
 			alike[s.Name] = append(alike[s.Name], s)
 		}
 	}
@@ -53,21 +52,17 @@ func qualify(group []*Session, labels []string, traits ...func(*Session) string)
 	}
 }
 
-// splitWorktree finds the project behind a worktree that Claude Code made.
-func splitWorktree(folder string) (project, worktree string) {
-	project, worktree, _ = strings.Cut(folder, "/.claude/worktrees/")
-	return project, worktree
-}
+func worktreeOf(s *Session) string { return s.Worktree }
+func branchOf(s *Session) string   { return s.Branch }
+func hostOf(s *Session) string     { return s.Host }
 
-func worktreeOf(s *Session) string {
-	_, worktree := splitWorktree(s.Folder)
-	return textutil.OneLine(worktree)
-}
+func parentOf(s *Session) string { return folderName(path.Dir(projectOf(s))) }
 
-func branchOf(s *Session) string { return s.Branch }
-func hostOf(s *Session) string   { return s.Host }
+func projectOf(s *Session) string { return cmp.Or(s.Project, s.Folder) }
 
-func parentOf(s *Session) string {
-	project, _ := splitWorktree(s.Folder)
-	return textutil.OneLine(path.Base(path.Dir(project)))
+func folderName(folder string) string {
+	if folder == "" || folder == "." {
+		return ""
+	}
+	return textutil.OneLine(path.Base(folder))
 }

@@ -64,6 +64,11 @@ type Extras struct {
 	// RowTitle is the heading of the session's row, and Where says where it runs, as in "Claude Code in tmux".
 	RowTitle string `json:"row_title,omitempty"`
 	Where    string `json:"where,omitempty"`
+	// Project and Worktree are as in Place.
+	Project  string `json:"project,omitempty"`
+	Worktree string `json:"worktree,omitempty"`
+	// NeverRed is as in Profile. It holds for any row that the session is in.
+	NeverRed bool `json:"never_red,omitempty"`
 	// Basis is the run behind the verdict or the warning.
 	Basis Basis `json:"basis,omitzero"`
 	// Caveats are the card's closing lines: what this lamp cannot see.

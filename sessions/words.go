@@ -58,7 +58,8 @@ func (k CallKind) wanting() string {
 	}
 }
 
-func stillRunning(count int, noun string) string {
+// StillRunning words a count of background work, as "2 subagents still running".
+func StillRunning(count int, noun string) string {
 	if count > 1 {
 		noun += "s"
 	}

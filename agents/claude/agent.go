@@ -13,10 +13,14 @@ const ID sessions.Agent = "claude"
 // Agent describes Claude Code.
 func Agent() agents.Agent {
 	return agents.Agent{
-		Profile: profile(),
-		Homes:   homes(),
-		Logs:    logFormat{},
-		Hooks:   hookProtocol{},
+		Profile:   profile(),
+		Homes:     homes(),
+		Logs:      logFormat{},
+		Hooks:     hookProtocol{},
+		NewFinder: newFinder,
+		Focus:     focus{},
+		Resume:    func(session string) []string { return []string{"claude", "--resume", session} },
+		Caller:    callingSession,
 	}
 }
 

@@ -7,15 +7,17 @@ const Surface sessions.Surface = "claude-code"
 
 func profile() sessions.Profile {
 	return sessions.Profile{
-		ID:    ID,
-		Title: "Claude Code",
+		ID:      ID,
+		Title:   "Claude Code",
+		Program: "claude",
 		Surfaces: []sessions.SurfaceProfile{
 			{
 				ID:    Surface,
 				Title: "Claude Code",
 				Blind: "Sessions in the cloud, on another machine or started inside another session. It states no window size, so there is no context ring.",
 			},
-			{ID: sessions.EditorExtension, Title: "Editor extension"},
+			{ID: sessions.EditorExtension, Title: "Editor extension", Where: "Claude Code extension"},
 		},
+		NewTracker: newTracker,
 	}
 }

@@ -2,6 +2,8 @@
 package codex
 
 import (
+	"os"
+
 	"telltale/agents"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -13,10 +15,14 @@ const ID sessions.Agent = "codex"
 // Agent describes Codex.
 func Agent() agents.Agent {
 	return agents.Agent{
-		Profile: profile(),
-		Homes:   homes(),
-		Logs:    logFormat{},
-		Hooks:   hookProtocol{},
+		Profile:   profile(),
+		Homes:     homes(),
+		Logs:      logFormat{},
+		Hooks:     hookProtocol{},
+		NewFinder: newFinder,
+		Focus:     focus{},
+		Resume:    func(session string) []string { return []string{"codex", "resume", session} },
+		Caller:    func([]string) string { return os.Getenv("CODEX_THREAD_ID") },
 	}
 }
 

@@ -28,9 +28,10 @@ func (logFormat) Name() string { return "Codex rollout" }
 
 func (logFormat) Traits() transcript.Traits {
 	return transcript.Traits{
-		SeparateOutcomes: true,
-		WholeMessages:    true,
-		TurnMarks:        []string{`_started"`, `_complete"`, `_aborted"`},
+		SeparateOutcomes:    true,
+		UnreportedSubagents: true,
+		WholeMessages:       true,
+		TurnMarks:           []string{`_started"`, `_complete"`, `_aborted"`},
 	}
 }
 

@@ -10,8 +10,9 @@ const (
 
 func profile() sessions.Profile {
 	return sessions.Profile{
-		ID:    ID,
-		Title: "Codex",
+		ID:      ID,
+		Title:   "Codex",
+		Program: "codex",
 		Surfaces: []sessions.SurfaceProfile{
 			{
 				ID:    CLI,
@@ -19,15 +20,19 @@ func profile() sessions.Profile {
 				Blind: "Approvals, when Codex runs without both its shared daemon and hooks. Failure: only an error that Codex records shows, in grey.",
 			},
 			{
-				ID:    ChatGPTApp,
-				Title: "ChatGPT app",
-				Blind: "Approvals, and the guard, scan and gates, unless the app really sends hooks. It has been seen to trust them and send none.",
+				ID:     ChatGPTApp,
+				Title:  "ChatGPT app",
+				OwnApp: true,
+				Blind:  "Approvals, and the guard, scan and gates, unless the app really sends hooks. It has been seen to trust them and send none.",
 			},
 			{
 				ID:    sessions.EditorExtension,
 				Title: "Editor extension",
+				Where: "Codex extension",
 				Blind: "Codex's approvals without hooks. With hooks, amber lasts until the approved call ends.",
 			},
 		},
+		NeverRed:   true,
+		NewTracker: newTracker,
 	}
 }

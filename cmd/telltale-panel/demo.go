@@ -5,13 +5,15 @@ import (
 	"encoding/json"
 	"time"
 
+	"telltale/agents"
 	"telltale/assets"
+	"telltale/cmd/internal/supported"
 	"telltale/internal/home"
 	"telltale/sessions"
 )
 
-// A scene of the demo puts one session into a state. Times are in seconds.
-type scene struct {
+// A demoStep puts one session into a state. Times are in seconds.
+type demoStep struct {
 	Wait    time.Duration    `json:"wait"`
 	Ago     time.Duration    `json:"ago"`
 	ID      sessions.ID      `json:"id"`
@@ -26,7 +28,7 @@ type scene struct {
 	Limits  []sessions.Limit `json:"limits"`
 }
 
-type script []scene
+type script []demoStep
 
 func demoScript() (s script, err error) {
 	err = json.Unmarshal(assets.Demo, &s)
@@ -36,13 +38,13 @@ func demoScript() (s script, err error) {
 // play stands in for detection. It sends the facts that real sessions would give, so the real board decides what shows.
 func (s script) play(ctx context.Context, out chan<- []sessions.Fact) {
 	launched := time.Now().Add(-3 * time.Hour)
-	for _, scene := range s {
+	for _, step := range s {
 		select {
-		case <-time.After(scene.Wait * time.Second):
+		case <-time.After(step.Wait * time.Second):
 		case <-ctx.Done():
 			return
 		}
-		for _, batch := range scene.batches(launched, time.Now().Add(-scene.Ago*time.Second)) {
+		for _, batch := range step.batches(launched, time.Now().Add(-step.Ago*time.Second)) {
 			select {
 			case out <- batch:
 			case <-ctx.Done():
@@ -52,48 +54,50 @@ func (s script) play(ctx context.Context, out chan<- []sessions.Fact) {
 	}
 }
 
-func (s scene) batches(launched, at time.Time) [][]sessions.Fact {
-	found := sessions.Found{Place: sessions.Place{
-		ID: s.ID, Surface: s.Surface, Folder: home.Expand("~/code/" + s.ID.Native()), Host: s.Host, Started: launched,
+func (s demoStep) batches(launched, at time.Time) [][]sessions.Fact {
+	found := sessions.Found{Observation: sessions.Observation{
+		Place: sessions.Place{ID: s.ID, Surface: s.Surface, Folder: home.Expand("~/code/" + s.ID.Native()), Host: s.Host, Started: launched},
+		Log:   s.log(at),
 	}}
 	if !s.State.Unseen() {
-		return [][]sessions.Fact{append([]sessions.Fact{found}, s.facts(at)...)}
+		return [][]sessions.Fact{{found}}
 	}
 	// An ending is news only to a board that saw the turn run.
 	running := s
 	running.State = sessions.Working
-	return append(running.batches(launched, at), s.facts(at))
+	judged := sessions.Judged{ID: s.ID, Turn: at, Judgement: sessions.Judgement{Verdict: s.Verdict, Claim: sessions.Tests}}
+	return append(running.batches(launched, at), []sessions.Fact{found}, []sessions.Fact{judged})
 }
 
-func (s scene) facts(at time.Time) []sessions.Fact {
+// log is the one that gives the step's state.
+func (s demoStep) log(at time.Time) sessions.Log {
 	log := sessions.Log{Model: s.Model, Branch: s.Branch, Context: s.Context, Limits: s.Limits}
 	log.Turn = sessions.Turn{Began: at, Ended: at, Ending: sessions.Answered}
-	status := "idle"
 	switch s.State {
 	case sessions.Asking:
-		log.Turn, status = sessions.Turn{Began: at}, "waiting"
+		log.Turn, log.Approval = sessions.Turn{Began: at}, true
 	case sessions.Working:
-		log.Turn, status = sessions.Turn{Began: at}, "busy"
+		log.Turn = sessions.Turn{Began: at}
 	case sessions.Failed:
 		log.Turn.Ending, log.Turn.Fault = sessions.Errored, sessions.ServerFault
 	case sessions.Stopped:
 		log.Turn.Ending, log.Turn.Fault = sessions.Errored, sessions.UsageLimited
 	case sessions.Background:
-		status = "shell"
+		log.Shells = 1
 	case sessions.Present:
 		log.Turn = sessions.Turn{}
 	}
 	if s.Call != (sessions.Detail{}) {
 		log.Calls = []sessions.Call{{Kind: sessions.CommandCall, Detail: s.Call, Began: at}}
 	}
+	return log
+}
 
-	var live sessions.Fact = sessions.Registered{ID: s.ID, Status: status, At: at}
-	if s.ID.Agent() == sessions.Codex {
-		live = sessions.Flagged{ID: s.ID, Known: s.Surface == sessions.CodexCLI, Approval: s.State == sessions.Asking}
+// demoAgents leaves each state to the invented log, since the demo has none of an agent's other files.
+func demoAgents() agents.List {
+	all := supported.Agents()
+	for i := range all {
+		all[i].NewTracker = nil
 	}
-	return []sessions.Fact{
-		live,
-		sessions.Logged{ID: s.ID, Log: log},
-		sessions.Judged{ID: s.ID, Turn: at, Judgement: sessions.Judgement{Verdict: s.Verdict, Claim: sessions.Tests}},
-	}
+	return all
 }

@@ -123,6 +123,9 @@ func show(ctx context.Context, options panel.Options, source monitor.Options, al
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	options.Agents, source.Agents = supported.Agents(), supported.Agents()
+	if options.Demo {
+		source.Agents = demoAgents()
+	}
 	member, err := monitor.Join(running, options.Home, source)
 	if err != nil {
 		return err

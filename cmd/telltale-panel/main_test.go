@@ -16,7 +16,8 @@ func TestDemoShowsEveryStateAsScripted(t *testing.T) {
 		t.Fatal(err)
 	}
 	now := time.Date(2026, 1, 2, 15, 0, 0, 0, time.UTC)
-	board, launched := sessions.NewBoard(sessions.Memory{}, now), now.Add(-3*time.Hour)
+	profiles := demoAgents().Profiles()
+	board, launched := sessions.NewBoard(profiles, sessions.Memory{}, now), now.Add(-3*time.Hour)
 	opening := map[sessions.State]bool{}
 	waited := false
 	for _, scene := range scenes {
@@ -27,7 +28,7 @@ func TestDemoShowsEveryStateAsScripted(t *testing.T) {
 		}
 		now = now.Add(time.Second)
 		board.Apply(now)
-		got, _ := board.Snapshot(sessions.Display{}).Session(scene.ID)
+		got, _ := sessions.Compose(sessions.Display{Surfaces: sessions.SurfacesOf(profiles)}, board.Listing()).Session(scene.ID)
 		if got.State != scene.State || got.Verdict != scene.Verdict {
 			t.Errorf("%s is %q with verdict %q, want %q with %q", scene.ID, got.State, got.Verdict, scene.State, scene.Verdict)
 		}

@@ -65,10 +65,10 @@ Exits 0 if the session or only its app was raised, 2 if nothing was, and 5 if th
 			if err != nil {
 				return err
 			}
-			plan := focus.PlanFor(ctx, place)
+			plan := focus.PlanFor(ctx, supported.Agents(), place)
 			result.Outcome, result.Steps, result.Fallback = plan.Best, plan.Steps, plan.Fallback
 		} else {
-			result.Outcome = focus.Session(ctx, reader, session.ID)
+			result.Outcome = focus.Session(ctx, supported.Agents(), reader, session.ID)
 		}
 		if board.Private {
 			result.redact()

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -15,10 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"telltale/cmd/internal/supported"
-	"telltale/detect"
 	"telltale/internal/git"
 	"telltale/internal/home"
-	"telltale/monitor"
 	"telltale/sessions"
 	"telltale/ui/focus"
 	"telltale/verdict/report"
@@ -161,13 +157,14 @@ func (o *reportOptions) chooseLog() (log, which string, err error) {
 		return "", "", err
 	}
 	settings, _ := dir.Settings() // A damaged file still gives the usual homes.
-	homes := monitor.HomesIn(settings, supported.Agents())
+	all := supported.Agents()
 	id, which := sessions.ID(o.session), "as named"
 	if id == "" {
-		id, which = callingSession(homes), "the one that ran this command"
+		id, _ = all.Caller(settings)
+		which = "the one that ran this command"
 	}
 	if id != "" {
-		found, ok := logOf(homes, id)
+		found, ok := all.LogOf(settings, id)
 		if !ok {
 			return "", "", exitf(exitNotFound, "no log of the session %q was found; give its whole id, or its file with --transcript", id)
 		}
@@ -177,33 +174,10 @@ func (o *reportOptions) chooseLog() (log, which string, err error) {
 	if !ok {
 		return "", "", exitf(exitNotFound, "this folder is not in a git repository; run it from one, or give --session or --transcript")
 	}
-	for found := range homes.LatestIn(supported.Agents().Formats(), repo.WorkTree) {
+	for found := range all.LatestIn(settings, repo.WorkTree) {
 		return found.Path, "this repository's latest", nil
 	}
 	return "", "", exitf(exitNotFound, "no Claude Code or Codex session has run in this repository; give --session or --transcript for one elsewhere")
-}
-
-func logOf(homes detect.Homes, id sessions.ID) (detect.LogFile, bool) {
-	agent, _ := supported.Agents().Find(id.Agent())
-	return homes.LogOf(agent.Logs, id)
-}
-
-// callingSession is "" for a person. Where one agent has started the other, both leave their marks.
-func callingSession(homes detect.Homes) sessions.ID {
-	var codex sessions.ID
-	if thread := os.Getenv("CODEX_THREAD_ID"); thread != "" {
-		codex = sessions.NewID(sessions.Codex, thread)
-	}
-	claude, _ := homes.Caller()
-	if codex == "" || claude == "" {
-		return cmp.Or(codex, claude)
-	}
-	// The inner one was the last to write to its log, since the outer is waiting for it.
-	ofCodex, _ := logOf(homes, codex)
-	if ofClaude, _ := logOf(homes, claude); ofClaude.Modified.After(ofCodex.Modified) {
-		return claude
-	}
-	return codex
 }
 
 func snippetCommand() *cobra.Command {

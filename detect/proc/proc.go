@@ -28,6 +28,8 @@ type Process struct {
 	// Ticks is the start time as the kernel keeps it, which setting the clock does not change:
 	// clock ticks since boot on Linux, microseconds since 1970 on macOS.
 	Ticks uint64
+	// Stopped is set if it was suspended, as by Ctrl-Z, when it was looked up.
+	Stopped bool
 
 	terminal uint64
 }

@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	stopped  = 4      // SSTOP
 	zombie   = 5      // SZOMB
 	exiting  = 0x2000 // P_WEXIT
 	noDevice = -1     // NODEV
@@ -59,6 +60,7 @@ func lookup(pid int) (Process, error) {
 		Name:    unix.ByteSliceToString(info.Proc.P_comm[:]),
 		Started: started,
 		Ticks:   uint64(started.UnixMicro()),
+		Stopped: info.Proc.P_stat == stopped,
 	}
 	if info.Eproc.Tdev != noDevice {
 		p.terminal = uint64(info.Eproc.Tdev)

@@ -105,5 +105,6 @@ func parseStat(line []byte) (Process, error) {
 	device, badDevice := strconv.ParseInt(fields[terminal], 10, 32)
 	ticks, badStart := strconv.ParseUint(fields[start], 10, 64)
 	p := Process{Parent: ppid, Name: string(line[open+1 : shut]), Ticks: ticks, terminal: uint64(uint32(device))}
+	p.Stopped = fields[state] == "T"
 	return p, errors.Join(badParent, badDevice, badStart)
 }

@@ -36,6 +36,8 @@ type Traits struct {
 	SeparateOutcomes bool
 	// WholeMessages is set if each Said is a message of its own, and not a block of a longer one.
 	WholeMessages bool
+	// UnreportedSubagents is set if a subagent's end may be missing from its parent's log, so that only its own log tells whether it runs.
+	UnreportedSubagents bool
 	// TurnMarks are texts of which every record that begins or ends a turn has one.
 	// A format that gives them is searched far back for the start of a long turn.
 	TurnMarks []string

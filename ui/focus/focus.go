@@ -10,6 +10,7 @@ import (
 	"errors"
 	"runtime"
 
+	"telltale/agents"
 	"telltale/sessions"
 )
 
@@ -42,14 +43,14 @@ type Board interface {
 }
 
 // Session raises a session and, unless that fails, marks it seen.
-func Session(ctx context.Context, board Board, id sessions.ID) Outcome {
+func Session(ctx context.Context, all agents.List, board Board, id sessions.ID) Outcome {
 	place, err := board.Locate(ctx, id)
 	if errors.Is(err, sessions.ErrNoSession) {
 		return failure(errEnded)
 	} else if err != nil {
 		return failure(errors.Join(errNoMonitor, err))
 	}
-	outcome := PlanFor(ctx, place).carryOut(ctx, Step.run)
+	outcome := PlanFor(ctx, all, place).carryOut(ctx, Step.run)
 	if outcome.Reach != Failed {
 		if err := board.Act(ctx, sessions.Action{Verb: sessions.MarkSeen, ID: id}); err != nil {
 			outcome.Detail = "it could not be marked seen: " + err.Error()
@@ -59,8 +60,9 @@ func Session(ctx context.Context, board Board, id sessions.ID) Outcome {
 }
 
 // PlanFor works out how to reach a session, and changes nothing.
-func PlanFor(ctx context.Context, place sessions.Place) Plan {
-	s, err := look(ctx, runtime.GOOS, place)
+func PlanFor(ctx context.Context, all agents.List, place sessions.Place) Plan {
+	agent, _ := all.Find(place.ID.Agent())
+	s, err := look(ctx, runtime.GOOS, agent, place)
 	if err != nil {
 		return Plan{Best: failure(err)}
 	}

@@ -9,25 +9,11 @@ import (
 	"runtime"
 	"time"
 
-	"telltale/internal/home"
-	"telltale/internal/shell"
 	"telltale/sessions"
 )
 
-// openPatience is how long an opener gets to fail. xdg-open may last as long as the program that it starts.
-const openPatience = time.Second
-
-// ResumeCommand is the shell command that continues a session in a new terminal.
-func ResumeCommand(place sessions.Place) string {
-	command, variable, usual := "claude --resume", "CLAUDE_CONFIG_DIR", "~/.claude"
-	if place.ID.Agent() == sessions.Codex {
-		command, variable, usual = "codex resume", "CODEX_HOME", "~/.codex"
-	}
-	if place.AgentHome != "" && home.Resolve(place.AgentHome) != home.Resolve(home.Expand(usual)) {
-		command = variable + "=" + shell.Quote(place.AgentHome) + " " + command
-	}
-	return fmt.Sprintf("cd %s && %s %s", shell.Quote(place.Folder), command, shell.Quote(place.ID.Native()))
-}
+// openTimeout is how long an opener gets to fail. xdg-open may last as long as the program that it starts.
+const openTimeout = time.Second
 
 // ShowFolder shows a session's folder in the file manager. Its errors do not name the folder.
 func ShowFolder(ctx context.Context, place sessions.Place) error {
@@ -57,7 +43,7 @@ func launch(ctx context.Context, opener string, args ...string) error {
 		if err != nil {
 			return fmt.Errorf("%s could not open it: %w", opener, err)
 		}
-	case <-time.After(openPatience):
+	case <-time.After(openTimeout):
 	case <-ctx.Done():
 	}
 	return nil

@@ -1,19 +1,16 @@
 package focus
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
 
+	"telltale/agents"
 	"telltale/detect/proc"
-	"telltale/sessions"
 )
 
 const (
-	macOS      = "darwin"
-	macOpen    = "/usr/bin/open"
-	chatGPTApp = "com.openai.codex"
-	claudeApp  = "com.anthropic.claudefordesktop"
+	macOS   = "darwin"
+	macOpen = "/usr/bin/open"
 )
 
 // Plan is how to reach one session.
@@ -59,8 +56,8 @@ const (
 )
 
 func (s scene) plan() Plan {
-	if s.linked() {
-		return s.planLink()
+	if s.app.BundleID != "" {
+		return planApp(s.app)
 	}
 	var p Plan
 	for _, seat := range s.seats {
@@ -86,18 +83,11 @@ func (s scene) plan() Plan {
 	return p
 }
 
-// linked reports whether the session lives in a desktop app, which needs no process to be found.
-func (s scene) linked() bool {
-	return s.system == macOS && (s.place.Surface == sessions.ChatGPTApp || s.place.ClaudeApp)
-}
-
-func (s scene) planLink() Plan {
-	bundle, link := chatGPTApp, "codex://threads/"+url.PathEscape(s.place.ID.Native())
-	if s.place.ClaudeApp {
-		bundle, link = claudeApp, "claude://code/continue?session="+url.QueryEscape(s.claudeAppID)
-	}
+// planApp is for a session in a desktop app, which needs no process to be found.
+func planApp(target agents.App) Plan {
+	bundle, link := target.BundleID, target.Link
 	app := Step{Does: "raise the app", Command: []string{macOpen, "-b", bundle}}
-	if s.place.ClaudeApp && s.claudeAppID == "" {
+	if link == "" {
 		return Plan{Steps: []Step{app}, Best: Outcome{Reach: AppOnly, Reason: string(errNoLink)}}
 	}
 	open := Step{Does: "open the conversation's link", Command: []string{macOpen, "-b", bundle, link}}

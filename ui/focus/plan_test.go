@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"telltale/agents/codex"
 	"telltale/detect/proc"
 	"telltale/internal/shell"
 	"telltale/sessions"
@@ -169,12 +170,13 @@ func TestLinks(t *testing.T) {
 		reach Reach
 		want  string
 	}{
-		{sessions.Place{ID: "codex:01a/b?c", Surface: sessions.ChatGPTApp, Daemon: true}, Exact, "com.openai.codex codex://threads/01a%2Fb%3Fc"},
-		{sessions.Place{ID: "claude:ours", ClaudeApp: true}, Exact, claudeApp + " claude://code/continue?session=local_b"},
-		{sessions.Place{ID: "claude:unknown", ClaudeApp: true}, AppOnly, claudeApp},
-		{sessions.Place{ID: "claude:odd", ClaudeApp: true}, AppOnly, claudeApp},
+		{sessions.Place{ID: "codex:01a/b?c", Surface: codex.ChatGPTApp, Daemon: true}, Exact, "com.openai.codex codex://threads/01a%2Fb%3Fc"},
+		{sessions.Place{ID: "claude:ours", InApp: true}, Exact, "com.anthropic.claudefordesktop claude://code/continue?session=local_b"},
+		{sessions.Place{ID: "claude:unknown", InApp: true}, AppOnly, "com.anthropic.claudefordesktop"},
+		{sessions.Place{ID: "claude:odd", InApp: true}, AppOnly, "com.anthropic.claudefordesktop"},
 	} {
-		s, err := look(t.Context(), macOS, test.place)
+		agent, _ := known().Find(test.place.ID.Agent())
+		s, err := look(t.Context(), macOS, agent, test.place)
 		if err != nil {
 			t.Fatal(err)
 		}

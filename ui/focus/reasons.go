@@ -5,13 +5,12 @@ import (
 	"errors"
 	"strings"
 
+	"telltale/agents"
 	"telltale/internal/textutil"
 )
 
 // A reason is an error in words that are fit for a shared screen.
-type reason string
-
-func (r reason) Error() string { return string(r) }
+type reason = agents.Reason
 
 const (
 	errEnded     reason = "The session has ended."
@@ -21,10 +20,6 @@ const (
 	errNoLink    reason = "The app has no link to this conversation."
 	errSlow      reason = "The app did not answer in time. Is a dialog open?"
 	errRefused   reason = "The app would not bring the session forward."
-
-	errNoUI        reason = "No Codex terminal is open in its folder. Resume the session in one."
-	errSeveralUIs  reason = "Several Codex terminals could be showing it. Give it a name with /rename, or add thread-id to /title."
-	errDaemonHosts reason = "It runs on Codex's shared daemon, which does not say what window shows it."
 
 	errMultiplexer reason = "Its multiplexer does not say which terminal shows it."
 	errNoPane      reason = "tmux did not list its pane."

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"telltale/agents"
 	"telltale/detect/proc"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -21,9 +22,10 @@ type scene struct {
 	userHome string
 	place    sessions.Place
 	// seats holds the agent's seat and then, while the host is tmux, its client's.
-	seats       []seat
-	workspaces  []workspace
-	claudeAppID string
+	seats      []seat
+	workspaces []workspace
+	// app is set if a desktop app shows the session.
+	app agents.App
 }
 
 // A seat is where one process sits in its host.
@@ -39,17 +41,17 @@ type seat struct {
 	wezterm wezTermSeat
 }
 
-func look(ctx context.Context, system string, place sessions.Place) (scene, error) {
+func look(ctx context.Context, system string, agent agents.Agent, place sessions.Place) (scene, error) {
 	s := scene{system: system, place: place}
 	s.userHome, _ = os.UserHomeDir() // With none, titles are searched for no ~ form.
-	if s.linked() {
-		if place.ClaudeApp {
-			s.claudeAppID = claudeAppID(s.userHome, place.ID.Native())
+	if system == macOS && agent.Focus != nil {
+		if app, ok := agent.Focus.MacApp(place); ok {
+			s.app = app
+			return s, nil
 		}
-		return s, nil
 	}
 	s.place.Folder = home.Resolve(place.Folder)
-	process, err := s.process(ctx)
+	process, err := s.process(ctx, agent)
 	if err != nil {
 		return s, err
 	}
@@ -61,14 +63,15 @@ func look(ctx context.Context, system string, place sessions.Place) (scene, erro
 }
 
 // process finds the process whose ancestry leads to the session's window.
-func (s scene) process(ctx context.Context) (proc.Process, error) {
-	switch {
-	case s.place.Daemon && s.place.Surface == sessions.CodexCLI:
-		return s.codexUI(ctx)
-	case s.place.Daemon:
-		return proc.Process{}, errDaemonHosts
+func (s scene) process(ctx context.Context, agent agents.Agent) (process proc.Process, err error) {
+	switch terminal := s.place.Terminal; {
+	case terminal.PID != 0:
+		process, err = proc.Find(terminal.PID, terminal.Ticks)
+	case s.place.Daemon && agent.Focus != nil:
+		process, err = agent.Focus.Terminal(s.place, func(p proc.Process) string { return s.terminalTitle(ctx, p) })
+	default:
+		process, err = proc.Find(s.place.PID, s.place.Ticks)
 	}
-	process, err := proc.Find(s.place.PID, s.place.Ticks)
 	if errors.Is(err, proc.ErrGone) {
 		err = errEnded
 	}
@@ -144,4 +147,19 @@ func (s seat) paneTitle() string {
 		return s.wezterm.pane.Title
 	}
 	return s.tmux.pane.title
+}
+
+// terminalTitle is empty where the host will not tell.
+func (s scene) terminalTitle(ctx context.Context, process proc.Process) string {
+	seat := seatOf(ctx, process)
+	if title := seat.paneTitle(); title != "" || seat.host.Kind != proc.Terminal {
+		return title
+	}
+	target := s.target(seat)
+	if target.Via == viaAccessibility {
+		return ""
+	}
+	all, _ := target.desk().list(ctx)
+	w, _ := target.choose(all)
+	return w.title
 }

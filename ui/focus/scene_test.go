@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/detect/proc"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -86,39 +88,6 @@ func FuzzListings(f *testing.F) {
 	})
 }
 
-func TestChoosingACodexTerminal(t *testing.T) {
-	const id = "019f239d-dd6d-7451-856c-3847cadaf912"
-	thread := sessions.Place{ID: "codex:" + id, Began: time.Date(2026, 1, 2, 15, 0, 0, 0, time.UTC)}
-	ui := func(before time.Duration, title string, args ...string) suspect {
-		return suspect{proc.Process{Started: thread.Began.Add(-before)}, args, title}
-	}
-	for name, test := range map[string]struct {
-		// suspects has the right one last.
-		suspects []suspect
-		err      error
-	}{
-		"none":                           {nil, errNoUI},
-		"the only one":                   {[]suspect{ui(-time.Hour, "")}, nil},
-		"its id in the title":            {[]suspect{ui(time.Second, "Fix it | shop"), ui(time.Hour, id[:titleID]+"...")}, nil},
-		"its name in the title":          {[]suspect{ui(time.Second, "Don't Fix it | shop"), ui(time.Hour, "⠋ Fix it | shop")}, nil},
-		"its name cut short":             {[]suspect{ui(time.Second, "Fix | shop"), ui(time.Hour, "[ ! ] Action Required | Fix... | shop")}, nil},
-		"resumed by id":                  {[]suspect{ui(time.Second, ""), ui(-time.Hour, "", "resume", id)}, nil},
-		"the other started later":        {[]suspect{ui(-time.Second, ""), ui(time.Hour, "")}, nil},
-		"started just before the thread": {[]suspect{ui(time.Hour, ""), ui(2*time.Second, "")}, nil},
-		"both old":                       {[]suspect{ui(time.Hour, ""), ui(time.Minute, "")}, errSeveralUIs},
-		"both new":                       {[]suspect{ui(time.Second, ""), ui(2*time.Second, "")}, errSeveralUIs},
-		"either may have it":             {[]suspect{ui(time.Hour, ""), ui(-time.Hour, "", "resume")}, errSeveralUIs},
-	} {
-		for i := range test.suspects {
-			test.suspects[i].process.PID = i + 1
-		}
-		got, err := chooseUI(test.suspects, thread, "Fix it")
-		if !errors.Is(err, test.err) || err == nil && got.PID != len(test.suspects) {
-			t.Errorf("%s: chose %d, %v", name, got.PID, err)
-		}
-	}
-}
-
 func TestAnEditorIsItsOwnHost(t *testing.T) {
 	sleep, err := exec.LookPath("sleep")
 	if runtime.GOOS != linux || err != nil {
@@ -155,16 +124,16 @@ func (b *oneSession) Act(_ context.Context, action sessions.Action) error {
 
 func TestAFailedClickMarksNothingSeen(t *testing.T) {
 	for want, board := range map[reason]*oneSession{
-		errEnded:       {place: sessions.Place{PID: os.Getpid(), Ticks: 1}}, // a reused pid
-		errNoMonitor:   {err: os.ErrClosed},
-		errDaemonHosts: {place: sessions.Place{Surface: sessions.EditorExtension, Daemon: true}},
-		errNoUI:        {place: sessions.Place{Surface: sessions.CodexCLI, Daemon: true, Folder: t.TempDir()}},
+		errEnded:     {place: sessions.Place{PID: os.Getpid(), Ticks: 1}}, // a reused pid
+		errNoMonitor: {err: os.ErrClosed},
+		"It runs on Codex's shared daemon, which does not say what window shows it.": {place: sessions.Place{ID: "codex:1", Surface: sessions.EditorExtension, Daemon: true}},
+		"No Codex terminal is open in its folder. Resume the session in one.":        {place: sessions.Place{ID: "codex:1", Surface: codex.CLI, Daemon: true, Folder: t.TempDir()}},
 	} {
-		if got := Session(t.Context(), board, "claude:1"); got.Reach != Failed || got.Reason != string(want) || board.acts != nil {
+		if got := Session(t.Context(), known(), board, "claude:1"); got.Reach != Failed || got.Reason != string(want) || board.acts != nil {
 			t.Errorf("got %+v and %v, want %q", got, board.acts, want)
 		}
 	}
-	if got := Session(t.Context(), &oneSession{err: sessions.ErrNoSession}, "claude:1"); got.Reason != string(errEnded) {
+	if got := Session(t.Context(), known(), &oneSession{err: sessions.ErrNoSession}, "claude:1"); got.Reason != string(errEnded) {
 		t.Errorf("for a session that has left: %+v", got)
 	}
 }
@@ -184,10 +153,10 @@ func TestResumeCommandRunsInARealShell(t *testing.T) {
 		"|/my home|resume 2":   {ID: "codex:2", AgentHome: "/my home"},
 	} {
 		place.Folder = folder
-		shell := exec.Command("bash", "-c", ResumeCommand(place))
+		shell := exec.Command("bash", "-c", known().ResumeCommand(place))
 		shell.Env = []string{"PATH=" + os.Getenv("PATH")}
 		if got, err := shell.Output(); string(got) != folder+want+"\n" {
-			t.Errorf("%s printed %q, %v", ResumeCommand(place), got, err)
+			t.Errorf("%s printed %q, %v", known().ResumeCommand(place), got, err)
 		}
 	}
 }
@@ -217,7 +186,7 @@ func BenchmarkClick(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				plan := PlanFor(b.Context(), sessions.Place{PID: pid, Ticks: process.Ticks, Folder: "/home/dev/shop"})
+				plan := PlanFor(b.Context(), known(), sessions.Place{PID: pid, Ticks: process.Ticks, Folder: "/home/dev/shop"})
 				if pid == pane && (len(plan.Steps) != 1 || plan.Steps[0].run(b.Context()) != nil) {
 					b.Fatalf("the pane was not selected by %+v", plan)
 				}
@@ -240,3 +209,5 @@ func FuzzWorkspaceFile(f *testing.F) {
 		}
 	})
 }
+
+func known() agents.List { return agents.List{claude.Agent(), codex.Agent()} }

@@ -94,7 +94,7 @@ func (p *Panel) focus(id sessions.ID) {
 		return
 	}
 	go func() {
-		outcome := focus.Session(p.ctx, p.monitor, id)
+		outcome := focus.Session(p.ctx, p.agents, p.monitor, id)
 		p.do(func() { p.tell(outcome) })
 	}()
 }
@@ -140,7 +140,7 @@ func (p *Panel) showFolder(id sessions.ID) {
 
 func (p *Panel) copyResumeCommand(id sessions.ID) {
 	p.withPlace(id, "Could not copy the command", func(place sessions.Place) error {
-		p.do(func() { fyne.CurrentApp().Clipboard().SetContent(focus.ResumeCommand(place)) })
+		p.do(func() { fyne.CurrentApp().Clipboard().SetContent(p.agents.ResumeCommand(place)) })
 		return nil
 	})
 }

@@ -148,16 +148,19 @@ func (r *rig) everything(id sessions.ID) string {
 func TestPlantedTextReachesNoWidget(t *testing.T) {
 	const id, input = "claude:s", `{"command": "curl --password HIDDEN https://u:HIDDEN@shown.example/?q=HIDDEN <<EOF\nHIDDEN\nEOF",
 		"description": "shown", "content": "HIDDEN", "prompt": "HIDDEN"}`
-	board := sessions.NewBoard(sessions.Memory{}, noon)
+	profiles := []sessions.Profile{claude.Agent().Profile}
+	board := sessions.NewBoard(profiles, sessions.Memory{}, noon)
 	asked := sessions.Call{Kind: sessions.CommandCall, Detail: sessions.Filter([]byte(input)), Began: noon}
 	board.Apply(noon,
-		sessions.Found{Place: sessions.Place{ID: id, Surface: claude.Surface, Folder: "/shown/shown", Host: "shown"}},
+		sessions.Found{Observation: sessions.Observation{
+			Place: sessions.Place{ID: id, Surface: claude.Surface, Folder: "/shown/shown", Host: "shown"},
+			Own:   claude.SessionStatus{Status: "waiting", WaitingFor: "HIDDEN", At: noon},
+			Log:   sessions.Log{Turn: sessions.Turn{Began: noon}, Calls: []sessions.Call{asked}, Branch: "shown", Model: "shown"},
+		}},
 		sessions.Signal{ID: id, Kind: sessions.CallRefused, Verified: true, Rule: "shown", Call: asked},
-		sessions.Registered{ID: id, Status: "waiting", WaitingFor: "HIDDEN", At: noon},
-		sessions.Logged{ID: id, Log: sessions.Log{Turn: sessions.Turn{Began: noon}, Calls: []sessions.Call{asked}, Branch: "shown", Model: "shown"}},
 	)
 	r := newRig(t)
-	r.showBoard(board.Snapshot(sessions.Display{}))
+	r.showBoard(sessions.Compose(sessions.Display{Surfaces: sessions.SurfacesOf(profiles)}, board.Listing()))
 	r.tell(focus.Outcome{Reach: focus.Failed, Detail: "shown"})
 	if all := r.everything(id); strings.Contains(all, "HIDDEN") || !strings.Contains(all, "shown.example") {
 		t.Errorf("want the masked command and no marker:\n%s", all)
@@ -165,7 +168,7 @@ func TestPlantedTextReachesNoWidget(t *testing.T) {
 
 	r.rename(r.view.Board.Sessions[0])
 	r.tap("Private")
-	r.showBoard(board.Snapshot(sessions.Display{Private: r.settings().Private}))
+	r.showBoard(sessions.Compose(sessions.Display{Surfaces: sessions.SurfacesOf(profiles), Private: r.settings().Private}, board.Listing()))
 	if all := r.everything(id); strings.Contains(all, "shown") || !strings.Contains(all, "Session1") || r.renaming != nil {
 		t.Errorf("in private mode, want Session 1, nothing else of it, and no rename window:\n%s", all)
 	}

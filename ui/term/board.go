@@ -77,10 +77,14 @@ func layOut(board sessions.Snapshot, now time.Time, height int) [][]span {
 		nameWidth = min(max(nameWidth, uniseg.StringWidth(board.Title(session))), maxName)
 		stateWidth = max(stateWidth, len(session.State))
 	}
+	titleWidth := 0
+	for _, row := range board.Rows {
+		titleWidth = max(titleWidth, uniseg.StringWidth(row.Title))
+	}
 	var lines [][]span
 	for _, row := range board.Rows {
 		on := board.On(row.Surface)
-		title := " " + pad(row.Surface.Title(), len(sessions.EditorExtension.Title())+2)
+		title := " " + pad(row.Title, titleWidth+2)
 		if len(on) == 0 {
 			lines = append(lines, []span{lamp(""), {title + "no sessions", faint}})
 			continue

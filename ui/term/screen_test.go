@@ -8,6 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rivo/uniseg"
 
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 	"telltale/monitor/api"
 	"telltale/sessions"
 )
@@ -16,10 +18,10 @@ var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
 
 func example() sessions.Snapshot {
 	return sessions.Snapshot{
-		Rows: []sessions.Row{{Surface: sessions.ClaudeCode, State: sessions.Asking}, {Surface: sessions.CodexCLI}},
+		Rows: []sessions.Row{{Surface: claude.Surface, Title: "Claude Code", State: sessions.Asking}, {Surface: codex.CLI, Title: "Codex CLI       "}},
 		Sessions: []sessions.Session{
-			{Surface: sessions.ClaudeCode, State: sessions.Asking, Since: noon.Add(-12 * time.Second), Name: "shop", Detail: sessions.Detail{Command: "git push"}},
-			{Surface: sessions.ClaudeCode, State: sessions.Idle, Since: noon.Add(-2 * time.Hour), Name: "設計メモ"},
+			{Surface: claude.Surface, State: sessions.Asking, Since: noon.Add(-12 * time.Second), Name: "shop", Detail: sessions.Detail{Command: "git push"}},
+			{Surface: claude.Surface, State: sessions.Idle, Since: noon.Add(-2 * time.Hour), Name: "設計メモ"},
 		},
 	}
 }
@@ -60,7 +62,7 @@ func TestSmallTerminalNeitherWrapsNorScrolls(t *testing.T) {
 func TestShortTerminalKeepsEverySurfaceAndTheMostUrgent(t *testing.T) {
 	board := example()
 	for _, name := range []string{"api", "docs", "blog"} {
-		working := sessions.Session{Surface: sessions.ClaudeCode, State: sessions.Working, Since: noon, Name: name, Reason: "Working"}
+		working := sessions.Session{Surface: claude.Surface, State: sessions.Working, Since: noon, Name: name, Reason: "Working"}
 		board.Sessions = append([]sessions.Session{working}, board.Sessions...)
 	}
 	want := []string{

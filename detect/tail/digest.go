@@ -1,0 +1,225 @@
+package tail
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"telltale/sessions"
+	"telltale/sessions/transcript"
+)
+
+// maxOpenCalls bounds a log whose calls never return.
+const maxOpenCalls = 64
+
+// digest folds a log's events into the little that the board needs.
+// It clones each string that it keeps, since an event's strings pin its whole line.
+type digest struct {
+	traits transcript.Traits
+	// log holds all but Calls, Question and the counts, which depend on the process too.
+	log   sessions.Log
+	calls []openCall
+	tasks map[string]task
+	// asked is when the model left a question open.
+	asked time.Time
+	// spoke is set while the model's last act is text, which may turn out to be the answer.
+	spoke bool
+	// worked is set once the model has done anything in this turn but compact it.
+	worked bool
+	// latest stands in for the time of a record that has none.
+	latest time.Time
+}
+
+type openCall struct {
+	sessions.Call
+	// detail is the filter, not yet run: most calls return before anybody looks.
+	detail func() sessions.Detail
+}
+
+type task struct {
+	began    time.Time
+	subagent bool
+}
+
+func newDigest(format transcript.Format) digest {
+	return digest{traits: format.Traits(), tasks: map[string]task{}}
+}
+
+func (d *digest) add(e transcript.Event) {
+	if e.At.IsZero() {
+		e.At = d.latest
+	}
+	d.latest = e.At
+	switch e.Kind {
+	case transcript.Began:
+		d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
+		d.calls, d.spoke, d.worked = nil, false, false
+	case transcript.Said:
+		d.work(e.At)
+		d.spoke = e.Text != ""
+	case transcript.Resumed:
+		d.work(e.At)
+	case transcript.Called:
+		d.work(e.At)
+		d.call(e)
+	case transcript.Returned:
+		d.log.Moved, d.log.Turn.Began = e.At, cmp.Or(d.log.Turn.Began, e.At)
+		d.calls = slices.DeleteFunc(d.calls, func(c openCall) bool { return c.ID == e.ID })
+	case transcript.Ended:
+		// Work can be finished with no closing words, as when a plan is the result.
+		if e.Ending == sessions.Unanswered && d.worked {
+			e.Ending = sessions.Answered
+		}
+		d.end(e)
+	case transcript.Rested:
+		d.Rest(e.At)
+	default:
+		d.note(e)
+	}
+}
+
+// note takes the events that neither open nor close anything in the turn.
+func (d *digest) note(e transcript.Event) {
+	switch e.Kind {
+	case transcript.Prompted:
+		d.asked = time.Time{}
+	case transcript.Asked:
+		d.asked = e.At
+	case transcript.Detached:
+		d.tasks[strings.Clone(e.Task)] = task{e.At, e.Subagent}
+	case transcript.Reported:
+		delete(d.tasks, e.Task)
+	case transcript.Opened, transcript.Configured:
+		keep(&d.log.Model, e.Model)
+		keep(&d.log.Branch, e.Branch)
+		keep(&d.log.Folder, e.Cwd)
+		if e.Reviewer != "" {
+			d.log.AutoReview = e.Reviewer == transcript.ByModel
+		}
+	case transcript.Metered:
+		if e.Context.Tokens > 0 {
+			d.log.Context = e.Context
+		}
+		if len(e.Limits) > 0 {
+			d.log.Limits = e.Limits
+		}
+	case transcript.Compacted:
+		d.log.Context, d.worked = sessions.Context{}, false
+	}
+}
+
+func keep(field *string, value string) {
+	if value != "" && value != *field {
+		*field = strings.Clone(value)
+	}
+}
+
+// work notes that the model is at work. That opens a turn whose start lies before what was read,
+// and reopens one whose ending was only the last thing written so far.
+func (d *digest) work(at time.Time) {
+	d.log.Moved, d.spoke, d.worked = at, false, true
+	if turn := d.log.Turn; d.traits.ProvisionalEndings || turn.Began.IsZero() {
+		d.log.Turn = sessions.Turn{ID: turn.ID, Began: cmp.Or(turn.Began, at)}
+	}
+}
+
+func (d *digest) call(e transcript.Event) {
+	if len(d.calls) == maxOpenCalls {
+		d.calls = slices.Delete(d.calls, 0, 1)
+	}
+	call := sessions.Call{ID: strings.Clone(e.ID), Kind: e.Call.Kind, Began: e.At}
+	d.calls = append(d.calls, openCall{call, e.Call.Detail})
+}
+
+func (d *digest) end(e transcript.Event) {
+	turn := &d.log.Turn
+	if e.Turn != "" && turn.ID != "" && e.Turn != turn.ID {
+		return
+	}
+	keep(&turn.ID, e.Turn)
+	turn.Began, turn.Ended, turn.Ending, turn.Fault = cmp.Or(turn.Began, e.At), e.At, e.Ending, e.Fault
+	if e.Fault == sessions.OutputLimited {
+		turn.Ending = sessions.Answered
+	}
+	if e.Ending == sessions.Interrupted {
+		d.asked = time.Time{}
+	}
+	d.calls = nil
+}
+
+// Rest ends a turn that recorded no ending of its own.
+func (d *digest) Rest(at time.Time) {
+	switch {
+	case !d.log.Turn.Open():
+	case d.spoke:
+		d.end(transcript.Event{At: d.log.Moved, Ending: sessions.Answered})
+	default:
+		d.end(transcript.Event{At: at, Ending: sessions.Unanswered})
+	}
+}
+
+// stateKey is the part of a digest that can change a lamp. The rest is routine: calls, tokens and times.
+type stateKey struct {
+	turn                 sessions.Turn
+	asked                time.Time
+	tasks                int
+	question, autoReview bool
+}
+
+func (d *digest) stateKey() stateKey {
+	question := slices.ContainsFunc(d.calls, func(c openCall) bool { return c.Kind == sessions.QuestionCall })
+	return stateKey{d.log.Turn, d.asked, len(d.tasks), question, d.log.AutoReview}
+}
+
+// Summary is the log without its counts of background work, and without the calls that were left behind before since.
+func (d *digest) Summary(since time.Time) sessions.Log {
+	log := d.log
+	log.Calls = d.callsSince(since)
+	return log
+}
+
+// Asked is when the model left a question open, or zero.
+func (d *digest) Asked() time.Time { return d.asked }
+
+// WorksSince reports whether a turn is open that has been written to since a time.
+func (d *digest) WorksSince(since time.Time) bool {
+	return d.log.Turn.Open() && !d.latest.Before(since)
+}
+
+// SpokeLastBefore reports whether a turn is open whose last act was text, written before a time.
+func (d *digest) SpokeLastBefore(at time.Time) bool {
+	return d.log.Turn.Open() && d.spoke && at.After(d.log.Moved)
+}
+
+// Tasks names the subagents and counts the shells that have not reported back.
+// It forgets shells from before the process started, and subagents from before since.
+func (d *digest) Tasks(started, since time.Time) (subagents []string, shells int) {
+	for id, task := range d.tasks {
+		switch {
+		case !task.subagent && !task.began.Before(started):
+			shells++
+		case task.subagent && !task.began.Before(since) && !d.traits.UnreportedSubagents:
+			subagents = append(subagents, id)
+		default:
+			delete(d.tasks, id)
+		}
+	}
+	return subagents, shells
+}
+
+// callsSince lists the open calls, less those that were left behind before since.
+func (d *digest) callsSince(since time.Time) []sessions.Call {
+	var calls []sessions.Call
+	for i := range d.calls {
+		call := &d.calls[i]
+		if call.Began.Before(since) {
+			continue
+		}
+		if call.detail != nil {
+			call.Detail, call.detail = call.detail(), nil
+		}
+		calls = append(calls, call.Call)
+	}
+	return calls
+}
