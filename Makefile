@@ -47,9 +47,10 @@ test:
 	@scripts/need build test
 	go test $(TESTFLAGS) ./...
 
+# The scripts start the program hundreds of times, and by default each exit would wait a second.
 race:
 	@scripts/need build test
-	go test -race $(TESTFLAGS) ./...
+	GORACE=atexit_sleep_ms=0 go test -race $(TESTFLAGS) ./...
 
 lint:
 	@scripts/need build
