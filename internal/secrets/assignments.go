@@ -123,13 +123,15 @@ func pastOperator(text string, i int) (int, bool) {
 func isTypeAnnotation(text string) bool {
 	name, ok := strings.CutPrefix(strings.TrimSuffix(text, " | None"), ": ")
 	name = strings.TrimPrefix(name, "&'static ")
-	return ok && strings.IndexFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("&[]?", r) }) < 0
+	isOther := func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("&[]?", r) }
+	return ok && !strings.ContainsFunc(name, isOther)
 }
 
 func valueAt(text string, after int, level sensitivity) assignment {
 	start := skip(text, after, isBlank)
 	// In "TOKEN= make", the value is empty.
-	if start > after && text[after-1] == '=' && after > 1 && isWord(text[after-2]) && start < len(text) && !isQuote(text[start]) {
+	isShellStyle := after > 1 && text[after-1] == '=' && isWord(text[after-2])
+	if isShellStyle && start > after && start < len(text) && !isQuote(text[start]) {
 		return assignment{}
 	}
 	for _, opener := range [...]string{`\"`, `b"`, `b'`, `String::from("`, `[]byte("`} {

@@ -2,7 +2,6 @@ package secrets
 
 import (
 	"strings"
-	"sync"
 )
 
 // sensitivity is what a name says about its value.
@@ -14,6 +13,8 @@ const (
 	suspect
 	// header names are masked to the end of the line or the quotes.
 	header
+	// qualified names count as tokens, but a short value is not masked.
+	qualified
 	token
 	password
 )
@@ -24,14 +25,18 @@ func classify(name string, operator byte) sensitivity {
 	if end == 0 || len(name) < len("key") {
 		return ordinary
 	}
-	for _, ending := range endingsByLastLetter()[lower(name[end-1])-'a'] {
-		if !spellsAtEnd(name[:end], ending.text) {
+	last := lower(name[end-1])
+	for _, ending := range endings {
+		if ending.text[len(ending.text)-1] != last || !spellsAtEnd(name[:end], ending.text) {
 			continue
 		}
 		if ending.short && !isShortNameMeant(name, ending.text, operator) {
 			return ordinary
 		}
 		return ending.sensitivity
+	}
+	if isUpper(name[0]) && isQualified(name) {
+		return qualified
 	}
 	return ordinary
 }
@@ -40,7 +45,8 @@ func classify(name string, operator byte) sensitivity {
 func spellsAtEnd(name, word string) bool {
 	at := len(name)
 	for i := len(word) - 1; i >= 0; i-- {
-		if at = skipBack(name, at, isNoLetter) - 1; at < 0 || lower(name[at]) != word[i] {
+		at = skipBack(name, at, isNoLetter) - 1
+		if at < 0 || lower(name[at]) != word[i] {
 			return false
 		}
 	}
@@ -53,12 +59,27 @@ func isShortNameMeant(name, ending string, operator byte) bool {
 	if at == 0 {
 		return operator == '=' && name != "PWD" && ending != "key"
 	}
-	return name[at-1] == '_' || name[at-1] == '-' && name[0] != '-' || isUpper(name[at]) && isLower(name[at-1]) || name == "PGPASS"
+	afterDash := name[at-1] == '-' && name[0] != '-'
+	isCamelCase := isUpper(name[at]) && isLower(name[at-1])
+	return name[at-1] == '_' || afterDash || isCamelCase || name == "PGPASS"
 }
 
 // isServiceKey recognises a variable such as OPENAI_KEY. Most other names that end in "key" hold no secret.
 func isServiceKey(name string) bool {
-	return strings.HasSuffix(name, "_KEY") && !containsAny(name, "PUB", "ANON", "SITE", "CACHE", "HOST", "CLIENT", "IDEMPOTENCY")
+	return strings.HasSuffix(name, "_KEY") && !containsAny(name,
+		"PUB", "ANON", "SITE", "CACHE", "HOST", "CLIENT", "IDEMPOTENCY", "GPG", "PGP", "HASH", "SEARCH", "PARTITION")
+}
+
+// isQualified recognises a variable with a word after the one that says it is secret, as in GITHUB_TOKEN_PROD.
+func isQualified(name string) bool {
+	if !containsAny(name, "TOKEN_", "SECRET_", "PASSWORD_", "API_KEY_") {
+		return false
+	}
+	// These say that the value is something about the secret.
+	return !containsAny(name+"_",
+		"_ID_", "_IDS_", "_URL_", "_URI_", "_ENDPOINT_", "_HASH_", "_SHA", "_MD5_", "_DIGEST_", "_SALT_", "_NAME_",
+		"_FILE_", "_PATH_", "_DIR_", "_ARN_", "_TYPE_", "_HEADER_", "_PREFIX_", "_VERSION_", "_ADDRESS_", "_MINT_",
+		"_PROGRAM_", "_CONTRACT_", "_CHARS", "_ALPHABET_", "_REGEX", "_PATTERN_", "PUBLIC")
 }
 
 type ending struct {
@@ -68,27 +89,19 @@ type ending struct {
 	short bool
 }
 
-// Source code has a name to classify on nearly every line, and most can end in only a few of these.
-var endingsByLastLetter = sync.OnceValue(func() *[26][]ending {
-	var groups [26][]ending
-	for _, e := range endings {
-		last := e.text[len(e.text)-1] - 'a'
-		groups[last] = append(groups[last], e)
-	}
-	return &groups
-})
-
 // endings are tried in order.
 var endings = []ending{
 	{"password", password, false}, {"passwd", password, false}, {"passphrase", password, false},
 	{"pass", password, true}, {"pwd", password, true}, {"pw", suspect, true},
 	{"pagetoken", suspect, false}, {"nexttoken", suspect, false}, {"continuationtoken", suspect, false},
-	{"idempotencytoken", suspect, false}, {"csrftoken", suspect, false}, {"publictoken", suspect, false}, {"publickeytoken", suspect, false},
+	{"idempotencytoken", suspect, false}, {"csrftoken", suspect, false}, {"publictoken", suspect, false},
+	{"publickeytoken", suspect, false},
 	{"secret", token, false}, {"token", token, false}, {"secretkeybase", token, false},
 	{"apikey", token, false}, {"secretkey", token, false}, {"accesskey", token, false}, {"privatekey", token, false},
 	{"signingkey", token, false}, {"encryptionkey", token, false}, {"masterkey", token, false},
 	{"authkey", token, false}, {"accountkey", token, false}, {"licensekey", token, false},
 	{"authorization", header, false}, {"cookie", header, false},
 	{"key", suspect, true}, {"auth", suspect, true}, {"pat", suspect, true}, {"dsn", suspect, true},
-	{"credential", suspect, false}, {"credentials", suspect, false}, {"secrets", suspect, false}, {"webhookurl", suspect, false},
+	{"credential", suspect, false}, {"credentials", suspect, false}, {"secrets", suspect, false},
+	{"webhookurl", suspect, false},
 }

@@ -28,8 +28,13 @@ type span struct {
 func Find(name, text string) []Finding {
 	// Past this many, looking for more only costs time.
 	const enough = 1000
-	spans := slices.DeleteFunc(tokens(text), func(s span) bool { return !isLiveToken(text[s.start:s.end], s.kind) })
-	spans = slices.Concat(spans, privateKeys(text, true), urlPasswords(text))
+	var spans []span
+	for _, token := range tokens(text) {
+		if token.live {
+			spans = append(spans, token.span)
+		}
+	}
+	spans = slices.Concat(spans, privateKeys(text, true), urlSecrets(text))
 	kind := fileKind{code: isSourceCode(name), test: isTest(name)}
 	for a := range assignments(text) {
 		if a.isHardCoded(text, kind) {
@@ -71,7 +76,8 @@ func isTest(name string) bool {
 		return true
 	}
 	base := filepath.Base(name)
-	return strings.HasPrefix(base, "test_") || containsAny(base, "_test.", ".test.", "_spec.", ".spec.", ".cy.", "Test.", "Tests.", "tests.", "conftest.")
+	return strings.HasPrefix(base, "test_") ||
+		containsAny(base, "_test.", ".test.", "_spec.", ".spec.", ".cy.", "Test.", "Tests.", "tests.", "conftest.")
 }
 
 func isSourceCode(name string) bool {
@@ -91,7 +97,9 @@ func isWord(c byte) bool  { return isAlnum(c) || c == '_' || c == '-' }
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+func isHex(c byte) bool        { return isDigit(c) || 'a' <= c && c <= 'f' }
+func isDottedWord(c byte) bool { return isWord(c) || c == '.' }
+func isBase64(c byte) bool     { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 
 func isNoLetter(c byte) bool { return !isLower(c) && !isUpper(c) }
 func lower(letter byte) byte { return letter | 0x20 }

@@ -84,7 +84,8 @@ func TestRandomKeysAreSeldomTakenForPlaceholders(t *testing.T) {
 	missed, total := 0, 0
 	for range 500 {
 		for _, s := range samples(r) {
-			if total++; len(Find(s.file, s.before+s.secret+s.after)) == 0 {
+			total++
+			if len(Find(s.file, s.before+s.secret+s.after)) == 0 {
 				missed++
 			}
 		}
@@ -127,6 +128,12 @@ var harmless = []string{
 	`RECAPTCHA_SITE_KEY=9Xk3mQ7vB2nL5pR8tY1wZ4cF6hJ0aD3gK9sV2bN5`,
 	`required = ["DB_PASSWORD", "OAUTH2_CLIENT_ID"]`,
 	`"Authorization": "Bearer ${token}"`,
+	`NODE_GPG_KEY=a035c8c19219ba821ecea86b64e628f8d684696d`,
+	`API_TOKEN_ID=9Xk3mQ7vB2nL5pR8tY1wZ4cF6hJ0aD3g`,
+	`private_key: /Users/Ann/Keys/2024/Site2/PrivateKey`,
+	`https://badges.host/graph.svg?token=9Xk3mQ7vB2nL5pR8tY1wZ4cF`,
+	`https://discord.com/api/webhooks/112233445566778899001/${TOKEN}`,
+	"iVBORw0KGgo/EAAA9Xk3mQ7vB2nL5pR8tY1wZ4cF6hJ0aD3gK9sV2bN59Xk3mQ7vB2nL5pR8tY1w",
 	`bypass = "9Xk3mQ7vB2nL5pR8"`,
 }
 
@@ -166,6 +173,9 @@ var maskCases = [][2]string{
 	{`https://hooks.slack.com/services/T/B/x`, `https://hooks.slack.com/***`},
 	{`aws configure set aws_secret_access_key abc`, `aws configure set aws_secret_access_key ***`},
 	{`password: a b = c`, `password: *** b = c`},
+	{`npm config set //host/:_authToken abc`, `npm config set //host/:_authToken ***`},
+	{`git config --global github.token abc`, `git config --global github.token ***`},
+	{`API_TOKEN_PROD=abcdefghijklmnop TOKEN_LIMIT=5 run`, `API_TOKEN_PROD=*** TOKEN_LIMIT=5 run`},
 	{`redis-cli -a pw ping`, `redis-cli -a *** ping`},
 	{`ALTER USER a WITH PASSWORD 'b'`, `ALTER USER a WITH PASSWORD '***'`},
 }
@@ -176,6 +186,7 @@ var unmasked = []string{
 	`docker run -p 80:80 --password-stdin image`,
 	"--- PASS: TestToken (0.00s)\nok  \tshop/auth\t0.2s",
 	`tests/test_auth.py::test_token PASSED`,
+	`echo $npm_package_version re_compile_every_pattern_in_the_folder path.to.a_rather_long_module`,
 	`PWD=/tmp TOKEN= make`,
 	`http://localhost:3000/@me`,
 }

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // leastRandom is the shortest text that can be told from a word.
 const leastRandom = 12
@@ -13,7 +16,7 @@ func (a assignment) isHardCoded(text string, in fileKind) bool {
 		least = 8
 	}
 	switch {
-	case level < token, len(value) < least, len(value) > maxValue, !a.isLiteral(value, in):
+	case level < qualified, len(value) < least, len(value) > maxValue, !a.isLiteral(value, in):
 		return false
 	case isReference(value), isPlaceholder(value), in.test && isMadeUp(value):
 		return false
@@ -27,7 +30,10 @@ func (a assignment) isHardCoded(text string, in fileKind) bool {
 // isLiteral reports whether a value is text as it stands, rather than an expression or a word in a sentence.
 func (a assignment) isLiteral(value string, in fileKind) bool {
 	const yamlMarks = "!*&" // tags, aliases and anchors
-	return a.quoted || a.sensitivity == header || !in.code && (a.alone || a.loose) && !strings.ContainsAny(value[:1], yamlMarks)
+	if a.quoted || a.sensitivity == header {
+		return true
+	}
+	return !in.code && (a.alone || a.loose) && !strings.ContainsAny(value[:1], yamlMarks)
 }
 
 // credential returns the part of a value that may be a secret, and how much its name then says.
@@ -39,23 +45,27 @@ func (a assignment) credential(value string) (string, sensitivity) {
 	if bearer, ok := strings.CutPrefix(value, "Bearer "); ok {
 		return bearer, token
 	}
-	// Hashes and fingerprints are in one case.
-	if isServiceKey(a.name) && len(value) >= leastKey && value != strings.ToLower(value) && value != strings.ToUpper(value) {
+	if isServiceKey(a.name) && len(value) >= leastKey && !isFingerprint(value) {
 		return value, token
 	}
 	return value, a.sensitivity
 }
 
-// urlPasswords finds the random passwords in URLs such as a database's.
-func urlPasswords(text string) []span {
-	var spans []span
-	for start, url := range urls(text) {
-		_, value, _ := strings.Cut(url[:max(0, userLength(url))], ":")
-		if len(value) >= leastRandom && !isReference(value) && !isPlaceholder(value) && !isWords(value) {
-			spans = append(spans, span{start, start + len(url), "password in a URL"})
+// isFingerprint recognises how an OpenPGP key is named.
+func isFingerprint(value string) bool {
+	return len(value) == 40 && strings.Trim(value, "0123456789ABCDEF") == ""
+}
+
+// isRandomBase64 tells an encoded secret that starts with a slash from a path.
+func isRandomBase64(value string) bool {
+	const least = 20
+	capitals := 0
+	for i := range len(value) {
+		if isUpper(value[i]) {
+			capitals++
 		}
 	}
-	return spans
+	return len(value) >= least && skip(value, 0, isBase64) == len(value) && capitals*6 >= len(value) && !isWords(value)
 }
 
 // isReference recognises what points at a secret or stands for one: a variable, a template, a path, a hash, a sentence.
@@ -65,8 +75,12 @@ func isReference(value string) bool {
 			return true
 		}
 	}
+	if isRandomBase64(value) {
+		return false
+	}
 	for _, prefix := range [...]string{
-		"$", "%", "<", "{", "[", "(", "/", "./", "../", "~", "@", "^", `\`, "arn:", "urn:", "ENC[", "env.", "var.", "process.env",
+		"$", "%", "<", "{", "[", "(", "/", "./", "../", "~", "@", "^", `\`, "arn:", "urn:", "ENC[",
+		"env.", "var.", "process.env",
 		"sha1", "sha256", "sha384", "sha512", "md5", "pbkdf2", "argon2", "scrypt:", "pk_", "sk_test_", "projects/",
 		"pk.", ">=", "workspace:", "npm:", "github:", "required|",
 	} {
@@ -78,7 +92,8 @@ func isReference(value string) bool {
 	if strings.HasPrefix(value, "0x") && len(value) != walletKey || isVersion(value) {
 		return true
 	}
-	return containsAny(value, "${", "$(", "{{", "#{", "://", "%s", "%d", "%v", `\x`, "()") || strings.HasSuffix(value, ")") && strings.Contains(value, "(")
+	isCall := strings.HasSuffix(value, ")") && strings.Contains(value, "(")
+	return isCall || containsAny(value, "${", "$(", "{{", "#{", "://", "%s", "%d", "%v", `\x`, "()")
 }
 
 func isVersion(value string) bool {
@@ -93,7 +108,7 @@ func isLabel(value string) bool {
 
 // isPhrase recognises my-app-tls-2024-01-15: separators join what are each a word or a number.
 func isPhrase(value string) bool {
-	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("-_.", r) }) {
+	for part := range strings.FieldsFuncSeq(value, isSeparator) {
 		if part == value || skip(part, 0, isLower) < len(part) && skip(part, 0, isDigit) < len(part) {
 			return false
 		}
@@ -103,8 +118,24 @@ func isPhrase(value string) bool {
 
 // isMadeUp recognises what people type for a test: something short, words, or counting.
 func isMadeUp(value string) bool {
-	return len(value) < leastRandom || isWords(value) || containsAny(strings.ToLower(value), "pass", "p@ss", "secret", "123", "abcd")
+	lower := strings.ToLower(value)
+	if len(value) < leastRandom || isWords(value) || containsAny(lower, "pass", "p@ss", "secret", "token", "123", "abcd") {
+		return true
+	}
+	for part := range strings.FieldsFuncSeq(value, isSeparator) {
+		if slices.Contains(inventedWords, part) {
+			return true
+		}
+	}
+	return false
 }
+
+var inventedWords = []string{
+	"some", "another", "other", "plain", "key", "value", "valid", "expired", "wrong", "bad", "old", "new",
+	"random", "user", "admin", "access", "refresh", "session", "first", "second", "stub", "unknown",
+}
+
+func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
 
 func isPlaceholder(value string) bool {
 	const fewestDistinct = 4
@@ -126,9 +157,10 @@ func isPlaceholder(value string) bool {
 			return true
 		}
 	}
-	return containsAny(lower, "example", "placeholder", "changeme", "change_me", "change-me", "changeit", "replace", "redacted", "dummy",
-		"sample", "insert", "notreal", "not-a-real", "not_a_real", "invalid", "xxxxxx", "00000000", "...", "***", "deadbeef", "foobar") ||
-		isStockPassword(lower)
+	return isStockPassword(lower) || containsAny(lower,
+		"example", "placeholder", "changeme", "change_me", "change-me", "changeit", "replace", "redacted", "dummy",
+		"sample", "insert", "notreal", "not-a-real", "not_a_real", "invalid", "xxxxxx", "00000000", "...", "***",
+		"deadbeef", "foobar")
 }
 
 // hasWord finds a word at the start of a value or beside a separator.
@@ -144,7 +176,8 @@ func isStockPassword(lower string) bool {
 		word = strings.TrimPrefix(word, prefix)
 	}
 	switch word {
-	case "password", "passw0rd", "p@ssw0rd", "p@ssword", "p4ssw0rd", "secret", "pass", "admin", "postgres", "qwerty", "abc", "abcd", "hunter":
+	case "password", "passw0rd", "p@ssw0rd", "p@ssword", "p4ssw0rd", "secret", "pass",
+		"admin", "postgres", "qwerty", "abc", "abcd", "hunter":
 		return true
 	}
 	return false
@@ -166,7 +199,8 @@ func isWords(value string) bool {
 			digits++
 		}
 		startsWord := isUpper(c) && i+2 < len(value) && isLower(value[i+1]) && isLower(value[i+2])
-		if isAlnum(before) && isAlnum(c) && (isDigit(before) != isDigit(c) || isLower(before) && isUpper(c)) && !startsWord {
+		differs := isDigit(before) != isDigit(c) || isLower(before) && isUpper(c)
+		if isAlnum(before) && isAlnum(c) && differs && !startsWord {
 			switches++
 		}
 	}
