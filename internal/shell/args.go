@@ -75,17 +75,41 @@ func (a Args) Operands(valued ...string) []string {
 	return operands
 }
 
-// Detach writes -uroot as -u root, so that the letters of a value are not taken for options.
+// Detach writes -uroot as -u root, and -qbfix as -qb fix, so that the letters of a value are not taken for options.
 func (a Args) Detach(valued ...string) Args {
 	var detached Args
-	for _, arg := range a {
-		if len(arg) > 2 && isShort(arg) && slices.Contains(valued, arg[:2]) {
-			detached = append(detached, arg[:2], strings.TrimPrefix(arg[2:], "="))
-		} else {
+	for i := 0; i < len(a); i++ {
+		arg := a[i]
+		if arg == "--" {
+			return append(detached, a[i:]...)
+		}
+		end := firstValued(arg, valued) + 1
+		switch {
+		case takesNext(arg, valued) && i+1 < len(a):
+			detached = append(detached, arg, a[i+1])
+			i++
+		case end > 0 && end < len(arg):
+			detached = append(detached, arg[:end], strings.TrimPrefix(arg[end:], "="))
+		default:
 			detached = append(detached, arg)
 		}
 	}
 	return detached
+}
+
+// Options returns the options alone, without the operands and the values of the valued ones.
+func (a Args) Options(valued ...string) Args {
+	var options Args
+	a = a.Detach(valued...)
+	for i := 0; i < len(a) && a[i] != "--"; i++ {
+		if isOption(a[i]) {
+			options = append(options, a[i])
+		}
+		if takesNext(a[i], valued) {
+			i++
+		}
+	}
+	return options
 }
 
 // split cuts the arguments where the leading options end.
@@ -96,7 +120,7 @@ func (a Args) split(valued ...string) (options, rest Args) {
 			return a[:i], a[i+1:]
 		case takesNext(a[i], valued):
 			i++
-		case !isOption(a[i]) && !Listed("+e +u +x", a[i]): // A shell's options can be turned off with a plus.
+		case !isOption(a[i]) && !isShellSwitch(a[i]):
 			return a[:i], a[i:]
 		}
 	}
@@ -105,17 +129,28 @@ func (a Args) split(valued ...string) (options, rest Args) {
 
 // takesNext reports whether arg is a valued option, or a cluster whose first valued option is its last letter.
 func takesNext(arg string, valued []string) bool {
-	if slices.Contains(valued, arg) {
-		return true
-	}
-	if !isShort(arg) {
-		return false
-	}
-	first := strings.IndexFunc(arg[1:], func(r rune) bool {
-		return !isLetter(r) && r != '0' || slices.Contains(valued, "-"+string(r))
-	})
-	return first == len(arg)-2 && isLetter(rune(arg[len(arg)-1]))
+	return slices.Contains(valued, arg) || isShort(arg) && firstValued(arg, valued) == len(arg)-1
 }
+
+// firstValued finds the first letter in a cluster of short options that takes a value, or gives -1.
+func firstValued(arg string, valued []string) int {
+	if !isShort(arg) {
+		return -1
+	}
+	for i := 1; i < len(arg); i++ {
+		// The zero is the option of xargs.
+		if !isLetter(rune(arg[i])) && arg[i] != '0' {
+			break
+		}
+		if slices.Contains(valued, "-"+arg[i:i+1]) {
+			return i
+		}
+	}
+	return -1
+}
+
+// isShellSwitch recognises a shell's option that is turned off, with a plus.
+func isShellSwitch(arg string) bool { return arg == "+e" || arg == "+u" || arg == "+x" }
 
 func isOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 func isShort(arg string) bool  { return isOption(arg) && arg[1] != '-' }

@@ -52,7 +52,7 @@ func (w *walker) function(body *syntax.Stmt, argv []string, f frame) string {
 	outer := f.params
 	f.params = argv[1:]
 	defer func() { f.params = outer }()
-	return w.list([]*syntax.Stmt{body}, f)
+	return w.list([]*syntax.Stmt{body}, f.branch())
 }
 
 // run follows an argument vector through any wrappers to the real command.
@@ -61,16 +61,17 @@ func (w *walker) run(argv []string, f frame) string {
 		return Unknown
 	}
 	name, args := path.Base(argv[0]), Args(argv[1:])
-	switch name {
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
+	if isShell(name) {
 		return w.shell(argv, f)
+	}
+	switch name {
 	case "eval":
 		return w.script(strings.Join(args, " "), f.through(name))
 	case "source", ".":
 		return w.source(argv, f)
 	case "trap":
 		if _, rest := args.split(); len(rest) > 1 {
-			w.script(rest[0], w.subshell(f).through(name).atMost(Hidden))
+			w.script(rest[0], w.subshell(f).through(name).atMost(Hidden).untimed())
 		}
 		return ""
 	case "su", "runuser", "script", "nix-shell":
@@ -90,11 +91,16 @@ func (w *walker) run(argv []string, f frame) string {
 	return w.record(argv, f)
 }
 
+func isShell(name string) bool {
+	return slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"}, name)
+}
+
 // record adds a real command to the list.
 func (w *walker) record(argv []string, f frame) string {
 	c := Command{
 		Env: f.env, Via: f.via, Dir: f.dir, Input: f.input, Redirects: f.redirects,
 		Status: f.status, Piped: f.piped, Background: f.background, Remote: f.remote,
+		Uncertain: f.uncertain || w.guessed, CustomGit: f.customGit,
 	}
 	if len(argv) > 0 {
 		c.Name, c.Program, c.Args = path.Base(argv[0]), argv[0], argv[1:]
@@ -108,7 +114,7 @@ func (w *walker) record(argv []string, f frame) string {
 	// Whoever reads the commands reads each one's input, so shared input is charged every time.
 	c.output = w.outputOf(c, f)
 	w.spend(len(c.Redirects), len(c.Input)+len(c.output)+len(c.Dir)*(1+len(c.Args)))
-	f.track(c)
+	w.track(c, f)
 	w.commands = append(w.commands, c)
 	return c.output
 }
@@ -149,77 +155,3 @@ func (w *walker) source(argv []string, f frame) string {
 
 // isSpeltOut reports whether input holds anything but other programs' output.
 func isSpeltOut(input string) bool { return strings.Trim(input, Unknown+"\n") != "" }
-
-// xargs hands the words of the input to the command, at its placeholder or at the end.
-func (w *walker) xargs(name string, args Args, f frame) string {
-	options, argv := args.split("-I", "-J", "-L", "-n", "-P", "-s", "-d", "-E", "-a", "-j", "--max-args", "--max-procs", "--delimiter")
-	items := strings.Fields(f.input)
-	if at := slices.Index(argv, ":::"); at >= 0 {
-		argv, items = argv[:at], argv[at+1:]
-	}
-	if len(items) == 0 {
-		items = []string{Unknown}
-	}
-	f = w.subshell(f).through(name).atMost(Hidden)
-	f.input = ""
-	placeholder := options.Value("-I", "-J", "--replace")
-	if placeholder == "" && slices.Contains(argv, "{}") {
-		placeholder = "{}"
-	}
-	if placeholder != "" {
-		w.runEach(argv, placeholder, items, f)
-	} else if len(argv) > 0 && w.spend(len(items), 0) {
-		w.run(slices.Concat(argv, items), f)
-	}
-	return Unknown
-}
-
-func (w *walker) runEach(argv []string, placeholder string, items []string, f frame) {
-	for _, item := range items[:min(len(items), maxUnrolled)] {
-		filled := make([]string, len(argv))
-		for i, arg := range argv {
-			if !w.spend(1, len(arg)+strings.Count(arg, placeholder)*len(item)) {
-				return
-			}
-			filled[i] = strings.ReplaceAll(arg, placeholder, item)
-		}
-		w.run(filled, f)
-	}
-}
-
-// git drops the global options, and follows the subcommands that run other commands.
-func (w *walker) git(argv []string, f frame) string {
-	options, args := Args(argv[1:]).split("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
-	if len(args) == 0 || options.Has("--help") {
-		return w.record(argv, f)
-	}
-	f = w.subshell(f)
-	for _, dir := range options.Values("-C") {
-		if w.spend(0, len(f.dir)) {
-			f.dir = resolve(f.dir, dir)
-		}
-	}
-	output := w.record(slices.Concat(argv[:1], args), f)
-	f = f.through("git " + args[0]).atMost(Hidden)
-	switch at := slices.Index(args, "foreach"); {
-	case args[0] == "submodule" && at > 0:
-		_, script := args[at+1:].split()
-		f.dir = resolve(f.dir, Unknown)
-		w.runOrScript(script, f)
-	case args[0] == "rebase":
-		for _, script := range args.Values("-x", "--exec") {
-			w.script(script, f)
-		}
-	case args[0] == "bisect" && len(args) > 2 && args[1] == "run":
-		w.run(args[2:], f)
-	}
-	return output
-}
-
-// runOrScript serves programs that take either one script or an argument vector.
-func (w *walker) runOrScript(argv []string, f frame) string {
-	if len(argv) == 1 {
-		return w.script(argv[0], f)
-	}
-	return w.run(argv, f)
-}

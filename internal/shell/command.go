@@ -13,6 +13,8 @@ const (
 	Unknown = "\uFFFD"
 	// Unset is a variable that the line never sets, and that may well be empty. It contains Unknown.
 	Unset = Unknown + "∅"
+	// Untracked is all the files in a folder that git does not track, as git lists them. It contains Unknown.
+	Untracked = Unknown + "∗"
 )
 
 // Known reports whether all of text could be worked out.
@@ -44,6 +46,11 @@ type Command struct {
 	Remote bool
 	// Recursive marks a shell function's call to itself, which is not followed.
 	Recursive bool
+	// Uncertain is set when the list is no exact account of the line up to here. A cd or an assignment
+	// may not have happened, or the command may run again, or later than its place says.
+	Uncertain bool
+	// CustomGit is set when options or variables may point git away from the repository around Dir.
+	CustomGit bool
 
 	output string
 }

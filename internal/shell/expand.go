@@ -11,9 +11,6 @@ import (
 // Words are expanded here rather than by mvdan.cc/sh/v3/expand, which compiles
 // regular expressions at start-up and has no notion of an unknown value.
 
-// maxBraces is how many words one brace expression may become.
-const maxBraces = 256
-
 // fieldList gathers the fields that one word expands to.
 type fieldList struct {
 	done    []string
@@ -53,10 +50,12 @@ func (w *walker) fields(words []*syntax.Word, f frame) []string {
 	for _, word := range words {
 		// SplitBraces edits the word, which a loop or a function may visit again.
 		braced := &syntax.Word{Parts: word.Parts}
-		if countBraces(word) <= maxDepth {
+		if countBraces(word) <= maxBraces {
 			syntax.SplitBraces(braced)
+		} else {
+			w.fail(tooManyBraces())
 		}
-		for _, parts := range alternatives(braced.Parts) {
+		for _, parts := range w.alternatives(braced.Parts) {
 			before := len(list.done)
 			w.expand(&list, parts, false, f)
 			list.end()
@@ -78,7 +77,7 @@ func countBraces(word *syntax.Word) (count int) {
 }
 
 // alternatives multiplies out {a,b}. A sequence such as {1..9} is left for expand to call unknown.
-func alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
+func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 	at := slices.IndexFunc(parts, func(part syntax.WordPart) bool {
 		brace, ok := part.(*syntax.BraceExp)
 		return ok && !brace.Sequence
@@ -87,11 +86,11 @@ func alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		return [][]syntax.WordPart{parts}
 	}
 	var all [][]syntax.WordPart
-	tails := alternatives(parts[at+1:])
+	tails := w.alternatives(parts[at+1:])
 	for _, element := range parts[at].(*syntax.BraceExp).Elems {
-		for _, middle := range alternatives(element.Parts) {
+		for _, middle := range w.alternatives(element.Parts) {
 			for _, tail := range tails {
-				if len(all) == maxBraces {
+				if !w.spend(0, partCost*(1+at+len(middle)+len(tail))) {
 					return all
 				}
 				all = append(all, slices.Concat(parts[:at], middle, tail))
@@ -113,6 +112,10 @@ func (w *walker) text(word *syntax.Word, f frame) string {
 }
 
 func (w *walker) expand(list *fieldList, parts []syntax.WordPart, whole bool, f frame) {
+	if !w.spend(0, partCost*len(parts)) {
+		list.add(Unknown)
+		return
+	}
 	for i, part := range parts {
 		literal, ok := part.(*syntax.Lit)
 		if !ok {
@@ -122,7 +125,7 @@ func (w *walker) expand(list *fieldList, parts []syntax.WordPart, whole bool, f 
 		text := literal.Value
 		if i == 0 {
 			var home string
-			home, text = f.cutTilde(text)
+			home, text = f.cutTilde(text, len(parts) == 1)
 			list.current.WriteString(home)
 		}
 		w.spend(0, len(text))
@@ -130,17 +133,32 @@ func (w *walker) expand(list *fieldList, parts []syntax.WordPart, whole bool, f 
 	}
 }
 
-func (s *scope) cutTilde(text string) (home, rest string) {
-	name, _, _ := strings.Cut(text, "/")
-	switch name {
-	case "~", "~" + s.value("USER"):
-		return s.value("HOME"), text[len(name):]
-	case "~+":
-		return s.value("PWD"), text[len(name):]
-	case "~root":
-		return "/root", text[len(name):]
+// cutTilde expands a leading ~ or ~name. Whole says that the text is all of its word.
+func (s *scope) cutTilde(text string, whole bool) (home, rest string) {
+	prefix, _, hasSlash := strings.Cut(text, "/")
+	user, ok := strings.CutPrefix(prefix, "~")
+	rest = text[len(prefix):]
+	switch {
+	case !ok:
+	case user == "", user == s.value("USER"):
+		return s.value("HOME"), rest
+	case user == "+":
+		return s.value("PWD"), rest
+	case user == "root":
+		return "/root", rest
+	case (whole || hasSlash) && isUserName(user):
+		// Whether the user exists is not known here. If not, the word would stay as it is.
+		if strings.HasPrefix(s.value("HOME"), "/Users/") {
+			return "/Users/" + user, rest
+		}
+		return "/home/" + user, rest
 	}
 	return "", text
+}
+
+func isUserName(name string) bool {
+	isOther := func(r rune) bool { return !isLetter(r) && !strings.ContainsRune("0123456789_-.", r) }
+	return isLetter(rune(name[0])) && !strings.ContainsFunc(name, isOther)
 }
 
 func (w *walker) expandPart(list *fieldList, part syntax.WordPart, quoted bool, f frame) {
@@ -176,6 +194,10 @@ func (w *walker) expandPart(list *fieldList, part syntax.WordPart, quoted bool, 
 }
 
 func (w *walker) expandQuoted(list *fieldList, parts []syntax.WordPart, escapable string, f frame) {
+	if !w.spend(0, len(parts)) {
+		list.add(Unknown)
+		return
+	}
 	for _, part := range parts {
 		if literal, ok := part.(*syntax.Lit); !ok {
 			w.expandPart(list, part, true, f)

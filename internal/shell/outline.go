@@ -10,14 +10,24 @@ import (
 // Ellipsis stands for text that was left out.
 const Ellipsis = "…"
 
-// Outline reduces a command line to what may be shown. A patch becomes its paths, a heredoc
-// loses its body, several lines become one, and a line that does not parse becomes its first word.
+// droppedHeredoc is what is left of a heredoc in an outline.
+const droppedHeredoc = "<<" + Ellipsis
+
+// Outline reduces a command line to what may be shown. A patch becomes its paths, a heredoc loses its body,
+// and so does text that is sent to a file or to a reader of passwords. Several lines become one,
+// and a line that does not parse becomes its first word.
 func Outline(line string) string {
 	line = strings.TrimSpace(line)
 	if isPatch(line) {
 		return patchPaths(line)
 	}
-	stmts, err := statements(line)
+	stmts, err := outlineStatements(line)
+	if err == nil && mayNeedRedaction(line) {
+		if redacted := redact(line, stmts, "", 0); redacted != line {
+			line = redacted
+			stmts, err = outlineStatements(line)
+		}
+	}
 	if err == nil && strings.Contains(line, "\n") {
 		line, err = withoutHeredocs(stmts)
 	}
@@ -29,10 +39,18 @@ func Outline(line string) string {
 	return withoutQuotedBodies(line)
 }
 
-// Parses reports whether a line is well formed.
+// Parses reports whether a line, or the outline of one, is well formed.
 func Parses(line string) bool {
-	_, err := statements(line)
+	_, err := outlineStatements(line)
 	return err == nil
+}
+
+// outlineStatements reads a dropped heredoc as a plain redirection of the same length, so that offsets hold.
+func outlineStatements(line string) ([]*syntax.Stmt, error) {
+	if !strings.Contains(line, "\n") {
+		line = strings.ReplaceAll(line, droppedHeredoc, "< "+Ellipsis)
+	}
+	return statements(line)
 }
 
 func withoutHeredocs(stmts []*syntax.Stmt) (string, error) {
@@ -43,7 +61,8 @@ func withoutHeredocs(stmts []*syntax.Stmt) (string, error) {
 	nodes := 0
 	for i, stmt := range stmts {
 		syntax.Walk(stmt, func(node syntax.Node) bool {
-			if redirect, ok := node.(*syntax.Redirect); ok && (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc) {
+			redirect, ok := node.(*syntax.Redirect)
+			if ok && (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc) {
 				dropBody(redirect)
 			}
 			nodes++
@@ -84,7 +103,8 @@ func withoutQuotedBodies(line string) string {
 		if at < 0 {
 			break
 		}
-		if offset += at + len("<<"); strings.HasPrefix(line[offset:], Ellipsis) {
+		offset += at + len("<<")
+		if strings.HasPrefix(line[offset:], Ellipsis) {
 			continue
 		}
 		if end := strings.IndexByte(line[offset:], '\n'); end >= 0 {

@@ -14,11 +14,12 @@ func (w *walker) outputOf(c Command, f frame) string {
 	case "echo":
 		return echo(c.Args)
 	case "printf":
-		return printf(c.Args)
+		return w.printf(c.Args)
 	case "tee":
 		return c.Input
 	case "cat", "sort", "uniq":
-		if operands := c.Args.Operands(); len(operands) == 0 || slices.Contains(operands, "-") || slices.Contains(operands, stdin) {
+		operands := c.Args.Operands()
+		if len(operands) == 0 || slices.Contains(operands, "-") || slices.Contains(operands, stdin) {
 			return c.Input
 		}
 	case "grep":
@@ -26,6 +27,9 @@ func (w *walker) outputOf(c Command, f frame) string {
 		if c.Args.Has("-v") && strings.HasSuffix(c.Input, "*\n") {
 			return c.Input
 		}
+		return filteredListing(c)
+	case "awk", "cut", "sed", "tr":
+		return filteredListing(c)
 	case "ls":
 		return listing(c.Args)
 	case "git":
@@ -61,18 +65,6 @@ func pathOutput(c Command, f frame) string {
 	return Unknown
 }
 
-func (w *walker) gitOutput(args Args) string {
-	switch line := strings.TrimSuffix(strings.Join(args, " "), " -z"); {
-	case args.Has("--show-toplevel"):
-		return w.root + "\n"
-	case args.Has("--git-dir", "--absolute-git-dir", "--git-common-dir"):
-		return w.root + "/.git\n"
-	case line == "ls-files", line == "ls-files -m", line == "diff --name-only":
-		return "**\n"
-	}
-	return Unknown
-}
-
 func listing(args Args) string {
 	switch operands := args.Operands(); {
 	case len(operands) == 0:
@@ -85,7 +77,7 @@ func listing(args Args) string {
 
 func echo(args Args) string {
 	text := 0
-	for text < len(args) && isShort(args[text]) && strings.Trim(args[text][1:], "neE") == "" {
+	for text < len(args) && isEchoOption(args[text]) {
 		text++
 	}
 	options, output := args[:text], strings.Join(args[text:], " ")
@@ -98,14 +90,16 @@ func echo(args Args) string {
 	return output + "\n"
 }
 
+func isEchoOption(arg string) bool { return isShort(arg) && strings.Trim(arg[1:], "neE") == "" }
+
 // printf fills every verb as if it were %s, and reuses the format while arguments remain.
-func printf(args Args) string {
+func (w *walker) printf(args Args) string {
 	if _, args = args.split(); len(args) == 0 {
 		return ""
 	}
 	format, values := strings.ReplaceAll(decodeEscapes(args[0]), `\0`, "\n"), args[1:]
 	var output strings.Builder
-	for output.Len() <= MaxSize {
+	for w.spend(0, len(format)) {
 		remaining := len(values)
 		values = fill(&output, format, values)
 		if len(values) == 0 || len(values) == remaining {
@@ -119,10 +113,12 @@ func fill(output *strings.Builder, format string, values []string) (unused []str
 	for {
 		text, verb, found := strings.Cut(format, "%")
 		output.WriteString(text)
-		if verb = strings.TrimLeft(verb, "-+#.0123456789"); !found || verb == "" {
+		verb = strings.TrimLeft(verb, "-+#.0123456789")
+		if !found || verb == "" {
 			return values
 		}
-		if format = verb[1:]; verb[0] == '%' {
+		format = verb[1:]
+		if verb[0] == '%' {
 			output.WriteByte('%')
 		} else if len(values) > 0 {
 			output.WriteString(values[0])

@@ -3,34 +3,14 @@ package shell
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// The limits of Parse.
-const (
-	// MaxSize is the longest line, in bytes.
-	MaxSize = 2 << 20
-	// maxDepth is how far blocks, substitutions and wrappers may nest.
-	maxDepth = 64
-	// MaxSteps bounds the statements and words visited, with loops unrolled and functions called.
-	MaxSteps = 20_000
-
-	maxExpanded = 8 * MaxSize
-	maxFrames   = 2000
-)
-
-// errLimit is wrapped by the error for a line that is too long, too deep or too intricate.
-var errLimit = errors.New("past the parser's limit")
-
-func tooLong() error      { return fmt.Errorf("%w of %d MiB", errLimit, MaxSize>>20) }
-func tooDeep() error      { return fmt.Errorf("%w of %d levels of nesting", errLimit, maxDepth) }
-func tooIntricate() error { return fmt.Errorf("%w of %d statements and words", errLimit, MaxSteps) }
 
 // Env is where a line starts. Any field may be empty.
 type Env struct {
@@ -38,14 +18,26 @@ type Env struct {
 	Home string
 	// Root is the top of the repository, by default Dir.
 	Root string
+	// Deadline is when to stop reading, and return the commands so far with an error.
+	Deadline time.Time
 }
 
 // Parse lists the commands that a Bash or Zsh line would run, in order. Every branch is taken
 // and every cd succeeds. With an error it still returns the commands that it could read,
 // since a shell runs the lines that come before a syntax error.
-func Parse(line string, env Env) ([]Command, error) {
+func Parse(line string, env Env) (commands []Command, err error) {
 	home := cmp.Or(env.Home, "~")
-	w := walker{root: cmp.Or(env.Root, env.Dir, ".")}
+	w := walker{root: cmp.Or(env.Root, env.Dir, "."), budget: budget{deadline: env.Deadline}}
+	defer func() {
+		// The panic's value could quote the line, so it is left out.
+		if recover() != nil {
+			commands, err = w.commands, errors.New("the parser failed")
+		}
+	}()
+	if len(line) > MaxSize {
+		w.fail(tooLong())
+		line = line[:strings.LastIndexByte(line[:MaxSize], '\n')+1]
+	}
 	w.script(line, frame{status: Owned, scope: &scope{
 		dir:  env.Dir,
 		vars: map[string][]string{"HOME": {home}, "USER": {path.Base(home)}, "TMPDIR": {"/tmp/"}},
@@ -99,7 +91,8 @@ func statementsIn(language syntax.LangVariant, source string) (stmts []*syntax.S
 	defer parsers.Put(parser)
 	syntax.Variant(language)(parser)
 	for stmt, stmtErr := range parser.StmtsSeq(reader) {
-		if err = cmp.Or(err, stmtErr); err == nil {
+		err = cmp.Or(err, stmtErr)
+		if err == nil {
 			stmts = append(stmts, stmt)
 		}
 		if len(stmts) > MaxSteps {
@@ -107,7 +100,7 @@ func statementsIn(language syntax.LangVariant, source string) (stmts []*syntax.S
 		}
 	}
 	if reader.stopped {
-		return nil, tooDeep()
+		return stmts, tooDeep()
 	}
 	return stmts, err
 }
@@ -122,8 +115,9 @@ type shallowReader struct {
 
 func (r *shallowReader) Read(buffer []byte) (int, error) {
 	// Looking at the stack is slow, and a few kilobytes more cannot overflow it.
-	const readsPerLook = 8
-	if r.reads++; r.reads%readsPerLook == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+	const readsPerLook, maxFrames = 8, 2000
+	r.reads++
+	if r.reads%readsPerLook == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		r.stopped = true
 	}
 	if r.stopped {

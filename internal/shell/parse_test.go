@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -75,6 +76,15 @@ var unwrapCases = [][2]string{
 	{`find / ! -name x -exec a {} +`, "find / ! -name x -exec a '{}' +; a /**"},
 	{`find . -path ./v -prune -o -empty -delete`, "find . -path ./v -prune -o -empty -delete; rm -- ./**/?"},
 	{`ls | while read -r f; do a "$f"; done`, "ls; read -r f; a *"},
+	{`printf '%s\n' 1 2 | while IFS= read -r f || [ -n "$f" ]; do a $f; done`,
+		`printf '%s\n' 1 2; read -r f; [ -n 1 ]; a 1; read -r f; [ -n 2 ]; a 2`},
+	{`f() { for x; do a $x; done; }; f 1 2`, "a 1; a 2"},
+	{`a ~ann ~ann/b ./~ann ~ann"x" ~1`, "a /home/ann /home/ann/b './~ann' '~annx' '~1'"},
+	{`parallel 'a {}; b' ::: 1 'x y'`, "a 1; b; a 'x y'; b"},
+	{`parallel 'a -r' ::: 1; parallel a {}/x ::: 2; parallel ::: 'a 3'`, "a -r 1; a 2/x; a 3"},
+	{`echo 1 | xargs -i sh -c 'a {}'; echo 2 | xargs -i@ a @; echo 3 | xargs --replace a x{}`, "echo 1; a 1; echo 2; a 2; echo 3; a x3"},
+	{`a $(git ls-files -o) $(git ls-files -o src '*.rej')`, "git ls-files -o; git ls-files -o src *.rej; a ?∗ ./src/?∗ ?"},
+	{`git status -s | grep '^??' | cut -c4- | xargs a`, "git status -s; grep ^??; cut -c4-; a ?∗"},
 	{`a ${(U)x}`, "a ?∅"},
 }
 
@@ -186,13 +196,88 @@ var pastLimits = map[string]string{
 	"statements":    strings.Repeat("a;", MaxSize/2),
 	"words":         strings.Repeat("a ", MaxSize/2),
 	"doubling":      "a=xx" + strings.Repeat("; a=$a$a", 60),
+	"braces":        "a " + strings.Repeat("{a,b}", 20),
+	"many braces":   "a {" + strings.Repeat("{a,b},", maxBraces) + "c}",
+	"empty parts":   "for i in " + strings.Repeat("x ", 32) + "; do a " + strings.Repeat("{a,b}", 8) + strings.Repeat(`""`, 5000) + "; done",
+	"shared input":  "for i in " + strings.Repeat("x ", 32) + "; do a; done <<E\n" + strings.Repeat("x\n", MaxSize/3) + "E",
+	"format":        "printf " + strings.Repeat("x", 1<<20) + "%s " + strings.Repeat("a ", 100),
+	"unknown inner": `sh -c "$(b); ` + strings.Repeat("( ", 100_000) + `"`,
 	"loops":         strings.Repeat("for a in 1 2 3 4 5 6 7 8; do ", 12) + "b" + strings.Repeat("; done", 12),
 }
 
 func TestLimits(t *testing.T) {
 	for name, line := range pastLimits {
-		if _, err := Parse(line, testEnv); !errors.Is(err, errLimit) {
-			t.Errorf("%s: got %v", name, err)
+		commands, err := Parse("first\n"+line, testEnv)
+		if !errors.Is(err, errLimit) || len(commands) == 0 || commands[0].Name != "first" {
+			t.Errorf("%s: got %d commands and %v", name, len(commands), err)
+		}
+	}
+}
+
+func TestPastTheDeadline(t *testing.T) {
+	if _, err := Parse("a", Env{Deadline: time.Unix(1, 0)}); !errors.Is(err, errLimit) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoItemOfALongListIsDropped(t *testing.T) {
+	for _, format := range []string{
+		`a {%s}`,
+		`for x in %s; do a $x; done`,
+		`find %s -exec a {} +`,
+		`printf '%%s\n' %s | xargs -I{} a {}`,
+		`printf '%%s\n' %s | while read x; do a $x; done`,
+		`parallel 'a {}' ::: %s`,
+	} {
+		items := strings.Repeat("b ", 300) + "last"
+		if strings.Contains(format, "{%s}") {
+			items = strings.ReplaceAll(items, " ", ",")
+		}
+		got := describe(t, fmt.Sprintf(format, items), argv)
+		if last := got[strings.LastIndex(got, ";")+1:]; !strings.Contains(last, "last") {
+			t.Errorf("%s ends in %s", format, last)
+		}
+	}
+}
+
+func TestUncertainty(t *testing.T) {
+	for line, want := range map[string]bool{
+		`cd x; a`:                       false,
+		`b && cd x && a`:                false,
+		`cd x || exit; a`:               false,
+		`if b; then a; fi`:              false,
+		`for x in 1; do a; done`:        false,
+		`b && cd x; a`:                  true,
+		`b && cd x || a`:                true,
+		`b || cd x; a`:                  true,
+		`b && d=x; a`:                   true,
+		`if b; then cd x; fi; a`:        true,
+		`f() { return; cd x; }; f; a`:   true,
+		`while b; do a; done`:           true,
+		`for x in *; do a; done`:        true,
+		`trap a EXIT`:                   true,
+		`a &`:                           true,
+		`export CDPATH=/x; cd y; a`:     true,
+		`git -C link/.. bisect run a x`: true,
+	} {
+		commands, _ := Parse(line, testEnv)
+		if got := commands[len(commands)-1].Uncertain; got != want {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
+}
+
+func TestCustomGit(t *testing.T) {
+	for line, want := range map[string]bool{
+		`GIT_PAGER=cat git --no-pager -C x -c color.ui=false status`: false,
+		`git --git-dir=x status`:                                     true,
+		`git -c core.worktree=x status`:                              true,
+		`GIT_DIR=x sh -c 'git status'`:                               true,
+		`export GIT_WORK_TREE=x; git status`:                         true,
+	} {
+		commands, _ := Parse(line, testEnv)
+		if got := commands[len(commands)-1].CustomGit; got != want {
+			t.Errorf("%s: got %v", line, got)
 		}
 	}
 }

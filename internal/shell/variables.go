@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +42,9 @@ func (w *walker) parameter(node *syntax.ParamExp, f frame) []string {
 		return []string{Unknown}
 	}
 	values, set := f.lookup(node.Param.Value)
+	if !w.spend(0, len(values)) {
+		return []string{Unknown}
+	}
 	switch {
 	case node.Exp != nil:
 		return operate(node.Exp.Op, values, set, w.text(node.Exp.Word, f))
@@ -52,10 +56,14 @@ func (w *walker) parameter(node *syntax.ParamExp, f frame) []string {
 
 // isSimple accepts $name and ${name[@]}, with or without an operator such as :- or %.
 func isSimple(node *syntax.ParamExp) bool {
-	if index, ok := node.Index.(*syntax.Word); node.Index != nil && (!ok || index.Lit() != "@" && index.Lit() != "*") {
-		return false
+	if node.Index != nil {
+		index, ok := node.Index.(*syntax.Word)
+		if !ok || !slices.Contains([]string{"@", "*"}, index.Lit()) {
+			return false
+		}
 	}
-	return node.Param != nil && !node.Excl && !node.Length && node.Slice == nil && node.Repl == nil && node.Modifiers == nil
+	transforms := node.Excl || node.Length || node.Slice != nil || node.Repl != nil || node.Modifiers != nil
+	return node.Param != nil && !transforms
 }
 
 func operate(operator syntax.ParExpOperator, values []string, set bool, operand string) []string {
@@ -87,6 +95,10 @@ func (w *walker) assign(node *syntax.Assign, f frame) {
 		return
 	}
 	name := node.Name.Value
+	w.noteStateChange(f)
+	if name == "HOME" || name == "CDPATH" {
+		w.guessed = true
+	}
 	if node.Array == nil {
 		value := w.text(node.Value, f)
 		if node.Append {
@@ -109,29 +121,37 @@ func (w *walker) assign(node *syntax.Assign, f frame) {
 }
 
 // track applies a builtin's effect on the shell that runs it.
-func (s *scope) track(c Command) {
+func (w *walker) track(c Command, f frame) {
 	switch c.Name {
 	case "cd", "pushd":
-		s.changeDir(c)
+		f.changeDir(c)
 	case "popd":
-		if last := len(s.pushed) - 1; last >= 0 {
-			s.dir, s.pushed = s.pushed[last], s.pushed[:last:last]
+		if last := len(f.pushed) - 1; last >= 0 {
+			f.dir, f.pushed = f.pushed[last], f.pushed[:last:last]
 		}
 	case "set":
-		s.setOptions(c.Args)
+		f.setOptions(c.Args)
 	case "unset":
 		for _, name := range c.Args.Operands() {
-			s.vars[name] = []string{""}
+			f.vars[name] = []string{""}
 		}
 	case "read":
-		first, _, _ := strings.Cut(c.Input, "\n")
-		names := c.Args.Operands("-d", "-n", "-p", "-t", "-u")
-		if len(names) != 1 || first == "" {
-			first = Unknown
-		}
-		for _, name := range names {
-			s.vars[name] = []string{first}
-		}
+		f.read(c)
+	default:
+		return
+	}
+	w.noteStateChange(f)
+}
+
+// read gives the first line of the input to one variable. How several would share it depends on IFS.
+func (s *scope) read(c Command) {
+	line, _, _ := strings.Cut(c.Input, "\n")
+	names := c.Args.Operands("-d", "-n", "-p", "-t", "-u")
+	if len(names) != 1 || line == "" {
+		line = Unknown
+	}
+	for _, name := range names {
+		s.vars[name] = []string{line}
 	}
 }
 
@@ -141,9 +161,7 @@ func (s *scope) changeDir(c Command) {
 		target = operands[0]
 	}
 	if target == "-" {
-		if target = s.value("OLDPWD"); target == "" {
-			target = Unknown
-		}
+		target = cmp.Or(s.value("OLDPWD"), Unknown)
 	}
 	if c.Name == "pushd" {
 		s.pushed = append(s.pushed, s.dir)

@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -9,18 +9,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxUnrolled is how many of a for loop's items are tried.
-const maxUnrolled = 32
-
 // walker follows a syntax tree as a shell would, and records commands instead of running them.
 type walker struct {
+	budget
 	root     string
 	commands []Command
-	err      error
-	steps    int
-	expanded int
 	// mayHaveLeft is set after an exit that can succeed: zero no longer proves that later commands ran.
 	mayHaveLeft bool
+	// guessed is set once a cd or an assignment is taken to have happened, though it may not have.
+	guessed bool
+	// guessedAfterList is the same for one that follows &&, and so holds until that list ends.
+	guessedAfterList bool
 }
 
 // scope is the state of one shell process.
@@ -45,8 +44,23 @@ type frame struct {
 	via       []string
 	calling   []string
 	// tested is set where a failure is expected, which suspends set -e.
-	tested                    bool
-	piped, background, remote bool
+	tested bool
+	// inBranch is set where a command may be skipped, and afterAnd where only && can skip it.
+	inBranch, afterAnd bool
+	// These become the fields of a Command that have the same names.
+	piped, background, remote, uncertain, customGit bool
+}
+
+// branch makes the frame for commands that may be skipped.
+func (f frame) branch() frame {
+	f.inBranch = true
+	return f
+}
+
+// untimed makes the frame for commands that run any number of times, or later than their place says.
+func (f frame) untimed() frame {
+	f.inBranch, f.uncertain = true, true
+	return f
 }
 
 func (f frame) atMost(status Status) frame {
@@ -60,28 +74,27 @@ func (f frame) through(wrapper string) frame {
 }
 
 func (w *walker) subshell(f frame) frame {
-	w.spend(len(f.vars)/16, 0)
+	w.spend((len(f.vars)+len(f.funcs))/16, 0)
 	child := *f.scope
 	child.vars, child.funcs, child.pushed = maps.Clone(f.vars), maps.Clone(f.funcs), slices.Clip(f.pushed)
 	f.scope = &child
 	return f
 }
 
-// spend charges work to the line's budget, and reports whether to go on.
-func (w *walker) spend(steps, bytes int) bool {
-	w.steps += steps
-	w.expanded += bytes
-	affordable := w.steps <= MaxSteps && w.expanded <= maxExpanded
-	if !affordable && w.err == nil {
-		w.err = tooIntricate()
-	}
-	return affordable
+// noteStateChange is called for each cd and assignment.
+func (w *walker) noteStateChange(f frame) {
+	w.guessed = w.guessed || f.inBranch
+	w.guessedAfterList = w.guessedAfterList || f.afterAnd
 }
+
+// endAndList is called where a command runs whether or not the && list before it ran to its end.
+func (w *walker) endAndList() { w.guessed = w.guessed || w.guessedAfterList }
 
 // descend goes one level deeper, and reports whether that is allowed.
 func (w *walker) descend(f *frame) bool {
-	if f.depth++; f.depth > maxDepth {
-		w.err = cmp.Or(w.err, tooDeep())
+	f.depth++
+	if f.depth > maxDepth {
+		w.fail(tooDeep())
 		return false
 	}
 	return w.spend(1, 0)
@@ -94,10 +107,11 @@ func (w *walker) script(source string, f frame) string {
 	}
 	stmts, err := statements(source)
 	// A script with unknown parts may well parse once they are filled in.
-	if f.depth == 0 || Known(source) {
-		w.err = cmp.Or(w.err, err)
+	if f.depth == 0 || Known(source) || errors.Is(err, errLimit) {
+		w.fail(err)
 	}
 	if err != nil {
+		w.guessed = true
 		f.status = Hidden
 	}
 	return w.list(stmts, f)
@@ -110,6 +124,9 @@ func (w *walker) list(stmts []*syntax.Stmt, f frame) string {
 	var output strings.Builder
 	guarded := false
 	for i, stmt := range stmts {
+		if i > 0 {
+			w.endAndList()
+		}
 		last := i == len(stmts)-1
 		limit := Hidden
 		switch {
@@ -148,7 +165,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, f frame) string {
 		return Unknown
 	}
 	if stmt.Background || stmt.Disown {
-		f = w.subshell(f).atMost(Hidden)
+		f = w.subshell(f).atMost(Hidden).untimed()
 		f.background = true
 	}
 	if stmt.Negated {
@@ -188,7 +205,9 @@ func (w *walker) command(command syntax.Command, f frame) string {
 			return w.list([]*syntax.Stmt{node.Stmt}, f)
 		}
 	case *syntax.ForClause:
-		return w.loop(node, f.atMost(Hidden))
+		return w.forLoop(node, f.atMost(Hidden).branch())
+	case *syntax.WhileClause:
+		return w.whileLoop(node, f.atMost(Hidden).untimed())
 	case *syntax.FuncDecl:
 		f.define(node)
 	case *syntax.DeclClause:
@@ -196,7 +215,7 @@ func (w *walker) command(command syntax.Command, f frame) string {
 			w.assign(assign, f)
 		}
 	default:
-		return w.within(node, f.atMost(Hidden))
+		return w.within(node, f.atMost(Hidden).branch())
 	}
 	return ""
 }
@@ -237,7 +256,9 @@ func (w *walker) binary(node *syntax.BinaryCmd, f frame) string {
 	switch node.Op {
 	case syntax.AndStmt:
 		left.tested = true
-		return w.concat(w.stmt(node.X, left.atMost(Shared)), w.stmt(node.Y, f.atMost(Shared)))
+		output := w.stmt(node.X, left.atMost(Shared))
+		f.afterAnd = true
+		return w.concat(output, w.stmt(node.Y, f.atMost(Shared)))
 	case syntax.OrStmt:
 		left.tested = true
 		if !isFailingExit(node.Y) {
@@ -245,10 +266,12 @@ func (w *walker) binary(node *syntax.BinaryCmd, f frame) string {
 		}
 		output := w.stmt(node.X, left.atMost(Shared))
 		// A fallback seldom runs, so its cd or assignment must not colour what follows.
-		w.stmt(node.Y, w.subshell(f).atMost(Hidden))
+		w.endAndList()
+		w.stmt(node.Y, w.subshell(f).atMost(Hidden).branch())
 		return output
 	}
-	if left.status = Hidden; f.pipefail {
+	left.status = Hidden
+	if f.pipefail {
 		f = f.atMost(Shared)
 		left = f
 	}
@@ -262,23 +285,6 @@ func (w *walker) concat(a, b string) string {
 		return a + b
 	}
 	return Unknown
-}
-
-func (w *walker) loop(node *syntax.ForClause, f frame) string {
-	iter, ok := node.Loop.(*syntax.WordIter)
-	if !ok {
-		return w.within(node, f)
-	}
-	items := w.fields(iter.Items, f)
-	if len(items) == 0 {
-		items = []string{Unknown}
-	}
-	var output strings.Builder
-	for _, item := range items[:min(len(items), maxUnrolled)] {
-		f.vars[iter.Name.Value] = []string{item}
-		output.WriteString(w.list(node.Do, f))
-	}
-	return output.String()
 }
 
 func (w *walker) substitute(stmts []*syntax.Stmt, f frame) string {

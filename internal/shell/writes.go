@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -52,8 +53,10 @@ func (c Command) Writes() []Write {
 	return kept
 }
 
+var sinks = []string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty"}
+
 func isSink(file string) bool {
-	return Listed("/dev/null /dev/stdout /dev/stderr /dev/tty", file) || strings.HasPrefix(file, "/dev/fd/")
+	return slices.Contains(sinks, file) || strings.HasPrefix(file, "/dev/fd/")
 }
 
 func kindOf(appends bool) WriteKind {
@@ -105,7 +108,7 @@ func (c Command) copies() []Write {
 			return nil
 		}
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
-		isFolder = len(sources) > 1 || strings.HasSuffix(target, "/") || Listed(". ..", path.Base(target))
+		isFolder = len(sources) > 1 || strings.HasSuffix(target, "/") || isDots(path.Base(target))
 	}
 	var writes []Write
 	for _, source := range sources {
@@ -120,6 +123,8 @@ func (c Command) copies() []Write {
 	}
 	return writes
 }
+
+func isDots(name string) bool { return name == "." || name == ".." }
 
 func (c Command) inPlaceEdits() []Write {
 	if !c.Args.Has("-i", "--in-place") {
