@@ -113,3 +113,9 @@ func (claudeVendor) tool(step Step) (name, input string) {
 		return step.text, step.input
 	}
 }
+
+// ScriptSubagent adds steps for an agent that a Call starts with SubagentTask as its prompt, as in a team or a workflow.
+func (a *Agent) ScriptSubagent(steps ...Step) { a.model.script(subagentConversation, steps) }
+
+// SubagentTask is the prompt by which the model knows a subagent.
+const SubagentTask = subagentTask
