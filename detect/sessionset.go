@@ -58,8 +58,10 @@ func (set *sessionSet) update(agent Agent, found []Live) (logsChanged bool) {
 		if !s.gone && s.live.equal(live) {
 			continue
 		}
+		// A log that was only expected can be watched once it is there.
+		logAppeared := live.Place.Transcript != s.live.Place.Transcript
 		s.live, s.gone = live, false
-		if s.followLogs(agent.Logs, set.problems) {
+		if s.followLogs(agent.Logs, set.problems) || logAppeared {
 			logsChanged = true
 		}
 		set.touch(s)
