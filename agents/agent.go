@@ -5,6 +5,7 @@ package agents
 import (
 	"telltale/detect"
 	"telltale/hooks/event"
+	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
@@ -30,9 +31,20 @@ type Agent struct {
 	Resume func(session string) []string
 	// Caller gives the session that this process was started from, or "".
 	Caller func(homes []string) string
+	// Setup installs those hooks.
+	Setup *install.Setup
+	// Diagnose gives the agent's own lines for doctor.
+	Diagnose func(Checkup) []Note
+	// Tested is the range of its versions that Telltale was tested with.
+	Tested sessions.VersionRange
 }
 
 // ForHooks is the agent as a hook call sees it.
 func (a Agent) ForHooks() event.Agent {
 	return event.Agent{ID: a.ID, Homes: a.Homes, Logs: a.Logs, Hooks: a.Hooks}
+}
+
+// ForInstall is an agent that has a Setup, as the installer sees it.
+func (a Agent) ForInstall() install.Agent {
+	return install.Agent{ID: a.ID, Title: a.Title, Homes: a.Homes, Setup: *a.Setup}
 }

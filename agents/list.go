@@ -2,6 +2,7 @@ package agents
 
 import (
 	"telltale/hooks/event"
+	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
@@ -58,6 +59,17 @@ func (l List) ForHooks() []event.Agent {
 	for _, agent := range l {
 		if agent.Hooks != nil {
 			all = append(all, agent.ForHooks())
+		}
+	}
+	return all
+}
+
+// ForInstall is each agent that has hooks to install.
+func (l List) ForInstall() []install.Agent {
+	var all []install.Agent
+	for _, agent := range l {
+		if agent.Setup != nil {
+			all = append(all, agent.ForInstall())
 		}
 	}
 	return all

@@ -21,6 +21,9 @@ func Agent() agents.Agent {
 		Focus:     focus{},
 		Resume:    func(session string) []string { return []string{"claude", "--resume", session} },
 		Caller:    callingSession,
+		Setup:     setup(),
+		Diagnose:  diagnose,
+		Tested:    testedVersions(),
 	}
 }
 

@@ -18,9 +18,9 @@ func (hookProtocol) Traits() event.Traits {
 	return event.Traits{
 		ProjectVariable: "CLAUDE_PROJECT_DIR",
 		ChildVariable:   "CLAUDECODE",
-		ProjectFolder:   ".claude",
-		HookFiles:       []string{"settings.json", "settings.local.json"},
-		DisablingKeys:   []string{"disableAllHooks"},
+		ProjectFolder:   projectFolder,
+		HookFiles:       []string{settingsFile, localSettingsFile},
+		DisablingKeys:   []string{disablingKey},
 		NoteFolders:     []string{"plans", "projects"},
 		ToolNames:       []string{"Bash", "Edit", "MultiEdit", "Read", "Write", "Grep", "Glob", "WebFetch"},
 		LogLags:         true,

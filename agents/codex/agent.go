@@ -23,6 +23,9 @@ func Agent() agents.Agent {
 		Focus:     focus{},
 		Resume:    func(session string) []string { return []string{"codex", "resume", session} },
 		Caller:    func([]string) string { return os.Getenv("CODEX_THREAD_ID") },
+		Setup:     setup(),
+		Diagnose:  diagnose,
+		Tested:    testedVersions(),
 	}
 }
 

@@ -19,7 +19,7 @@ func (hookProtocol) Traits() event.Traits {
 	return event.Traits{
 		ChildVariable:  "CODEX_THREAD_ID",
 		ProjectFolder:  ".codex",
-		HookFiles:      []string{"hooks.json", "config.toml"},
+		HookFiles:      []string{hooksFile, configFile},
 		ToolNames:      []string{"apply_patch"},
 		SilentPrograms: []string{"apply_patch", "applypatch"},
 		NoFailureEvent: true,

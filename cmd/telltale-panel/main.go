@@ -92,7 +92,7 @@ func runLive(ctx context.Context) error {
 	}
 	slog.SetDefault(dir.Logger())
 	program, err := programBeside()
-	if err := errors.Join(err, install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForHooks()}.RefreshProgram()); err != nil {
+	if err := errors.Join(err, install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForInstall()}.RefreshProgram()); err != nil {
 		slog.Warn("the hooks' copy of telltale may be out of date", "cause", err)
 	}
 	options := panel.Options{Home: dir, Program: program}

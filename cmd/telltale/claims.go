@@ -13,9 +13,9 @@ func claimsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "claims",
 		Short: "Make agents back their claims with evidence in this repository",
-		Long: "While the claim gate is on, an agent that says \"tests pass\" or \"deployed\" with no evidence\n" +
-			"is asked once to rewrite its answer, and cannot push, tag or publish until it has.\n" +
-			"With no argument, this says whether the gate is on.",
+		Long: `The claim gate is a check on what an agent says. While it is on, an agent that says
+"tests pass" or "deployed" with no evidence is asked once to rewrite its answer, and
+cannot push, tag or publish until it has. With no argument, this says whether it is on.`,
 		Args: cobra.NoArgs,
 		RunE: withMarker(showClaims),
 	}
@@ -71,7 +71,7 @@ func withMarker(run func(*cobra.Command, gate.MarkerFile) error) func(*cobra.Com
 		if !ok {
 			return exitf(exitNotFound, "this folder is not in a git repository; run it from one")
 		}
-		return run(cmd, file)
+		return concealError(projectConcealer(), run(cmd, file))
 	}
 }
 

@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"telltale/agents"
 	"telltale/cmd/internal/supported"
 	"telltale/hooks/guard"
 	"telltale/internal/home"
 	"telltale/internal/login"
 	"telltale/internal/textutil"
+	"telltale/monitor/doctor"
 )
 
 func configCommand() *cobra.Command {
@@ -33,9 +36,9 @@ func configCommand() *cobra.Command {
 	}, &cobra.Command{
 		Use:               "set KEY VALUE",
 		Short:             "Change one setting; it applies at once",
-		Long:              "Change one setting; it applies at once. Separate a list's items with commas, and empty it with none.",
+		Long:              "Change one setting; it applies at once.\nSeparate a list's items with commas, and empty it with none.",
 		Args:              cobra.ExactArgs(2),
-		ValidArgsFunction: completeKey,
+		ValidArgsFunction: completeKeyAndValue,
 		RunE:              func(_ *cobra.Command, args []string) error { return setSetting(args[0], args[1]) },
 	})
 	return cmd
@@ -49,6 +52,37 @@ func completeKey(_ *cobra.Command, args []string, _ string) ([]cobra.Completion,
 		}
 	}
 	return keys, cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeKeyAndValue(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) != 1 {
+		return completeKey(cmd, args, typed)
+	}
+	key, err := home.FindKey(args[0], supported.Agents().Keys()...)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	var values []cobra.Completion
+	switch usual := key.Get(home.Defaults()); {
+	case key.Name == "guard_allow":
+		values = completeRuleList(typed)
+	case key.Name == "report_notice":
+		values = []cobra.Completion{string(home.NoticeClaims), string(home.NoticeAlways), string(home.NoticeNever)}
+	case usual == "true" || usual == "false":
+		values = []cobra.Completion{"true", "false"}
+	}
+	return values, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeRuleList completes the last id in a list with commas.
+func completeRuleList(typed string) (lists []cobra.Completion) {
+	earlier := typed[:strings.LastIndex(typed, ",")+1]
+	for _, rule := range guard.Rules() {
+		if strings.HasPrefix(earlier+rule.ID, typed) && !slices.Contains(strings.Split(earlier, ","), rule.ID) {
+			lists = append(lists, cobra.CompletionWithDesc(earlier+rule.ID, rule.Loses))
+		}
+	}
+	return lists
 }
 
 func readSettings() (home.Settings, error) {
@@ -67,12 +101,18 @@ func listSettings() error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, key := range home.Keys(supported.Agents().Keys()...) {
 		value := key.Get(settings)
-		if settings.Private && value != "" && strings.HasSuffix(key.Name, "_homes") {
+		if settings.Private && value != key.Get(home.Defaults()) && namesFolders(key) {
 			value = "(private)"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\n", key.Name, cmp.Or(textutil.OneLine(value), "none"), key.Help)
 	}
 	return table.Flush()
+}
+
+// namesFolders reports whether a setting's value may have a path in it.
+func namesFolders(key home.Key) bool {
+	listsHomes := func(agent agents.Agent) bool { return agent.Homes.More.Name == key.Name }
+	return key.Name == "alert_command" || slices.ContainsFunc(supported.Agents(), listsHomes)
 }
 
 func getSetting(name string) error {
@@ -84,15 +124,14 @@ func getSetting(name string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Println(key.Get(settings))
+	_, err = fmt.Println(textutil.Printable(key.Get(settings)))
 	return err
 }
 
 func setSetting(name, value string) error {
 	key, err := home.FindKey(name, supported.Agents().Keys()...)
 	if err == nil {
-		var trial home.Settings
-		err = cmp.Or(key.Set(&trial, value), guard.CheckIDs(trial.GuardAllow))
+		err = doctor.CheckSetting(key, value)
 	}
 	if err != nil {
 		return exitError{exitUsage, err}
@@ -102,12 +141,15 @@ func setSetting(name, value string) error {
 		return err
 	}
 	return dir.UpdateSettings(func(settings *home.Settings) error {
-		if err := key.Set(settings, value); err != nil || name != "start_at_login" {
+		if err := key.Set(settings, value); err != nil {
 			return err
+		}
+		if name != "start_at_login" {
+			return nil
 		}
 		// The setting stands regardless: the panel applies it again when it starts.
 		if err := login.Set(settings.StartAtLogin); err != nil {
-			fmt.Fprintln(os.Stderr, "telltale: warning:", err)
+			printError(fmt.Errorf("warning: %w", err))
 		}
 		return nil
 	})

@@ -14,29 +14,47 @@ import (
 	"telltale/cmd/internal/supported"
 	"telltale/hooks/install"
 	"telltale/internal/home"
+	"telltale/internal/textutil"
+	"telltale/monitor/doctor"
 	"telltale/sessions"
 )
 
 // hookEdit is one run of install or uninstall.
 type hookEdit struct {
 	install.Installer
+	// named is the agent on the command line, if there is one.
+	named         sessions.Agent
 	local, dryRun bool
 	out           io.Writer
+	// hide takes the names of projects out of a text, in private mode.
+	hide *strings.Replacer
 }
+
+// outcomes words what became of the hooks in a file.
+type outcomes struct{ done, planned, unchanged string }
+
+var (
+	installed = outcomes{done: "installed in", planned: "would be installed in", unchanged: "already installed in"}
+	removed   = outcomes{done: "removed from", planned: "would be removed from", unchanged: "not installed in"}
+)
 
 func installCommand() *cobra.Command {
 	var edit hookEdit
 	var notify bool
-	cmd := edit.command("install", "Add the hooks to Claude Code and Codex",
-		`Add the hooks to an agent, or to every agent on this machine. A file that
-changes is backed up first, and everything else in it stays as it is.`,
-		func(ctx context.Context, args []string) error {
-			if notify {
-				return edit.printNotify(args)
-			}
-			return edit.install(ctx, args)
-		})
-	cmd.Flags().BoolVar(&notify, "notify", false, "only print Codex's notify line, for reports without hooks")
+	usual := titles(agentsThat(func(a install.Agent) bool { return a.ByDefault }))
+	cmd := edit.command("install", func(ctx context.Context) error {
+		if notify {
+			return edit.printNotify(ctx)
+		}
+		return edit.install(ctx)
+	})
+	cmd.Short = "Add the hooks to " + strings.Join(usual, " and ")
+	cmd.Long = `Add Telltale's hooks to the agent that you name, or to ` + strings.Join(usual, " and ") + `.
+Hooks are commands that an agent runs as it works. They let Telltale stop
+destructive commands, check claims, and change colour at once.
+
+A file that changes is backed up first, and everything else in it stays as it is.`
+	cmd.Flags().BoolVar(&notify, "notify", false, "only print the agent's notify setting, which gives reports without hooks")
 	exclusive(cmd, "notify", "local")
 	return cmd
 }
@@ -44,163 +62,198 @@ changes is backed up first, and everything else in it stays as it is.`,
 func uninstallCommand() *cobra.Command {
 	var edit hookEdit
 	var all bool
-	cmd := edit.command("uninstall", "Remove the hooks",
-		`Remove the hooks from an agent, or from both. A file that nobody has edited
-since the install gets its old bytes back.`,
-		func(ctx context.Context, args []string) error {
-			if all {
-				return edit.removeEverything(ctx, args)
-			}
-			return edit.uninstall(ctx, args)
-		})
-	cmd.Flags().BoolVar(&all, "all", false, "remove every recorded install and its backups, the login item and Telltale's home")
+	cmd := edit.command("uninstall", func(ctx context.Context) error {
+		if all {
+			return edit.removeEverything(ctx)
+		}
+		return edit.uninstall(ctx)
+	})
+	cmd.Short = "Remove the hooks"
+	cmd.Long = `Remove the hooks from the agent that you name, or from all. A file that
+nobody has edited since the install becomes exactly what it was.`
+	cmd.Flags().BoolVar(&all, "all", false, "remove the hooks everywhere, their backups, the login item and Telltale's settings")
 	exclusive(cmd, "all", "user", "local")
 	return cmd
 }
 
-func (e *hookEdit) command(name, short, long string, run func(context.Context, []string) error) *cobra.Command {
+func (e *hookEdit) command(name string, run func(context.Context) error) *cobra.Command {
+	var ids []string
+	for _, agent := range supported.Agents().ForInstall() {
+		ids = append(ids, string(agent.ID))
+	}
 	cmd := &cobra.Command{
-		Use:       name + " [claude|codex]",
-		Short:     short,
-		Long:      long,
-		ValidArgs: []string{string(sessions.Claude), string(sessions.Codex)},
-		Args:      atMostOneAgent,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if e.Installer, err = newInstaller(); err != nil {
+		Use:       name + " [" + strings.Join(ids, "|") + "]",
+		ValidArgs: ids,
+		Args: func(_ *cobra.Command, args []string) error {
+			e.named = sessions.Agent(strings.Join(args, " "))
+			if len(args) > 0 && !slices.Contains(ids, string(e.named)) {
+				return fmt.Errorf("%q is not an agent; name %s, or none", e.named, strings.Join(ids, " or "))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			e.Installer, err = newInstaller()
+			if err != nil {
 				return err
 			}
 			e.out = cmd.OutOrStdout()
-			return run(cmd.Context(), args)
+			e.hide = projectConcealer(e.Projects()...)
+			return concealError(e.hide, run(cmd.Context()))
 		},
 	}
 	cmd.Flags().Bool("user", false, "for all your projects (the default)")
-	cmd.Flags().BoolVar(&e.local, "local", false, "for this project only, in .claude/settings.local.json")
+	cmd.Flags().BoolVar(&e.local, "local", false, "for this project only, in a file that git ignores")
 	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "show the change and write nothing")
 	exclusive(cmd, "user", "local")
 	return cmd
 }
 
-func atMostOneAgent(_ *cobra.Command, args []string) error {
-	if len(args) > 1 || len(args) == 1 && !slices.Contains(sessions.Agents(), sessions.Agent(args[0])) {
-		return fmt.Errorf("%q is not an agent; name claude or codex, or neither for both", strings.Join(args, " "))
-	}
-	return nil
-}
-
 func newInstaller() (install.Installer, error) {
 	dir, homeErr := home.Find()
 	program, err := os.Executable()
-	return install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForHooks()}, errors.Join(homeErr, err)
+	return install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForInstall()}, errors.Join(homeErr, err)
 }
 
-func (e *hookEdit) targets(args []string) ([]install.Target, error) {
+func agentsThat(fits func(install.Agent) bool) []install.Agent {
+	return slices.DeleteFunc(supported.Agents().ForInstall(), func(a install.Agent) bool { return !fits(a) })
+}
+
+func titles(agents []install.Agent) (titles []string) {
+	for _, agent := range agents {
+		titles = append(titles, agent.Title)
+	}
+	return titles
+}
+
+// chosen lists the agents that the command line means. If it names none, those are the ones that fit.
+func (e *hookEdit) chosen(fits func(install.Agent) bool) ([]install.Agent, error) {
+	hasLocal := func(a install.Agent) bool { return a.LocalFile != "" }
+	agent, named := e.Agent(e.named)
+	switch {
+	case named && e.local && !hasLocal(agent):
+		return nil, exitf(exitUsage, "--local is for %s only; leave it out for %s",
+			strings.Join(titles(agentsThat(hasLocal)), " and "), agent.Title)
+	case named:
+		return []install.Agent{agent}, nil
+	case e.local:
+		return agentsThat(func(a install.Agent) bool { return a.ByDefault && hasLocal(a) }), nil
+	}
+	return agentsThat(fits), nil
+}
+
+func (e *hookEdit) targetOf(agent install.Agent) (install.Target, error) {
 	if e.local {
-		if slices.Contains(args, string(sessions.Codex)) {
-			return nil, exitf(exitUsage, "--local is for Claude Code only; leave it out for Codex")
-		}
 		folder, err := os.Getwd()
-		return []install.Target{install.LocalTarget(folder)}, err
+		return agent.LocalTarget(folder), err
 	}
-	var targets []install.Target
-	for _, agent := range sessions.Agents() {
-		if len(args) > 0 && args[0] != string(agent) {
-			continue
-		}
-		homes := e.UserTargets(agent)
-		if len(homes) == 0 {
-			return nil, fmt.Errorf("cannot find the home of %s; set HOME", agent.Title())
-		}
-		targets = append(targets, homes[0])
+	targets := e.UserTargets(agent)
+	if len(targets) == 0 {
+		return install.Target{}, fmt.Errorf("cannot find the home of %s; set HOME", agent.Title)
 	}
-	return targets, nil
+	return targets[0], nil
 }
 
-func (e *hookEdit) install(ctx context.Context, args []string) error {
-	targets, err := e.targets(args)
+func (e *hookEdit) install(ctx context.Context) error {
+	agents, err := e.chosen(func(a install.Agent) bool { return a.ByDefault && e.Present(a) })
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 && !e.local {
-		targets = slices.DeleteFunc(targets, func(t install.Target) bool { return !e.Present(t.Agent) })
-	}
-	if len(targets) == 0 {
-		return exitf(exitNotFound, "found neither Claude Code nor Codex; to install anyway, name one: telltale install claude")
+	if len(agents) == 0 {
+		usual := agentsThat(func(a install.Agent) bool { return a.ByDefault })
+		return exitf(exitNotFound, "found neither %s; to install anyway, name one: telltale install %s",
+			strings.Join(titles(usual), " nor "), usual[0].ID)
 	}
 	plan := func(t install.Target) (*install.Change, error) { return e.PlanInstall(ctx, t) }
-	return e.each(ctx, targets, plan, outcomes{"installed in", "would be installed in", "already installed in"})
+	return e.each(ctx, agents, plan, installed)
 }
 
-func (e *hookEdit) uninstall(ctx context.Context, args []string) error {
-	targets, err := e.targets(args)
+func (e *hookEdit) uninstall(ctx context.Context) error {
+	agents, err := e.chosen(func(a install.Agent) bool { return a.ByDefault || e.Present(a) })
 	if err != nil {
 		return err
 	}
-	if err := e.each(ctx, targets, e.PlanRemove, removed()); err != nil {
+	if err := e.each(ctx, agents, e.PlanRemove, removed); err != nil {
 		return err
 	}
-	for _, target := range targets {
-		others, err := e.Installed(target.Agent)
+	for _, agent := range agents {
+		target, _ := e.targetOf(agent) // It was found above.
+		others, err := e.Installed(agent)
 		if err != nil {
 			return err
 		}
 		for _, other := range others {
 			if other != target {
-				fmt.Fprintf(e.out, "%s: hooks remain in %s; --all removes them too\n", other.Agent.Title(), other)
+				e.printf("%s: hooks remain in %s; --all removes them too\n", agent.Title, other)
 			}
 		}
 	}
 	return nil
 }
 
-// outcomes words what became of the hooks in a file.
-type outcomes struct{ done, planned, unchanged string }
+// planner works out the change to one file.
+type planner func(install.Target) (*install.Change, error)
 
-func removed() outcomes { return outcomes{"removed from", "would be removed from", "not installed in"} }
-
-// each goes on after a failure, since one agent's damaged file is no reason to skip the other.
-func (e *hookEdit) each(ctx context.Context, targets []install.Target, plan func(install.Target) (*install.Change, error), words outcomes) error {
+// each goes on after a failure, since one agent's damaged file is no reason to skip another.
+func (e *hookEdit) each(ctx context.Context, agents []install.Agent, plan planner, words outcomes) error {
 	var faults []error
-	for _, target := range targets {
-		change, err := plan(target)
-		if err == nil && !e.dryRun {
-			err = change.Apply(ctx)
-		}
-		if err == nil {
-			e.print(change, words)
-		}
-		faults = append(faults, err)
+	for _, agent := range agents {
+		faults = append(faults, e.change(ctx, agent, plan, words))
 	}
 	return errors.Join(faults...)
 }
 
+func (e *hookEdit) change(ctx context.Context, agent install.Agent, plan planner, words outcomes) error {
+	target, err := e.targetOf(agent)
+	if err != nil {
+		return err
+	}
+	change, err := plan(target)
+	if err != nil {
+		return err
+	}
+	if !e.dryRun {
+		if err := change.Apply(ctx); err != nil {
+			return err
+		}
+	}
+	e.print(change, words)
+	return nil
+}
+
+func (e *hookEdit) printf(format string, args ...any) {
+	fmt.Fprint(e.out, textutil.Printable(e.hide.Replace(fmt.Sprintf(format, args...))))
+}
+
 func (e *hookEdit) print(change *install.Change, words outcomes) {
 	outcome := words.done
-	if change.Empty() {
+	switch {
+	case change.Empty():
 		outcome = words.unchanged
-	} else if e.dryRun {
+	case e.dryRun:
 		outcome = words.planned
 	}
-	fmt.Fprintf(e.out, "%s: hooks %s %s\n", change.Agent.Title(), outcome, change.Target)
+	e.printf("%s: hooks %s %s\n", change.Title(), outcome, change.Target)
 	if e.dryRun {
-		fmt.Fprint(e.out, change.Diff())
+		e.printf("%s", change.Diff())
 	}
 	if change.Backup != "" {
-		fmt.Fprintln(e.out, "  Backup:", home.Abbreviate(change.Backup))
+		e.printf("  Backup: %s\n", home.Display(change.Backup))
 	}
 	for _, note := range change.Notes {
-		fmt.Fprintln(e.out, " ", note)
+		e.printf("  %s\n", note)
 	}
 }
 
-func (e *hookEdit) removeEverything(ctx context.Context, args []string) error {
-	if len(args) > 0 {
-		return exitf(exitUsage, "--all covers both agents; leave out %q", args[0])
+func (e *hookEdit) removeEverything(ctx context.Context) error {
+	if e.named != "" {
+		return exitf(exitUsage, "--all covers every agent; leave out %q", e.named)
 	}
 	removal, err := e.PlanRemoveEverything()
 	if err != nil {
 		return err
 	}
-	outcome, running := "Would remove", listens(e.Home)
+	running := doctor.Listens(e.Home)
+	outcome := "Would remove"
 	if !e.dryRun {
 		if err := removal.Apply(ctx); err != nil {
 			return err
@@ -208,25 +261,31 @@ func (e *hookEdit) removeEverything(ctx context.Context, args []string) error {
 		outcome = "Removed"
 	}
 	for _, change := range removal.Changes {
-		e.print(change, removed())
+		e.print(change, removed)
 	}
-	fmt.Fprintf(e.out, "%s the backups, the login item and Telltale's files in %s\n", outcome, home.Abbreviate(string(e.Home)))
+	e.printf("%s the backups, the login item and Telltale's files in %s\n", outcome, home.Display(string(e.Home)))
 	if running {
-		fmt.Fprintln(e.out, "  Telltale is still running, and may store its state again. Quit it, then run this once more.")
+		e.printf("  Telltale is still running, and may store its state again. Quit it, then run this once more.\n")
 	}
 	return nil
 }
 
-func (e *hookEdit) printNotify(args []string) error {
-	if !slices.Contains(args, string(sessions.Codex)) {
-		return exitf(exitUsage, "--notify is for Codex: run 'telltale install codex --notify'")
+func (e *hookEdit) printNotify(ctx context.Context) error {
+	agent, _ := e.Agent(e.named)
+	if agent.NotifyLine == nil {
+		able := agentsThat(func(a install.Agent) bool { return a.NotifyLine != nil })[0]
+		return exitf(exitUsage, "--notify is for %s: run 'telltale install %s --notify'", able.Title, able.ID)
 	}
 	// The line would name a program that is not there.
 	if !e.dryRun {
+		note := e.ProgramNote(ctx)
 		if err := e.CopyProgram(); err != nil {
 			return err
 		}
+		if note != "" {
+			fmt.Fprintln(os.Stderr, note)
+		}
 	}
-	fmt.Fprintln(e.out, install.NotifyLine(e.Home))
-	return nil
+	_, err := fmt.Fprintln(e.out, agent.NotifyLine(e.Command(agent.ID)))
+	return err
 }

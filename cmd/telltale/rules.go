@@ -17,8 +17,11 @@ func rulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules",
 		Short: "List, accept and forget the rules that agents are given",
-		Long: "With the brief on ('telltale config set brief true'), a prompt that starts \"remember:\" stores a rule,\n" +
-			"and what you tell agents in two sessions is proposed as one.",
+		Long: `Telltale can give agents your standing rules at the start of each session.
+That is called the brief; turn it on with: telltale config set brief true
+
+A prompt that starts "remember:" then stores a rule, and what you tell agents
+in two sessions is proposed as one.`,
 		Args: cobra.NoArgs,
 		RunE: listRules,
 	}
@@ -41,14 +44,19 @@ func listRules(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	if len(rules) == 0 {
-		_, err := fmt.Fprintln(cmd.OutOrStdout(), `No rules yet. With the brief on, start a prompt with "remember:" to store one.`)
+		_, err := fmt.Fprintln(cmd.OutOrStdout(),
+			`No rules yet. After 'telltale config set brief true', start a prompt with "remember:" to store one.`)
 		return err
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSTATUS\tFOR\tRULE")
+	private := isPrivate()
 	for _, rule := range rules {
 		scope := cmp.Or(textutil.OneLine(home.Abbreviate(rule.Project)), "all projects")
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", rule.ID, rule.Status, scope, rule.Text)
+		if private && rule.Project != "" {
+			scope = "one project"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", textutil.OneLine(rule.ID), textutil.OneLine(string(rule.Status)), scope, rule.Text)
 	}
 	return table.Flush()
 }
@@ -63,12 +71,14 @@ func changeRuleCommand(use, short, done string, change func(home.Dir, string) er
 			if err != nil {
 				return err
 			}
-			if err = change(dir, args[0]); errors.Is(err, brief.ErrNoRule) {
+			err = change(dir, args[0])
+			if errors.Is(err, brief.ErrNoRule) {
 				return exitError{exitNotFound, err}
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s. Sessions that start from now on will know.\n", done, args[0])
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s. Sessions that start from now on will know.\n", done, textutil.OneLine(args[0]))
 			return err
 		},
 	}
@@ -80,7 +90,8 @@ func reflectOnSignals(*cobra.Command, []string) error {
 	if err != nil {
 		return err
 	}
-	if err = brief.Reflect(dir); err != nil {
+	err = brief.Reflect(dir)
+	if err != nil {
 		dir.Logger().Error("reflection failed", "cause", err)
 	}
 	return err

@@ -15,7 +15,7 @@ import (
 // disproved gives a line for each claim that the log shows to be contradicted or stale.
 func disproved(call event.Call, messages []string) []string {
 	text := withoutCaveats(messages)
-	if len(new(verdict.Evidence).Judge(text)) == 0 {
+	if !verdict.MakesClaims(text) {
 		return nil
 	}
 	log, err := call.Evidence()

@@ -1,90 +1,98 @@
 package install
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"slices"
-	"strings"
-	"time"
 
+	"telltale/hooks/event"
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
-const versionPatience = 3 * time.Second
-
-// Program is an agent's executable. Either field is empty if it is unknown.
-type Program struct {
-	Path    string `json:"program,omitempty"`
-	Version string `json:"version,omitempty"`
+// Agent is what the installer needs to know of an agent.
+type Agent struct {
+	ID    sessions.Agent
+	Title string
+	Homes home.AgentHomes
+	Setup
 }
 
-// Present reports whether the agent has a program or a home on this machine.
-func (i Installer) Present(agent sessions.Agent) bool {
-	return lookUp(agent) != "" || slices.ContainsFunc(i.UserTargets(agent), func(t Target) bool { return exists(t.folder()) })
+// Setup says how hooks are installed in one agent.
+type Setup struct {
+	// Program is the agent's command. VersionEnv is added to its environment when it is asked for its version.
+	Program    string
+	VersionEnv []string
+	// Oldest is the first version that can take the hooks.
+	Oldest sessions.Version
+	// ByDefault is set if an install that names no agent covers this one.
+	ByDefault bool
+
+	// File holds the hooks, and is relative to the agent's home.
+	File string
+	// LocalFile, if the agent has one, holds one project's hooks, and is relative to the project.
+	LocalFile string
+	Format    Format
+
+	// Approval is nil if the agent runs hooks without asking the user first.
+	Approval *Approval
+	// SwitchedOff, if set, finds the agent's own switch for all hooks. UserFile is the file of the home in use.
+	SwitchedOff func(target Target, userFile string) *Fault
+	// NotifyLine, if set, is the setting by which the agent runs a command after each turn, with no hooks.
+	NotifyLine func(Command) string
 }
 
-func lookUp(agent sessions.Agent) string {
-	path, err := exec.LookPath(string(agent))
-	if err != nil {
-		return ""
-	}
-	return path
+// Approval describes an agent that runs only the hooks that the user has approved.
+type Approval struct {
+	// Cure tells the user how to approve them.
+	Cure string
+	// Moved is the warning that another hook loses its approval by moving up. It takes the event's name.
+	Moved func(event.Name) string
+	// Read gives a Hook for each of the entries in a file.
+	Read func(file string, entries []Entry) ([]Hook, error)
 }
 
-func findProgram(ctx context.Context, agent sessions.Agent) Program {
-	program := Program{Path: lookUp(agent)}
-	if program.Path == "" {
-		return program
-	}
-	// Codex writes to its home even for --version.
-	scratch, err := os.MkdirTemp("", "telltale-")
-	if err != nil {
-		return program
-	}
-	defer os.RemoveAll(scratch)
-
-	ctx, cancel := context.WithTimeout(ctx, versionPatience)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program.Path, "--version")
-	cmd.WaitDelay = time.Second
-	cmd.Env = append(os.Environ(), "CODEX_HOME="+scratch)
-	if output, err := cmd.Output(); err == nil {
-		program.Version = versionIn(string(output))
-	}
-	return program
+// Format is how hooks are written in an agent's file: SharedFile or OwnFile. A missing file is given as no bytes.
+type Format interface {
+	// Entries lists our hooks, whichever copy of Telltale they run.
+	Entries(file []byte, hook Command) ([]Entry, error)
+	// Add puts our hooks in. It refuses a file that the agent would reject.
+	Add(file []byte, hook Command) (Edit, error)
+	// Remove takes our hooks out.
+	Remove(file []byte, hook Command) (Edit, error)
+	// Masked is the file's text without the values that its format sets aside for credentials.
+	Masked(file []byte) string
 }
 
-type version [3]int
-
-func (v version) String() string { return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2]) }
-
-// parseVersion takes 0.0.0, which is a build from source, for no version.
-func parseVersion(text string) (v version, ok bool) {
-	_, err := fmt.Sscanf(text, "%d.%d.%d", &v[0], &v[1], &v[2])
-	return v, err == nil && v != version{}
+// Entry is one hook of ours in a file.
+type Entry struct {
+	Position
+	// Since is the first version of the agent that has the event, if some that can take hooks do not.
+	Since sessions.Version
+	// Group and Handler are the JSON of the entry's group and of the entry itself, in a SharedFile.
+	Group, Handler []byte
 }
 
-func versionIn(output string) string {
-	for word := range strings.FieldsSeq(output) {
-		if v, ok := parseVersion(strings.TrimPrefix(word, "v")); ok {
-			return v.String()
-		}
-	}
-	return ""
+// Position is where a hook stands in a file.
+type Position struct {
+	Event                    event.Name
+	GroupIndex, HandlerIndex int
 }
 
-// tooOld is nil for an unknown version. Before it had StopFailure, Claude Code dropped a whole
-// settings file that named it; Codex needs the release that brought /hooks.
-func (p Program) tooOld(agent sessions.Agent) error {
-	oldest := version{2, 1, 78}
-	if agent == sessions.Codex {
-		oldest = version{0, 129, 0}
-	}
-	if v, ok := parseVersion(p.Version); !ok || slices.Compare(v[:], oldest[:]) >= 0 {
+// Edit is a file after Add or Remove.
+type Edit struct {
+	File []byte
+	// Defect says what was wrong, if Add changed a file that had our hooks already.
+	Defect string
+	// Bare is set if Remove left nothing of anyone's.
+	Bare bool
+	// Moved lists the events in which someone else's hook changed position.
+	Moved []event.Name
+}
+
+// tooOld is nil for an unknown version.
+func (a Agent) tooOld(version sessions.Version) error {
+	if !version.Before(a.Oldest) {
 		return nil
 	}
 	return fmt.Errorf("%s %s is too old for the hooks, which need %s or later. The panel works without them",
-		agent.Title(), p.Version, oldest)
+		a.Title, version, a.Oldest)
 }

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // document is a JSON object that can be edited without disturbing a byte of the rest.
@@ -21,51 +23,48 @@ type document struct {
 	indent, newline string
 }
 
-// The kinds of JSON value, as hujson spells them.
-const (
-	jsonObject hujson.Kind = '{'
-	jsonArray  hujson.Kind = '['
-	jsonString hujson.Kind = '"'
-	jsonNumber hujson.Kind = '0'
-	jsonTrue   hujson.Kind = 't'
-	jsonFalse  hujson.Kind = 'f'
-	jsonNull   hujson.Kind = 'n'
-)
-
 func errorAt(text []byte, offset int, format string, args ...any) error {
 	return fmt.Errorf("line %d: %s", 1+bytes.Count(text[:offset], []byte("\n")), fmt.Sprintf(format, args...))
 }
 
-func parseDocument(text []byte) (*document, error) {
+// parseDocument takes a file as it was saved, in UTF-8 or with a byte order mark.
+func parseDocument(file []byte) (*document, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil {
+		return nil, err
+	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		text = []byte("{}\n")
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+	// The agents take plain JSON only, and hujson would let comments by.
+	err = json.Unmarshal(text, new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		at := int(syntax.Offset) - 1
-		return nil, errorAt(text, at, "%s", cmp.Or(commonSlip(text, at), syntax.Error()))
+		return nil, errorAt(text, at, "%s", cmp.Or(commonMistake(text, at), syntax.Error()))
 	}
 	root, err := hujson.Parse(text)
 	if err != nil {
 		return nil, err
 	}
 	d := &document{text: text, root: root, indent: "  ", newline: "\n"}
-	if root.Value.Kind() != jsonObject {
+	if kindOf(&root) != Object {
 		return nil, d.fault(&root, "the file must hold a JSON object")
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
 	if all := members(&root); len(all) > 0 {
-		var multiline bool
-		if d.indent, multiline = margin(all[0].Name.BeforeExtra); !multiline {
+		indent, multiline := margin(all[0].Name.BeforeExtra)
+		d.indent = indent
+		if !multiline {
 			d.newline = ""
 		}
 	}
 	return d, nil
 }
 
-// commonSlip names the mistakes that people make in JSON, which the decoder's own words obscure.
-func commonSlip(text []byte, at int) string {
+// commonMistake names the mistakes that people make in JSON, which the decoder's own words obscure.
+func commonMistake(text []byte, at int) string {
 	switch r, _ := utf8.DecodeRune(text[at:]); {
 	case r == '/':
 		return "comments are not allowed"
@@ -108,7 +107,7 @@ func elements(v *hujson.Value) []hujson.Value {
 }
 
 func textOf(v *hujson.Value) string {
-	if v != nil && v.Value.Kind() == jsonString {
+	if v != nil && kindOf(v) == String {
 		return v.Value.(hujson.Literal).String()
 	}
 	return ""
@@ -161,7 +160,7 @@ func (d *document) lead(depth int) hujson.Extra {
 
 // render lays a value out on several lines if it starts a line, and otherwise on one.
 func (d *document) render(value any, lead hujson.Extra) hujson.ValueTrimmed {
-	text := compact(value)
+	text := Compact(value)
 	if prefix, multiline := margin(lead); multiline && d.newline != "" {
 		var indented bytes.Buffer
 		_ = json.Indent(&indented, text, prefix, d.indent) // The text was just encoded.
@@ -171,8 +170,8 @@ func (d *document) render(value any, lead hujson.Extra) hujson.ValueTrimmed {
 	return parsed.Value
 }
 
-// compact encodes one of this package's own values, leaving a shell's > and & as they are.
-func compact(value any) []byte {
+// Compact encodes a value that cannot fail to, leaving a shell's > and & as they are.
+func Compact(value any) []byte {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -187,9 +186,11 @@ func prune(from *hujson.Value, drop func(*hujson.Value) bool) (emptied bool) {
 	}
 	switch container := from.Value.(type) {
 	case *hujson.Array:
-		return pruneItems(&container.Elements, &container.AfterExtra, drop, func(v *hujson.Value) *hujson.Value { return v })
+		itself := func(v *hujson.Value) *hujson.Value { return v }
+		return pruneItems(&container.Elements, &container.AfterExtra, drop, itself)
 	case *hujson.Object:
-		return pruneItems(&container.Members, &container.AfterExtra, drop, func(m *hujson.ObjectMember) *hujson.Value { return &m.Value })
+		itsValue := func(m *hujson.ObjectMember) *hujson.Value { return &m.Value }
+		return pruneItems(&container.Members, &container.AfterExtra, drop, itsValue)
 	}
 	return false
 }

@@ -6,35 +6,30 @@ import (
 	"strings"
 	"sync"
 
-	"telltale/hooks/event"
-	"telltale/internal/home"
 	"telltale/sessions"
 )
 
-// Codex trusts a hash of each entry, so any change to what this file writes
-// would switch every user's hooks off until they approve them again.
+// An agent may approve a hash of each entry, so any change to what this file writes
+// would switch its users' hooks off until they approve them again.
 
+// silencer keeps a program that has been deleted from disturbing the agent.
 const silencer = " 2>/dev/null || true"
 
-func events(agent sessions.Agent) []event.Name {
-	shared := []event.Name{
-		event.SessionStart, event.UserPromptSubmit, event.PreToolUse, event.PostToolUse,
-		event.Stop, event.SubagentStart, event.SubagentStop, event.SessionEnd,
-	}
-	if agent == sessions.Claude {
-		return append(shared, event.PostToolUseFailure, event.Notification, event.StopFailure)
-	}
-	return append(shared, event.PermissionRequest, event.Interrupt)
+// Command is what an agent's hooks run.
+type Command struct {
+	Program string
+	Agent   sessions.Agent
 }
 
-// hurried reports whether Codex caps the event's timeout at three seconds.
-func hurried(name event.Name) bool { return name == event.SessionEnd || name == event.Interrupt }
+// Argv is the program and its arguments.
+func (c Command) Argv() []string { return append([]string{c.Program}, c.arguments()...) }
 
-func arguments(agent sessions.Agent) []string { return []string{"hook", "--agent", string(agent)} }
+func (c Command) arguments() []string { return []string{"hook", "--agent", string(c.Agent)} }
 
-func command(dir home.Dir, agent sessions.Agent) string {
-	quoted := "'" + strings.ReplaceAll(dir.Program(), "'", `'\''`) + "'"
-	return quoted + " " + strings.Join(arguments(agent), " ") + silencer
+// Line is the command for a shell, with any more plain words as arguments. It succeeds even if the program is gone.
+func (c Command) Line(more ...string) string {
+	quoted := "'" + strings.ReplaceAll(c.Program, "'", `'\''`) + "'"
+	return quoted + " " + strings.Join(append(c.arguments(), more...), " ") + silencer
 }
 
 // group is one item in an event's list.
@@ -49,36 +44,21 @@ type handler struct {
 	Timeout float64  `json:"timeout"`
 }
 
-func newHandler(dir home.Dir, agent sessions.Agent, name event.Name) handler {
-	h := handler{Type: "command", Command: command(dir, agent), Timeout: 5}
-	if hurried(name) {
-		h.Timeout = 3
-	}
-	return h
-}
-
 // literalWord matches one shell word in which nothing expands.
 var literalWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:'[^']*'|"[^"$\x60]*"|\\.|[^\s'"\\$\x60;&|<>()])+$`)
 })
 
-// ours reports whether the handler runs some copy of Telltale with exactly the hook's arguments.
-func (h handler) ours(agent sessions.Agent) bool {
-	program, ok := h.Command, slices.Equal(h.Args, arguments(agent))
-	if len(h.Args) == 0 {
-		program, ok = strings.CutSuffix(strings.TrimSuffix(h.Command, silencer), " "+strings.Join(arguments(agent), " "))
-		ok = ok && literalWord().MatchString(program)
-		program = strings.Trim(program, `'"`)
+// runs reports whether the handler runs some copy of Telltale with exactly the hook's arguments.
+func (h handler) runs(hook Command) bool {
+	if len(h.Args) > 0 {
+		return slices.Equal(h.Args, hook.arguments()) && isTelltale(h.Command)
 	}
-	return ok && strings.HasPrefix(program, "/") && strings.HasSuffix(program, "/telltale")
+	line := strings.TrimSuffix(h.Command, silencer)
+	word, ok := strings.CutSuffix(line, " "+strings.Join(hook.arguments(), " "))
+	return ok && literalWord().MatchString(word) && isTelltale(strings.Trim(word, `'"`))
 }
 
-// NotifyLine is the line for Codex's config.toml that gives reports without hooks.
-func NotifyLine(dir home.Dir) string {
-	var words []string
-	for _, word := range append([]string{dir.Program()}, arguments(sessions.Codex)...) {
-		// A JSON string is a TOML string, but for a raw DEL.
-		words = append(words, strings.ReplaceAll(string(compact(word)), "\x7f", `\u007f`))
-	}
-	return "notify = [" + strings.Join(words, ", ") + "]"
+func isTelltale(program string) bool {
+	return strings.HasPrefix(program, "/") && strings.HasSuffix(program, "/telltale")
 }

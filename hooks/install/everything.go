@@ -8,10 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"telltale/hooks/internal/session"
 	"telltale/internal/home"
 	"telltale/internal/login"
-	"telltale/sessions"
 )
 
 // Removal is the plan to take Telltale off the machine.
@@ -29,13 +30,14 @@ func (i Installer) PlanRemoveEverything() (*Removal, error) {
 	}
 	removal := &Removal{installer: i}
 	var faults []error
-	for _, agent := range sessions.Agents() {
+	for _, agent := range i.Agents {
 		for _, target := range i.targets(agent, installs) {
 			if !installs.of(target).Installed && !mentionsUs(target) {
 				continue
 			}
 			change, err := i.PlanRemove(target)
-			removal.Changes, faults = append(removal.Changes, change), append(faults, err)
+			removal.Changes = append(removal.Changes, change)
+			faults = append(faults, err)
 		}
 	}
 	if err := errors.Join(faults...); err != nil {
@@ -63,33 +65,50 @@ func (r *Removal) Apply(ctx context.Context) error {
 	for _, change := range r.Changes {
 		change.Backup = ""
 	}
-	for _, install := range installs {
-		faults = append(faults, install.removeBackups())
+	for _, agent := range r.installer.Agents {
+		for _, target := range r.installer.UserTargets(agent) {
+			installs.of(target) // An earlier release kept no record of an install that was killed.
+		}
 	}
-	return errors.Join(append(faults, login.Set(false), removeHome(r.installer.Home))...)
+	for _, install := range installs {
+		faults = append(faults, r.installer.removeCopies(install))
+	}
+	return errors.Join(append(faults, login.Set(false), r.installer.removeHome())...)
 }
 
-func (r record) removeBackups() error {
-	for _, backup := range r.Backups {
-		if err := os.Remove(backup); err != nil && !errors.Is(err, fs.ErrNotExist) {
+// removeCopies deletes a file's backups, and what a killed install left of its new text.
+func (i Installer) removeCopies(r record) error {
+	copies := slices.Concat(r.Backups, backupsIn(i.backupFolder(r.Target), filepath.Base(r.File)), home.Unfinished(r.File))
+	if repo, ok := r.repo(); ok {
+		copies = append(copies, home.Unfinished(filepath.Join(repo.CommonDir, "info", "exclude"))...)
+	}
+	err := removeFiles(copies)
+	if r.Local {
+		_ = os.Remove(i.backupFolder(r.Target)) // It stays if it holds reports.
+	}
+	return err
+}
+
+func removeFiles(paths []string) error {
+	for _, path := range paths {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
-		}
-		if r.Local {
-			_ = os.Remove(filepath.Dir(backup)) // It stays if it holds reports.
 		}
 	}
 	return nil
 }
 
 // removeHome deletes by name, because TELLTALE_HOME may be a folder that also holds the user's own files.
-func removeHome(dir home.Dir) error {
+func (i Installer) removeHome() error {
+	dir := i.Home
 	if filepath.Base(string(dir)) == ".telltale" {
 		return os.RemoveAll(string(dir))
 	}
 	if token, _ := dir.Token(); token == "" {
-		return nil // It was never a home, so a settings.json there is someone else's.
+		// It never became a home, so a settings.json there is someone else's.
+		return removeFiles(home.Unfinished(dir.Path("token")))
 	}
-	for _, pattern := range homeFiles() {
+	for _, pattern := range i.homeFiles() {
 		names, _ := fs.Glob(os.DirFS(string(dir)), pattern)
 		for _, name := range names {
 			if err := os.Remove(dir.Path(name)); err != nil {
@@ -100,18 +119,23 @@ func removeHome(dir home.Dir) error {
 			}
 		}
 	}
-	for _, folder := range []string{"reports", "bin", "memos", backupsFolder, "."} {
+	for _, folder := range []string{"reports", "bin", session.MemoFolder, backupsFolder, "."} {
 		_ = os.Remove(dir.Path(folder)) // It stays unless it is empty.
 	}
 	return nil
 }
 
 // homeFiles matches all that Telltale keeps in its home. The token is last, so that a second try can finish the job.
-func homeFiles() []string {
-	return []string{
-		"reports/claude-*/report.*", "reports/codex-*/report.*",
-		"bin/telltale", "memos/*.json", "memos/.*.json.lock", ".*.json.lock",
-		recordsFile, "settings.json", "state.json", "rules.json", "signals.json", "panel.json",
-		"telltale.log", "telltale.log.1", "telltale.sock", "panel.sock", "telltale.lock", "panel.lock", "token",
+func (i Installer) homeFiles() []string {
+	patterns := []string{"telltale.log", "telltale.log.1", "telltale.sock", "panel.sock", "telltale.lock", "panel.lock"}
+	for _, agent := range i.Agents {
+		patterns = append(patterns, "reports/"+string(agent.ID)+"-*/report.*")
 	}
+	for _, name := range []string{
+		"bin/telltale", session.MemoFolder + "/*.json", recordsFile, "settings.json", "state.json",
+		"rules.json", "signals.json", "panel.json", "allowed.json", "refusals.json", "token",
+	} {
+		patterns = append(patterns, home.LockPath(name), home.UnfinishedPattern(name), name)
+	}
+	return patterns
 }

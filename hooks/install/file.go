@@ -7,18 +7,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/sys/unix"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/home"
-	"telltale/sessions"
 )
 
 const (
 	maxFileSize = 4 << 20
-	byteOrder   = "\uFEFF"
+	// backupInfix stands between a file's name and the time, in the name of its backup.
+	backupInfix = ".telltale-backup-"
 )
 
 // content is a file's bytes, or its absence.
@@ -31,65 +33,26 @@ func (c content) equal(other content) bool {
 	return c.exists == other.exists && bytes.Equal(c.raw, other.raw)
 }
 
+// read gives errors that leave the naming of the file to the caller.
 func read(path string) (content, error) {
-	info, err := os.Stat(path)
-	switch {
+	raw, err := fsutil.Read(path, maxFileSize)
+	switch failure, _ := errors.AsType[*fs.PathError](err); {
 	case errors.Is(err, fs.ErrNotExist):
 		return content{}, nil
-	case err != nil:
-		return content{}, err
-	case !info.Mode().IsRegular():
-		return content{}, errors.New("it is not a regular file")
-	case info.Size() > maxFileSize:
+	case errors.Is(err, fsutil.ErrTooLarge):
 		return content{}, fmt.Errorf("it is over %d MiB", maxFileSize>>20)
+	case failure != nil:
+		return content{}, failure.Err
 	}
-	raw, err := os.ReadFile(path)
-	return content{raw, true}, err
-}
-
-func (c content) parse() (*document, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), c.raw)
-	if err != nil {
-		return nil, err
-	}
-	return parseDocument(text)
-}
-
-// rewritten encodes the edited document as UTF-8. Claude Code accepts a byte order mark, and Codex does not.
-func (c content) rewritten(d *document, agent sessions.Agent) content {
-	raw := d.root.Pack()
-	if agent == sessions.Claude && bytes.HasPrefix(c.raw, []byte(byteOrder)) {
-		raw = append([]byte(byteOrder), raw...)
-	}
-	return content{raw, true}
+	return content{raw: raw, exists: true}, err
 }
 
 // write makes the file hold c, through any links.
 func (c content) write(path string) error {
-	path = destination(path)
 	if !c.exists {
-		return os.Remove(path)
+		return os.Remove(home.Destination(path))
 	}
 	return home.WriteFile(path, c.raw)
-}
-
-// destination follows links, even to a file that does not exist yet.
-func destination(path string) string {
-	const maxLinks = 40
-	for range maxLinks {
-		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			path = filepath.Join(folder, filepath.Base(path))
-		}
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(path), target)
-		}
-		path = target
-	}
-	return path
 }
 
 // backUp saves c in a new private file, named after the original and the time.
@@ -97,7 +60,7 @@ func (c content) backUp(folder, name string) (string, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}
-	file, err := os.CreateTemp(folder, name+".telltale-backup-"+time.Now().Format("20060102-150405")+"-*")
+	file, err := os.CreateTemp(folder, name+backupInfix+time.Now().Format("20060102-150405")+"-*")
 	if err != nil {
 		return "", err
 	}
@@ -108,7 +71,28 @@ func (c content) backUp(folder, name string) (string, error) {
 	return file.Name(), nil
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+// backupsIn lists a file's backups by their names, so that it finds one which a killed install did not record.
+func backupsIn(folder, name string) []string {
+	paths, _ := fsutil.List(folder)
+	return slices.DeleteFunc(paths, func(path string) bool {
+		stamp, ok := strings.CutPrefix(filepath.Base(path), name+backupInfix)
+		return !ok || strings.Trim(stamp, "0123456789-") != ""
+	})
+}
+
+// readOnly reports whether someone has protected a file. Replacing it by rename would succeed all the same.
+func readOnly(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.Mode()&0o200 == 0 || unix.Access(path, unix.W_OK) != nil)
+}
+
+// refuseDanglingLink finds a link to nothing on the way to a file, as when dotfiles have not been checked out.
+func refuseDanglingLink(path string) error {
+	for ; !fsutil.Exists(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if target, err := os.Readlink(path); err == nil {
+			return fmt.Errorf("%s is a link to %s, which does not exist; create that or remove the link, and try again",
+				home.Display(path), home.Display(target))
+		}
+	}
+	return nil
 }

@@ -1,4 +1,4 @@
-package install
+package install_test
 
 import (
 	"bytes"
@@ -18,6 +18,8 @@ import (
 	"telltale/agents"
 	"telltale/agents/claude"
 	"telltale/agents/codex"
+	"telltale/hooks/event"
+	. "telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/sessions"
 )
@@ -42,15 +44,22 @@ func write(t *testing.T, path, text string) {
 func newInstaller(t *testing.T) Installer {
 	user := t.TempDir()
 	t.Setenv("HOME", user)
+	t.Setenv("PATH", "")
+	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	t.Setenv("CODEX_HOME", "")
-	i := Installer{Agents: agents.List{claude.Agent(), codex.Agent()}.ForHooks(), Home: home.Dir(filepath.Join(user, ".telltale")), Program: filepath.Join(user, "app", "telltale")}
+	i := Installer{Agents: agents.List{claude.Agent(), codex.Agent()}.ForInstall(), Home: home.Dir(filepath.Join(user, ".telltale")), Program: filepath.Join(user, "app", "telltale")}
 	write(t, i.Program, "first build")
 	return i
 }
 
+func userTarget(i Installer, id sessions.Agent) Target {
+	agent, _ := i.Agent(id)
+	return i.UserTargets(agent)[0]
+}
+
 func installed(t *testing.T, i Installer, agent sessions.Agent) Target {
-	target := i.UserTargets(agent)[0]
+	target := userTarget(i, agent)
 	if err := must(i.PlanInstall(t.Context(), target))(t).Apply(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +68,7 @@ func installed(t *testing.T, i Installer, agent sessions.Agent) Target {
 
 func TestEditAfterThePreviewIsKept(t *testing.T) {
 	i := newInstaller(t)
-	target := i.UserTargets(sessions.Claude)[0]
+	target := userTarget(i, claude.ID)
 	change := must(i.PlanInstall(t.Context(), target))(t)
 	write(t, target.File, `{"model": "opus"}`)
 	if err := change.Apply(t.Context()); err == nil || string(must(os.ReadFile(target.File))(t)) != `{"model": "opus"}` {
@@ -83,7 +92,7 @@ func TestRefreshProgram(t *testing.T) {
 	if got := refreshed("first build", 2*time.Hour); got != "" {
 		t.Error("a copy was made unasked")
 	}
-	target := installed(t, i, sessions.Claude)
+	target := installed(t, i, claude.ID)
 	write(t, target.File, "{}")
 	if got := refreshed("older build", 3*time.Hour); got != "first build" {
 		t.Errorf("an older panel left %q", got)
@@ -97,17 +106,29 @@ func TestRefreshProgram(t *testing.T) {
 }
 
 func TestAnyHomeSurvivesQuoting(t *testing.T) {
+	agent := codex.Agent().ForInstall()
 	for _, dir := range []home.Dir{"/plain", `/it's "my" $HOME`, "/a`b`\\c;&", "/zażółć\t\x7f\n<>"} {
-		h := newHandler(dir, sessions.Codex, "Stop")
-		words := must(exec.Command("sh", "-c", "printf '%s|' "+h.Command).Output())(t)
-		if string(words) != dir.Program()+"|hook|--agent|codex|" || !h.ours(sessions.Codex) {
-			t.Errorf("sh read %q as %q, or it is not recognised", h.Command, words)
+		hook := Installer{Home: dir}.Command(agent.ID)
+		words := must(exec.Command("sh", "-c", "printf '%s|' "+hook.Line()).Output())(t)
+		entries := must(agent.Format.Entries(must(agent.Format.Add(nil, hook))(t).File, hook))(t)
+		if string(words) != dir.Program()+"|hook|--agent|codex|" || len(entries) == 0 {
+			t.Errorf("sh read %q as %q, or it is not recognised", hook.Line(), words)
 		}
 		var config struct{ Notify []string }
-		if err := toml.Unmarshal([]byte(NotifyLine(dir)), &config); err != nil || config.Notify[0] != dir.Program() {
-			t.Errorf("%s reads as %q (%v)", NotifyLine(dir), config.Notify, err)
+		if err := toml.Unmarshal([]byte(agent.NotifyLine(hook)), &config); err != nil || config.Notify[0] != dir.Program() {
+			t.Errorf("%s reads as %q (%v)", agent.NotifyLine(hook), config.Notify, err)
 		}
 	}
+}
+
+type handler struct {
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitempty"`
+}
+
+type group struct {
+	Hooks []handler `json:"hooks"`
 }
 
 func TestOurs(t *testing.T) {
@@ -125,33 +146,35 @@ func TestOurs(t *testing.T) {
 		{handler{Command: `"/$USER/telltale" hook --agent claude`}, false},
 	}
 	for _, test := range tests {
-		if got := test.handler.ours(sessions.Claude); got != test.want {
+		file := `{"hooks": {"Stop": [` + string(Compact(group{[]handler{test.handler}})) + `]}}`
+		entries := must(SharedFile{}.Entries([]byte(file), Command{Agent: claude.ID}))(t)
+		if got := len(entries) == 1; got != test.want {
 			t.Errorf("%+v: got %v", test.handler, got)
 		}
 	}
 }
 
+func bothAgents() []Agent { return agents.List{claude.Agent(), codex.Agent()}.ForInstall() }
+
 // edited installs into text, checks the result, and returns it with and without the hooks.
-func edited(t interface{ Fatalf(string, ...any) }, text []byte, agent sessions.Agent) (with, without []byte) {
-	step := func(text []byte, edit func(*document)) []byte {
-		d, err := parseDocument(text)
+func edited(t interface{ Fatalf(string, ...any) }, text []byte, agent Agent) (with, without []byte) {
+	hook := Command{Program: "/home/bin/telltale", Agent: agent.ID}
+	step := func(text []byte, change func([]byte, Command) (Edit, error)) []byte {
+		edit, err := change(text, hook)
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, text)
 		}
-		edit(d)
-		return d.root.Pack()
+		return edit.File
 	}
-	add := func(d *document) { d.install("/home", agent) }
-	with = step(text, add)
-	if again := step(with, add); !bytes.Equal(again, with) || bytes.Count(with, []byte("hook --agent")) < len(events(agent)) {
+	with = step(text, agent.Format.Add)
+	events := len(agent.Format.(SharedFile).Events)
+	if again := step(with, agent.Format.Add); !bytes.Equal(again, with) || bytes.Count(with, []byte("hook --agent")) < events {
 		t.Fatalf("installing twice gave\n%s\nthen\n%s", with, again)
 	}
-	without = step(with, func(d *document) { d.remove(agent) })
-	step(without, func(d *document) {
-		if d.holdsOurs(agent) {
-			t.Fatalf("entries remain in\n%s", without)
-		}
-	})
+	without = step(with, agent.Format.Remove)
+	if left, err := agent.Format.Entries(without, hook); len(left) > 0 || err != nil {
+		t.Fatalf("entries remain in\n%s (%v)", without, err)
+	}
 	return with, without
 }
 
@@ -160,22 +183,22 @@ func TestRemoveUndoesInstallInAnyLayout(t *testing.T) {
 		t.Fatal(err)
 	}
 	names := rapid.SampledFrom([]string{"Stop", "PreToolUse", "Interrupt", "PreCompact"})
-	groups := rapid.SliceOfN(rapid.Just(group{[]handler{{Type: "command", Command: "say <done>", Timeout: 1}}}), 1, 3)
+	groups := rapid.SliceOfN(rapid.Just(group{[]handler{{Type: "command", Command: "say <done>"}}}), 1, 3)
 	space := rapid.SampledFrom([]string{"", " ", "\n", "\r\n\t", "\n    "})
 	rapid.Check(t, func(t *rapid.T) {
 		file := struct {
 			Hooks map[string][]group `json:"hooks,omitempty"`
-			Model string             `json:"model"`
+			Text  string             `json:"description"`
 		}{Hooks: rapid.MapOf(names, groups).Draw(t, "hooks")}
 		var text []byte
-		for _, b := range compact(file) {
+		for _, b := range Compact(file) {
 			if strings.IndexByte("{}[]:,", b) < 0 {
 				text = append(text, b)
 			} else {
 				text = slices.Concat(text, []byte(space.Draw(t, "before")), []byte{b}, []byte(space.Draw(t, "after")))
 			}
 		}
-		if _, without := edited(t, text, rapid.SampledFrom(sessions.Agents()).Draw(t, "agent")); !bytes.Equal(without, text) {
+		if _, without := edited(t, text, rapid.SampledFrom(bothAgents()).Draw(t, "agent")); !bytes.Equal(without, text) {
 			t.Fatalf("%q came back as %q", text, without)
 		}
 	})
@@ -189,13 +212,43 @@ func FuzzEdit(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		content{text, true}.masked()
-		for _, agent := range sessions.Agents() {
-			if d, err := parseDocument(text); err == nil && d.validate(agent) == nil {
-				if with, without := edited(t, text, agent); !json.Valid(with) || !json.Valid(without) {
-					t.Errorf("got %s and %s", with, without)
-				}
+		for _, agent := range bothAgents() {
+			agent.Format.Masked(text)
+			if _, err := agent.Format.Add(text, Command{Program: "/telltale", Agent: agent.ID}); err != nil {
+				continue
+			}
+			with, without := edited(t, text, agent)
+			mark := []byte("\uFEFF")
+			if !json.Valid(bytes.TrimPrefix(with, mark)) || !json.Valid(bytes.TrimPrefix(without, mark)) {
+				t.Errorf("got %s and %s", with, without)
 			}
 		}
 	})
+}
+
+// An agent with a file of our own needs nothing but its Setup.
+func TestOwnFile(t *testing.T) {
+	i := newInstaller(t)
+	i.Agents = []Agent{{ID: "toy", Title: "Toy", Homes: home.AgentHomes{Usual: "~/.toy"}, Setup: Setup{
+		File: "plugins/telltale.js",
+		Format: OwnFile{Mark: "// Telltale", Events: []event.Name{event.PreToolUse}, Text: func(hook Command) string {
+			return "// Telltale\n" + hook.Line("--event", "PreToolUse")
+		}},
+	}}}
+	state := func() State { return must(i.Status(t.Context(), "toy"))(t).State }
+	target := installed(t, i, "toy")
+	if state() != Working {
+		t.Errorf("once installed, it is %q", state())
+	}
+	write(t, target.File, "// Telltale, of another release")
+	if state() != Broken {
+		t.Errorf("once changed, it is %q", state())
+	}
+	if err := must(i.PlanRemove(target))(t).Apply(t.Context()); err != nil || state() != NotFound {
+		t.Errorf("once removed, it is %q (%v)", state(), err)
+	}
+	write(t, target.File, "// Someone else's")
+	if _, err := i.PlanInstall(t.Context(), target); err == nil || !must(i.PlanRemove(target))(t).Empty() {
+		t.Error("someone else's file would be changed")
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"telltale/internal/git"
+	"telltale/internal/home"
 )
 
 // repo returns the repository of a project's file.
@@ -16,8 +17,8 @@ func (t Target) repo() (git.Repo, bool) {
 	return git.Find(filepath.Dir(t.folder()))
 }
 
-// within reports whether a path is still inside the work tree once the links in its folder are followed.
-func within(repo git.Repo, path string) bool {
+// inWorkTree reports whether a path is still inside the work tree once the links in its folder are followed.
+func inWorkTree(repo git.Repo, path string) bool {
 	owner, _ := git.Find(filepath.Dir(path))
 	return owner == repo
 }
@@ -25,8 +26,8 @@ func within(repo git.Repo, path string) bool {
 // refuseTracked keeps a path of this machine out of a file that others share.
 func (t Target) refuseTracked(ctx context.Context) error {
 	repo, ok := t.repo()
-	for _, path := range []string{t.File, destination(t.File)} {
-		if !ok || !within(repo, path) {
+	for _, path := range []string{t.File, home.Destination(t.File)} {
+		if !ok || !inWorkTree(repo, path) {
 			continue
 		}
 		tracked, err := repo.Tracked(ctx, path)
@@ -34,7 +35,8 @@ func (t Target) refuseTracked(ctx context.Context) error {
 			return fmt.Errorf("cannot tell whether git tracks %s: %w; install with --user instead", t, err)
 		}
 		if tracked {
-			return fmt.Errorf("%s is tracked by git, so it was left as it is; untrack it with 'git rm --cached', or install with --user", t)
+			return fmt.Errorf("%s is tracked by git, so it was left as it is; "+
+				"untrack it with 'git rm --cached', or install with --user", t)
 		}
 	}
 	return nil
@@ -42,7 +44,7 @@ func (t Target) refuseTracked(ctx context.Context) error {
 
 func (t Target) exclude(ctx context.Context) error {
 	repo, ok := t.repo()
-	if !ok || !within(repo, t.File) {
+	if !ok || !inWorkTree(repo, t.File) {
 		return nil
 	}
 	if ignored, err := repo.Ignored(ctx, t.File); ignored || err != nil {

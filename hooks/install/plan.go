@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"slices"
 
-	"telltale/hooks/event"
-	"telltale/sessions"
+	"github.com/aymanbagabas/go-udiff"
+
+	"telltale/internal/secrets"
+	"telltale/internal/textutil"
 )
 
 // Change is a planned edit of one file. Planning writes nothing.
@@ -19,42 +20,78 @@ type Change struct {
 	Backup string
 
 	installer     Installer
+	agent         Agent
 	installing    bool
 	before, after content
-	// pristine is set when the file holds no hook of ours before the change.
-	pristine bool
+	// entries are our hooks in the file before the change.
+	entries []Entry
 }
+
+// Title names the agent whose file it is.
+func (c *Change) Title() string { return c.agent.Title }
 
 // Empty reports whether the file is already as it should be.
 func (c *Change) Empty() bool { return c.before.equal(c.after) }
 
+// Diff shows the change as a unified diff that is safe to display: secrets are masked, and control characters gone.
+func (c *Change) Diff() string {
+	label := func(file content) string {
+		if !file.exists {
+			return "/dev/null"
+		}
+		return c.String()
+	}
+	masked := func(file content) string { return textutil.Printable(secrets.Mask(c.agent.Format.Masked(file.raw))) }
+	return udiff.Unified(label(c.before), label(c.after), masked(c.before), masked(c.after))
+}
+
 // PlanInstall works out how to add the hooks, or why that must not be done.
 func (i Installer) PlanInstall(ctx context.Context, target Target) (*Change, error) {
-	if err := findProgram(ctx, target.Agent).tooOld(target.Agent); err != nil {
+	c, err := i.open(target)
+	if err != nil {
+		return nil, target.untouched(err)
+	}
+	if err := c.refuseInstall(ctx); err != nil {
 		return nil, err
 	}
-	if err := target.refuseTracked(ctx); err != nil {
-		return nil, err
-	}
-	c, d, err := i.open(target)
-	if err == nil {
-		err = d.validate(target.Agent)
-	}
+	edit, err := c.agent.Format.Add(c.before.raw, c.hook())
 	if err != nil {
 		return nil, target.untouched(err)
 	}
 	c.installing = true
-	c.edit(d, func() { d.install(i.Home, target.Agent) })
-	if target.Agent == sessions.Codex && !c.Empty() {
-		c.Notes = append(c.Notes, approvalCure)
+	c.take(edit)
+	if !c.Empty() && readOnly(target.File) {
+		return nil, fmt.Errorf("%s is read-only, so it was left as it is; make it writable and try again", target)
 	}
-	if repo, ok := target.repo(); ok && repo != repo.Main() {
-		c.Notes = append(c.Notes, "This covers sessions that start at the top of this work tree. Install in the main one to cover them all.")
+	c.noteInstall(ctx)
+	return c, nil
+}
+
+func (c *Change) refuseInstall(ctx context.Context) error {
+	_, version := c.agent.findProgram(ctx)
+	if err := c.agent.tooOld(version); err != nil {
+		return err
 	}
-	if off := i.switchedOff(target); off != nil {
+	if err := refuseDanglingLink(c.File); err != nil {
+		return err
+	}
+	return c.refuseTracked(ctx)
+}
+
+func (c *Change) noteInstall(ctx context.Context) {
+	if c.agent.Approval != nil && !c.Empty() {
+		c.Notes = append(c.Notes, c.agent.Approval.Cure)
+	}
+	if repo, ok := c.repo(); ok && repo != repo.Main() {
+		c.Notes = append(c.Notes,
+			"This covers sessions that start at the top of this work tree. Install in the main one to cover them all.")
+	}
+	if off := c.switchedOff(); off != nil {
 		c.Notes = append(c.Notes, off.Cause+". "+off.Cure)
 	}
-	return c, nil
+	if note := c.installer.ProgramNote(ctx); note != "" {
+		c.Notes = append(c.Notes, note)
+	}
 }
 
 // PlanRemove works out how to take the hooks out.
@@ -63,65 +100,78 @@ func (i Installer) PlanRemove(target Target) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, d, err := i.open(target)
+	c, err := i.open(target)
 	if err != nil {
 		return nil, target.untouched(err)
 	}
-	if c.pristine {
+	if len(c.entries) == 0 {
 		return c, nil
 	}
-	c.edit(d, func() { d.remove(target.Agent) })
-	r := installs.of(target)
-	if r.MadeFile && len(members(&d.root)) == 0 {
+	edit, err := c.agent.Format.Remove(c.before.raw, c.hook())
+	if err != nil {
+		return nil, target.untouched(err)
+	}
+	c.take(edit)
+	record := installs.of(target)
+	original, unedited := c.original(record.Original)
+	switch {
+	case edit.Bare && (record.MadeFile || len(edit.File) == 0):
 		c.after = content{}
-	} else if original, ok := c.original(r.Original); ok {
+	case unedited:
 		c.after = original
+	}
+	if readOnly(target.File) {
+		c.Notes = append(c.Notes, "The file is read-only. It is changed all the same, since only Telltale's entries go.")
 	}
 	return c, nil
 }
 
 // open returns a change that does nothing yet.
-func (i Installer) open(target Target) (*Change, *document, error) {
-	before, err := read(target.File)
-	c := &Change{Target: target, installer: i, before: before, after: before}
-	if err != nil {
-		return c, nil, err
+func (i Installer) open(target Target) (*Change, error) {
+	agent, known := i.Agent(target.Agent)
+	if !known {
+		return nil, fmt.Errorf("this Telltale has no hooks for %q", target.Agent)
 	}
-	d, err := before.parse()
-	c.pristine = err == nil && !d.holdsOurs(target.Agent)
-	return c, d, err
+	before, err := read(target.File)
+	if err != nil {
+		return nil, err
+	}
+	c := &Change{Target: target, installer: i, agent: agent, before: before, after: before}
+	c.entries, err = agent.Format.Entries(before.raw, c.hook())
+	return c, err
 }
 
-func (c *Change) edit(d *document, edit func()) {
-	before := d.foreign(c.Agent)
-	edit()
-	c.after = c.before.rewritten(d, c.Agent)
-	if c.Agent != sessions.Codex {
+func (c *Change) hook() Command { return c.installer.Command(c.Agent) }
+
+// take makes an edit the change's outcome.
+func (c *Change) take(edit Edit) {
+	c.after = content{raw: edit.File, exists: true}
+	if c.agent.Approval == nil {
 		return
 	}
-	var shifted []event.Name
-	for n, now := range d.foreign(c.Agent) {
-		if now != before[n] && !slices.Contains(shifted, now.event) {
-			shifted = append(shifted, now.event)
-			c.Notes = append(c.Notes, fmt.Sprintf(
-				"Warning: another %.40q hook moves up, so Codex no longer trusts it. Approve it again in /hooks.", now.event))
-		}
+	for _, name := range edit.Moved {
+		c.Notes = append(c.Notes, c.agent.Approval.Moved(name))
 	}
 }
 
-// original returns the backup's bytes if the file has not been edited since the install. That brings back
-// what taking entries out cannot: an empty list, an empty file, an encoding.
-func (c *Change) original(backup string) (content, bool) {
+// original returns the backup's bytes, and whether the file has not been edited since the install.
+// That brings back what taking entries out cannot: an empty list, an empty file, an encoding.
+func (c *Change) original(backup string) (original content, unedited bool) {
 	original, err := read(backup)
 	if err != nil || !original.exists {
 		return content{}, false
 	}
-	d, err := original.parse()
-	if err != nil || d.validate(c.Agent) != nil {
-		return content{}, false
+	installed, err := c.agent.Format.Add(original.raw, c.hook())
+	return original, err == nil && bytes.Equal(installed.File, c.before.raw)
+}
+
+// switchedOff finds the agent's own switch for all hooks.
+func (c *Change) switchedOff() *Fault {
+	users := c.installer.UserTargets(c.agent)
+	if c.agent.SwitchedOff == nil || len(users) == 0 {
+		return nil
 	}
-	d.install(c.installer.Home, c.Agent)
-	return original, bytes.Equal(original.rewritten(d, c.Agent).raw, c.before.raw)
+	return c.agent.SwitchedOff(c.Target, users[0].File)
 }
 
 func (t Target) untouched(cause error) error {

@@ -2,14 +2,45 @@ package install
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"time"
 
 	"github.com/google/renameio/v2"
+
+	"telltale/internal/fsutil"
+	"telltale/sessions"
 )
+
+const (
+	versionTimeout = 3 * time.Second
+	maxProgramSize = 512 << 20
+)
+
+// findProgram returns the agent's program and its version. Either may be unknown.
+func (a Agent) findProgram(ctx context.Context) (path string, version sessions.Version) {
+	path, err := exec.LookPath(a.Program)
+	if err != nil {
+		return "", sessions.Version{}
+	}
+	return path, versionOf(ctx, path, a.VersionEnv...)
+}
+
+func versionOf(ctx context.Context, program string, env ...string) sessions.Version {
+	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, "--version")
+	cmd.WaitDelay = time.Second
+	cmd.Env = append(os.Environ(), env...)
+	output, err := cmd.Output()
+	if err != nil {
+		return sessions.Version{}
+	}
+	return sessions.ParseVersion(string(output))
+}
 
 // CopyProgram makes the hooks' copy the same as the installer's program. It is
 // replaced by rename, so a hook that is running finishes undisturbed.
@@ -24,26 +55,63 @@ func (i Installer) CopyProgram() error {
 	return nil
 }
 
+// ProgramNote is what the user must be told if CopyProgram would replace another build. Otherwise it is empty.
+func (i Installer) ProgramNote(ctx context.Context) string {
+	switch {
+	case !executable(i.Home.Program()) || sameBytes(i.Program, i.Home.Program()):
+		return ""
+	case isOlder(ctx, i.Program, i.Home.Program()):
+		return "Warning: this Telltale is older than the copy that the hooks ran, and takes its place. " +
+			"To undo that, run 'telltale install' with the newer one."
+	}
+	return "This Telltale takes the place of the copy that the hooks ran."
+}
+
 // RefreshProgram replaces the hooks' copy if there is one and the installer's program is newer.
 func (i Installer) RefreshProgram() error {
-	theirs, missing := os.Stat(i.Home.Program())
-	if missing != nil {
+	copied := i.Home.Program()
+	if !fsutil.Exists(copied) || sameBytes(i.Program, copied) || !isOlder(context.Background(), copied, i.Program) {
 		return nil
-	}
-	ours, err := os.Stat(i.Program)
-	if err != nil || !ours.ModTime().After(theirs.ModTime()) {
-		return err
 	}
 	return i.CopyProgram()
 }
 
+// isOlder compares two builds by their versions, and where those do not tell, by their dates.
+func isOlder(ctx context.Context, program, other string) bool {
+	version, otherVersion := versionOf(ctx, program), versionOf(ctx, other)
+	if version.Known() && otherVersion.Known() && version != otherVersion {
+		return version.Before(otherVersion)
+	}
+	info, err := os.Stat(program)
+	otherInfo, otherErr := os.Stat(other)
+	return err == nil && otherErr == nil && info.ModTime().Before(otherInfo.ModTime())
+}
+
+// sameBytes reads neither program if the copy still has the size and the date that it was given.
+func sameBytes(program, copied string) bool {
+	info, err := os.Stat(program)
+	copiedInfo, copiedErr := os.Stat(copied)
+	if err != nil || copiedErr != nil || info.Size() != copiedInfo.Size() {
+		return false
+	}
+	if info.ModTime().Equal(copiedInfo.ModTime()) {
+		return true
+	}
+	ours, _ := fsutil.Read(program, maxProgramSize)
+	theirs, err := fsutil.Read(copied, maxProgramSize)
+	return err == nil && bytes.Equal(ours, theirs)
+}
+
 func copyExecutable(from, to string) error {
-	info, statErr := os.Stat(from)
-	program, err := os.ReadFile(from)
-	if err := errors.Join(statErr, err); err != nil {
+	info, err := os.Stat(from)
+	if err != nil {
 		return err
 	}
-	if present, _ := os.ReadFile(to); bytes.Equal(present, program) && executable(to) {
+	program, err := fsutil.Read(from, maxProgramSize)
+	if err != nil {
+		return err
+	}
+	if present, _ := fsutil.Read(to, maxProgramSize); bytes.Equal(present, program) && executable(to) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
@@ -56,7 +124,7 @@ func copyExecutable(from, to string) error {
 	if err := os.Chmod(to, 0o700); err != nil {
 		return err
 	}
-	// The copy is as old as its build, for RefreshProgram to compare.
+	// The copy is as old as its build, for isOlder to compare.
 	return os.Chtimes(to, time.Time{}, info.ModTime())
 }
 

@@ -12,7 +12,7 @@ import (
 	"telltale/sessions"
 )
 
-// State is how far hooks are from running, in words for a person.
+// State is how far hooks are from running.
 type State string
 
 // The states. Working means that nothing in the files stands in the way; only a signal proves it.
@@ -20,16 +20,19 @@ const (
 	NotFound         State = "not found"
 	NotInstalled     State = "not installed"
 	Broken           State = "needs repair"
-	AwaitingApproval State = "waiting for approval in Codex"
+	AwaitingApproval State = "waiting for approval"
 	Working          State = "working"
 )
 
 // Status is what is known of one agent and its hooks.
 type Status struct {
 	Agent sessions.Agent `json:"agent"`
-	Program
-	// State is that of the installed file that is worst off.
-	State State `json:"state"`
+	// Path and Version are those of the agent's program. Either is empty if it is unknown.
+	Path    string `json:"program,omitempty"`
+	Version string `json:"version,omitempty"`
+	// State is that of the installed file that is worst off. StateText says it for a person.
+	State     State  `json:"-"`
+	StateText string `json:"state"`
 	// Obstacle says why the hooks cannot be installed.
 	Obstacle string `json:"obstacle,omitempty"`
 	// Files starts with the one that an install would change.
@@ -39,8 +42,9 @@ type Status struct {
 // FileStatus is the state of the hooks in one file.
 type FileStatus struct {
 	Target
-	State State  `json:"state"`
-	Hooks []Hook `json:"hooks,omitempty"`
+	State     State  `json:"-"`
+	StateText string `json:"state"`
+	Hooks     []Hook `json:"hooks,omitempty"`
 	// Fault is set when the state is Broken or AwaitingApproval.
 	Fault *Fault `json:"fault,omitempty"`
 }
@@ -48,8 +52,25 @@ type FileStatus struct {
 // Hook is one installed entry.
 type Hook struct {
 	Event event.Name `json:"event"`
-	Trust Trust      `json:"trust,omitempty"`
+	// Trust is empty if the agent needs no approval.
+	Trust Trust `json:"trust,omitempty"`
+	// Profiles is set if the hook is trusted only under these of the agent's profiles.
+	Profiles []string `json:"profiles,omitempty"`
+	// Unsupported is set if this version of the agent lacks the event, and ignores the entry.
+	Unsupported bool `json:"unsupported,omitempty"`
 }
+
+// Trust is whether an agent that needs approvals will run a hook.
+type Trust string
+
+// The kinds of trust.
+const (
+	Trusted      Trust = "trusted"
+	Untrusted    Trust = "untrusted"
+	Modified     Trust = "modified"
+	Disabled     Trust = "disabled"
+	UnknownTrust Trust = "unknown"
+)
 
 // Fault is something that keeps hooks from running.
 type Fault struct {
@@ -57,118 +78,135 @@ type Fault struct {
 	Cure  string `json:"cure"`
 }
 
+// Supported lists the hooks that this version of the agent can run.
+func (f FileStatus) Supported() []Hook {
+	return slices.DeleteFunc(slices.Clone(f.Hooks), func(h Hook) bool { return h.Unsupported })
+}
+
 // Status looks at an agent and all its files. It runs the agent for its version, so it can take a moment.
 // With an error, the files that only the record of installs knows are missing.
-func (i Installer) Status(ctx context.Context, agent sessions.Agent) (Status, error) {
-	installs, err := i.records().Load()
-	status := Status{Agent: agent, Program: findProgram(ctx, agent), State: NotFound}
+func (i Installer) Status(ctx context.Context, id sessions.Agent) (Status, error) {
+	status := Status{Agent: id, State: NotFound, StateText: string(NotFound)}
+	agent, known := i.Agent(id)
+	if !known {
+		return status, nil
+	}
 	if i.Present(agent) {
 		status.State = NotInstalled
 	}
-	if old := status.tooOld(agent); old != nil {
+	path, version := agent.findProgram(ctx)
+	status.Path, status.Version = path, version.String()
+	if old := agent.tooOld(version); old != nil {
 		status.Obstacle = old.Error()
 	}
+	installs, err := i.records().Load()
 	byConcern := []State{NotFound, NotInstalled, Working, AwaitingApproval, Broken}
 	for _, target := range i.targets(agent, installs) {
-		file := i.inspect(target)
+		file := i.inspect(target, version)
+		file.StateText = agent.stateText(file.State)
 		status.Files = append(status.Files, file)
 		if file.State != NotInstalled && slices.Index(byConcern, file.State) > slices.Index(byConcern, status.State) {
 			status.State = file.State
 		}
 	}
+	status.StateText = agent.stateText(status.State)
 	return status, err
 }
 
-func (i Installer) inspect(target Target) FileStatus {
-	status := FileStatus{Target: target, State: Broken}
-	c, d, err := i.open(target)
-	if err == nil {
-		err = d.validate(target.Agent)
+func (a Agent) stateText(state State) string {
+	if state == AwaitingApproval {
+		return string(state) + " in " + a.Title
 	}
-	switch {
-	case err != nil:
-		status.Fault = &Fault{err.Error(), "Mend the file."}
+	return string(state)
+}
+
+func (i Installer) inspect(target Target, version sessions.Version) FileStatus {
+	status := FileStatus{Target: target, State: Broken}
+	c, err := i.open(target)
+	var repair Edit
+	if err == nil {
+		repair, err = c.agent.Format.Add(c.before.raw, c.hook())
+	}
+	if err != nil {
+		status.Fault = &Fault{Cause: err.Error(), Cure: "Mend the file."}
 		return status
-	case c.pristine:
+	}
+	if len(c.entries) == 0 {
 		status.State = NotInstalled
 		return status
 	}
-	var unreadable error
-	status.Hooks, unreadable = target.installed(d)
-	if status.Fault = i.damage(c, d); status.Fault != nil {
-		return status
+	status.Hooks, err = c.hooks(version)
+	status.Fault = c.damage(repair)
+	if status.Fault == nil && err != nil {
+		status.Fault = &Fault{Cause: fmt.Sprintf("%s's approvals are unknown: %v", c.Title(), err), Cure: "Mend the file."}
 	}
-	if unreadable != nil {
-		cause := fmt.Sprintf("Codex's approvals are unknown: %s: %v", home.Abbreviate(target.configPath()), unreadable)
-		status.Fault = &Fault{cause, "Mend the file."}
+	if status.Fault != nil {
 		return status
 	}
 	status.State = Working
-	if status.Fault = unapproved(status.Hooks); status.Fault != nil {
+	status.Fault = c.agent.unapproved(status.Supported())
+	if status.Fault != nil {
 		status.State = AwaitingApproval
 	}
 	return status
 }
 
-func (t Target) installed(d *document) (hooks []Hook, unreadable error) {
-	var config codexConfig
-	if t.Agent == sessions.Codex {
-		config, unreadable = t.codexConfig()
+// hooks describes our entries. With an error, their trust is unknown.
+func (c *Change) hooks(version sessions.Version) (hooks []Hook, err error) {
+	if c.agent.Approval != nil {
+		hooks, err = c.agent.Approval.Read(c.File, c.entries)
 	}
-	for e := range d.entries() {
-		switch {
-		case !e.ours(t.Agent):
-		case t.Agent != sessions.Codex:
-			hooks = append(hooks, Hook{Event: e.event})
-		case unreadable != nil:
-			hooks = append(hooks, Hook{e.event, UnknownTrust})
-		default:
-			hooks = append(hooks, Hook{e.event, config.trust(t, e)})
+	if c.agent.Approval == nil || err != nil {
+		hooks = make([]Hook, len(c.entries))
+	}
+	for n, entry := range c.entries {
+		hooks[n].Event = entry.Event
+		hooks[n].Unsupported = version.Before(entry.Since)
+		if err != nil {
+			hooks[n].Trust = UnknownTrust
 		}
 	}
-	return hooks, unreadable
+	return hooks, err
 }
 
-// damage finds what keeps installed hooks from running, trust apart. It edits the document.
-func (i Installer) damage(c *Change, d *document) *Fault {
-	reinstall := "Install again: " + c.InstallCommand()
-	d.install(i.Home, c.Agent)
+// damage finds what keeps installed hooks from running, approval apart.
+func (c *Change) damage(repair Edit) *Fault {
+	reinstall := "Install again: " + c.agent.InstallCommand(c.Target)
+	program := c.installer.Home.Program()
 	switch {
-	case !bytes.Equal(d.root.Pack(), d.text):
-		return &Fault{"some entries are missing, doubled, or run another copy of Telltale", reinstall}
-	case c.Agent == sessions.Codex && !bytes.Equal(d.text, c.before.raw):
-		return &Fault{"Codex cannot read a file that starts with a byte order mark", reinstall}
-	case !executable(i.Home.Program()):
-		return &Fault{"the program that the hooks run is missing: " + home.Abbreviate(i.Home.Program()), reinstall}
+	case !bytes.Equal(repair.File, c.before.raw):
+		return &Fault{Cause: repair.Defect, Cure: reinstall}
+	case !executable(program):
+		return &Fault{Cause: "the program that the hooks run is missing: " + home.Display(program), Cure: reinstall}
 	}
-	return i.switchedOff(c.Target)
+	return c.switchedOff()
 }
 
-// InstallCommand is what a person types to install into this file.
-func (t Target) InstallCommand() string {
-	command := "telltale install " + string(t.Agent)
-	variable := map[sessions.Agent]string{sessions.Claude: "CLAUDE_CONFIG_DIR", sessions.Codex: "CODEX_HOME"}[t.Agent]
+// InstallCommand is what a person types to install into one of the agent's files.
+func (a Agent) InstallCommand(t Target) string {
+	command := "telltale install " + string(a.ID)
 	switch {
 	case t.Local:
 		return command + " --local, in that project"
-	case t.folder() != home.AgentHomes{Variable: variable, Usual: "~/." + string(t.Agent)}.Dirs(home.Settings{})[0]:
-		return command + ", with " + variable + " set to that folder"
+	case !slices.Contains(a.Homes.Dirs(home.Settings{}), a.rootOf(t)):
+		return command + ", with " + a.Homes.Variable + " set to that folder"
 	}
 	return command
 }
 
-func unapproved(hooks []Hook) *Fault {
+func (a Agent) unapproved(hooks []Hook) *Fault {
 	var skipped []string
 	for _, hook := range hooks {
 		if hook.Trust != "" && hook.Trust != Trusted {
 			skipped = append(skipped, fmt.Sprintf("%s (%s)", hook.Event, hook.Trust))
 		}
 	}
-	switch {
-	case len(skipped) == 0:
+	if len(skipped) == 0 {
 		return nil
-	case !slices.ContainsFunc(hooks, func(h Hook) bool { return h.Trust != hooks[0].Trust }):
-		return &Fault{fmt.Sprintf("Codex skips all %d hooks (%s)", len(hooks), hooks[0].Trust), approvalCure}
 	}
-	return &Fault{"Codex skips " + strings.Join(skipped, ", "), approvalCure}
+	which := strings.Join(skipped, ", ")
+	if !slices.ContainsFunc(hooks, func(h Hook) bool { return h.Trust != hooks[0].Trust }) {
+		which = fmt.Sprintf("all %d hooks (%s)", len(hooks), hooks[0].Trust)
+	}
+	return &Fault{Cause: a.Title + " skips " + which, Cure: a.Approval.Cure}
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -61,17 +60,21 @@ func Destination(path string) string {
 	return path
 }
 
-// Unfinished lists the hidden copies of a file that a killed WriteFile left.
+// UnfinishedPattern matches the hidden copies of a file that a killed WriteFile left.
 // They end in a random number of 63 bits, which is longer than any date that a person might add.
-func Unfinished(path string) []string {
+func UnfinishedPattern(path string) string {
 	const fewestDigits = 15
-	path = Destination(path)
-	prefix := filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
-	siblings, _ := fsutil.List(filepath.Dir(path))
-	return slices.DeleteFunc(siblings, func(sibling string) bool {
-		number, ok := strings.CutPrefix(sibling, prefix)
-		return !ok || len(number) < fewestDigits || strings.Trim(number, "0123456789") != ""
-	})
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+strings.Repeat("[0-9]", fewestDigits)+"*")
+}
+
+// Unfinished lists those copies.
+func Unfinished(path string) []string {
+	folder, name := filepath.Split(Destination(path))
+	copies, _ := fs.Glob(os.DirFS(folder), UnfinishedPattern(name))
+	for n, found := range copies {
+		copies[n] = filepath.Join(folder, found)
+	}
+	return copies
 }
 
 // LockPath is the file that is locked while another is changed.

@@ -8,6 +8,7 @@ import (
 	"os"
 	osuser "os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"telltale/internal/textutil"
@@ -127,4 +128,26 @@ func Abbreviate(path string) string {
 }
 
 // Display is a path as people are shown it: abbreviated, on one line, and safe for a terminal.
-func Display(path string) string { return textutil.Flat(Abbreviate(path)) }
+func Display(path string) string {
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(textutil.Printable(Abbreviate(path)))
+}
+
+// Concealer replaces each of some folders with an ellipsis, however a message spells it.
+func Concealer(folders ...string) *strings.Replacer {
+	var spellings []string
+	for _, folder := range folders {
+		for _, path := range []string{folder, Resolve(folder)} {
+			spellings = append(spellings, path, Abbreviate(path), Display(path))
+		}
+	}
+	// The longest goes first, since one folder may hold another.
+	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, spelling := range spellings {
+		// "/", "~" and "." name nothing.
+		if len(spelling) > 1 {
+			pairs = append(pairs, spelling, "…")
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}

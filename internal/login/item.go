@@ -54,3 +54,16 @@ Exec=%s
 Terminal=false
 `, strings.Join(words, " "))
 }
+
+// disablingLines are those that a desktop adds to an entry when the user switches it off there.
+func disablingLines(entry []byte) string {
+	var kept strings.Builder
+	for line := range strings.Lines(string(entry)) {
+		line = strings.Join(strings.Fields(line), "")
+		switch line {
+		case "Hidden=true", "X-GNOME-Autostart-enabled=false", "X-MATE-Autostart-enabled=false":
+			kept.WriteString(line + "\n")
+		}
+	}
+	return kept.String()
+}

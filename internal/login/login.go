@@ -36,6 +36,13 @@ func Set(on bool) error {
 	return add(runtime.GOOS, item, self)
 }
 
+// DisabledByDesktop reports whether the desktop's own settings have switched the login item off.
+func DisabledByDesktop() bool {
+	item, _ := itemPath(runtime.GOOS)
+	text, _ := home.ReadText(item)
+	return disablingLines(text) != ""
+}
+
 func add(goos, item, self string) error {
 	panel, err := panelBeside(self)
 	if err != nil {
@@ -50,18 +57,19 @@ func add(goos, item, self string) error {
 		}
 		command = []string{"/usr/bin/env", "TELLTALE_HOME=" + string(dir), panel}
 	}
-	text := desktopEntry(command)
+	present, _ := home.ReadText(item) // What cannot be read is replaced.
+	text := append(desktopEntry(command), disablingLines(present)...)
 	if goos == "darwin" {
 		text = launchAgent(command)
 	}
-	if present, _ := os.ReadFile(item); bytes.Equal(present, text) {
+	if bytes.Equal(present, text) {
 		return nil
 	}
 	return home.WriteFile(item, text)
 }
 
 func itemPath(goos string) (string, error) {
-	user, err := os.UserHomeDir()
+	user, err := home.User()
 	if goos == "darwin" {
 		return filepath.Join(user, "Library", "LaunchAgents", BundleID+".plist"), err
 	}

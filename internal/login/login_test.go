@@ -2,6 +2,7 @@ package login
 
 import (
 	"encoding/xml"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,5 +92,19 @@ func TestPanelThatWillNotLastIsRefused(t *testing.T) {
 	}
 	if err := Set(true); err == nil {
 		t.Error("the test program has no panel beside it, yet an item was added")
+	}
+}
+
+func TestAnItemThatTheDesktopDisabledStaysSo(t *testing.T) {
+	for _, off := range []string{"Hidden=true", "X-GNOME-Autostart-enabled=false"} {
+		folder := t.TempDir()
+		item, panel := filepath.Join(folder, "telltale.desktop"), filepath.Join(folder, panelName)
+		saved := "[Desktop Entry]\r\nExec=/old\r\n" + strings.Replace(off, "=", " = ", 1) + "\r\n"
+		err := errors.Join(os.WriteFile(panel, nil, 0o700), os.WriteFile(item, []byte(saved), 0o600))
+		err = errors.Join(err, add("linux", item, panel), add("linux", item, panel))
+		text, _ := os.ReadFile(item)
+		if err != nil || strings.Count(string(text), off+"\n") != 1 || !strings.Contains(string(text), panelName) {
+			t.Errorf("with %s, the item became %q (%v)", off, text, err)
+		}
 	}
 }

@@ -94,7 +94,7 @@ func Open(ctx context.Context, options Options) (*Panel, error) {
 func newPanel(ctx context.Context, options Options) *Panel {
 	p := &Panel{
 		home: options.Home, monitor: options.Monitor, demo: options.Demo,
-		installer: install.Installer{Home: options.Home, Program: options.Program, Agents: options.Agents.ForHooks()},
+		installer: install.Installer{Home: options.Home, Program: options.Program, Agents: options.Agents.ForInstall()},
 		agents:    options.Agents,
 		now:       time.Now, memory: recall(options.Home), lastWrite: make(chan struct{}),
 	}

@@ -50,7 +50,7 @@ func (p *Panel) agentRows(g *page) {
 
 func (p *Panel) agentRow(agent sessions.Agent, status install.Status) row {
 	r := row{lamp: string(sessions.Present), title: textutil.OneLine(p.agentTitle(agent) + " " + status.Version)}
-	state := remark{textutil.Capitalised(string(status.State)), look.Soft}
+	state := remark{textutil.Capitalised(status.StateText), look.Soft}
 	add := entry{label: "Install…", checked: status.State == install.NotInstalled, do: func() { p.planInstall(agent, status) }}
 	remove := entry{label: "Remove", do: func() { p.removeHooks(agent, status) }}
 	switch status.State {
