@@ -38,7 +38,7 @@ func TestSharedRowIsNeverRed(t *testing.T) {
 	s.turn(sessions.Errored)
 	s.tell(foundAt(sessions.Place{ID: codexID, Surface: sessions.EditorExtension}))
 	board := s.snapshot()
-	if row := board.Rows[3]; row.State != sessions.Stopped || board.Lamp() != sessions.Stopped || s.session().State != sessions.Failed {
+	if row := board.Rows[3]; row.State != sessions.Stopped || board.Lamp() != sessions.Lamp(sessions.Stopped) || s.session().State != sessions.Failed {
 		t.Fatalf("the row is %+v and the session %s", row, s.session().State)
 	}
 }

@@ -70,7 +70,8 @@ type Live struct {
 	Place sessions.Place
 	// Own is passed to the agent's tracker: see sessions.Observation.
 	Own any
-	// LogPath is the log to follow, which need not exist yet. With none, Log stands in for it.
+	// LogPath is the log to follow, which need not exist yet. With none, Log stands in for it;
+	// with one, only the Limits, Context.Window and ResumesAt of Log count, in place of the file's.
 	LogPath string
 	Log     sessions.Log
 	// Subagents maps the ids of its subagents to their logs.

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -104,6 +105,7 @@ func (s *session) summary(now time.Time) (log sessions.Log, again time.Time) {
 	again = s.endAtRest(now)
 	since := s.workSince(now)
 	log = s.log.Summary(since)
+	s.overlay(&log)
 
 	running, shells := s.log.Tasks(past(s.live.Place.Started, now), since)
 	for id, subagent := range s.subagents {
@@ -119,6 +121,18 @@ func (s *session) summary(now time.Time) (log sessions.Log, again time.Time) {
 	var counts time.Time
 	log.Question, counts = s.question(log.Calls, now)
 	return log, sessions.Earliest(again, counts)
+}
+
+// overlay adds what the finder has learnt from other files than the log.
+func (s *session) overlay(log *sessions.Log) {
+	known := s.live.Log
+	if len(known.Limits) > 0 {
+		log.Limits = known.Limits
+	}
+	if log.Context.Tokens > 0 {
+		log.Context.Window = cmp.Or(known.Context.Window, log.Context.Window)
+	}
+	log.ResumesAt = cmp.Or(known.ResumesAt, log.ResumesAt)
 }
 
 // endAtRest takes the model's last words for its answer once the agent says that it rests,

@@ -59,7 +59,7 @@ func TestDetectOldRolloutHeldOpen(t *testing.T) {
 		codex.AppServer(lab.ChatGPTAppCodex, "Codex Desktop").Call("thread/resume", map[string]string{"threadId": thread})
 		board.WaitState(sessions.Present)
 		l.Consistently("present, and never anything else", 2*time.Second, func() bool {
-			return len(board.States()) == 0 && board.Board().Lamp() == sessions.Present
+			return len(board.States()) == 0 && board.Board().Lamp() == sessions.Lamp(sessions.Present)
 		})
 	})
 }

@@ -58,7 +58,7 @@ func TestFocusEditorWindow(t *testing.T) {
 		w, panel := l.Watch(), d.Window("Telltale")
 		clickRow := func(id sessions.ID) {
 			d.Tray.WaitItem("— done")
-			l.Consistently("the session to stay unseen", doubleClickTime, func() bool { return w.Board().Lamp() == sessions.Done })
+			l.Consistently("the session to stay unseen", doubleClickTime, func() bool { return w.Board().Lamp() == sessions.Lamp(sessions.Done) })
 			panel.Click(panelRowX, panelFirstRow+3*panelEmptyRowPitch)
 			waitSeen(w, id)
 		}

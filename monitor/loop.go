@@ -37,6 +37,7 @@ type loop struct {
 
 	board     *sessions.Board
 	surfaces  []sessions.SurfaceProfile
+	names     sessions.Names
 	settings  home.Settings
 	listening string
 	// stale is set when the last view is out of date for a reason that the board does not know.
@@ -123,7 +124,8 @@ type edition struct {
 // publish holds back a view with a new session until that is stored: were the monitor
 // killed between showing and storing it, the next would take its answer for an old one.
 func (l *loop) publish(now time.Time) {
-	l.next = edition{view: viewOf(l.board, l.surfaces, l.settings), askers: l.askers}
+	l.next = edition{view: viewOf(l.board, l.surfaces, l.names, l.settings), askers: l.askers}
+	l.names = l.next.view.Board.Names
 	l.stale, l.askers = false, nil
 	l.quietTill = now.Add(time.Duration(len(l.next.view.Board.Sessions)) * pausePerSession)
 	if l.judge != nil {
@@ -150,8 +152,8 @@ func (l *loop) release() {
 	l.next = edition{}
 }
 
-func viewOf(board *sessions.Board, surfaces []sessions.SurfaceProfile, settings home.Settings) api.View {
-	display := sessions.Display{Surfaces: surfaces, Private: settings.Private, ShowHeadless: settings.ShowHeadless}
+func viewOf(board *sessions.Board, surfaces []sessions.SurfaceProfile, names sessions.Names, settings home.Settings) api.View {
+	display := sessions.Display{Surfaces: surfaces, Names: names, Private: settings.Private, ShowHeadless: settings.ShowHeadless}
 	return api.View{Board: sessions.Compose(display, board.Listing()), Settings: settings, Troubled: len(board.Troubles()) > 0}
 }
 

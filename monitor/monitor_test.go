@@ -254,7 +254,7 @@ func FuzzStoredState(f *testing.F) {
 		}
 		board := sessions.NewBoard(known().Profiles(), memory, time.Now())
 		board.Apply(time.Now(), append(arrival(shop, openTurn()), sessions.Signal{ID: shop, Verified: true})...)
-		if got, _ := viewOf(board, sessions.SurfacesOf(known().Profiles()), home.Settings{}).Board.Session(shop); got.Name != textutil.OneLine(got.Name) {
+		if got, _ := viewOf(board, sessions.SurfacesOf(known().Profiles()), nil, home.Settings{}).Board.Session(shop); got.Name != textutil.OneLine(got.Name) {
 			t.Errorf("shows the name %q", got.Name)
 		}
 		check(t, saveState(dir, board.Memory(time.Now())))

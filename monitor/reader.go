@@ -34,7 +34,7 @@ func Open(ctx context.Context, dir home.Dir, all agents.List) (*Reader, error) {
 	for _, ended := range board.Unjudged() {
 		board.Apply(time.Now(), verdictOn(ctx, all, ended))
 	}
-	return &Reader{scan{dir, board}, viewOf(board, sessions.SurfacesOf(all.Profiles()), settings)}, ctx.Err()
+	return &Reader{scan{dir, board}, viewOf(board, sessions.SurfacesOf(all.Profiles()), nil, settings)}, ctx.Err()
 }
 
 // View is the board as it was when the reader was opened.

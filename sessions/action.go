@@ -19,7 +19,7 @@ var (
 // Action is something that the user does to the board.
 type Action struct {
 	Verb Verb `json:"verb"`
-	// ID is empty for MarkAllSeen, Snooze and Unsnooze.
+	// ID is empty for the verbs that are about the whole board.
 	ID ID `json:"id,omitempty"`
 	// Name is the new name, for Rename. An empty one restores the folder's.
 	Name string `json:"name,omitempty"`
@@ -28,15 +28,25 @@ type Action struct {
 // Verb is the kind of an Action.
 type Verb string
 
-// The verbs. Hide lasts until the session next changes, and Snooze mutes all alerts for an hour.
+// The verbs about one session.
 const (
-	MarkSeen    Verb = "seen"
-	MarkUnseen  Verb = "unseen"
+	MarkSeen   Verb = "seen"
+	MarkUnseen Verb = "unseen"
+	// Look says that the user has had the session in front of them. Its present state
+	// raises no alert, and its ending is seen unless it has a warning.
+	Look   Verb = "look"
+	Rename Verb = "rename"
+	Mute   Verb = "mute"
+	Unmute Verb = "unmute"
+	// Hide lasts until the session next changes.
+	Hide   Verb = "hide"
+	Unhide Verb = "unhide"
+)
+
+// The verbs about the whole board. Snooze mutes all alerts for an hour.
+const (
 	MarkAllSeen Verb = "all-seen"
-	Rename      Verb = "rename"
-	Mute        Verb = "mute"
-	Unmute      Verb = "unmute"
-	Hide        Verb = "hide"
+	UnhideAll   Verb = "unhide-all"
 	Snooze      Verb = "snooze"
 	Unsnooze    Verb = "unsnooze"
 )
@@ -46,9 +56,13 @@ func (b *Board) Act(action Action, now time.Time) error {
 	switch action.Verb {
 	case MarkAllSeen:
 		for _, e := range b.ordered {
-			if !e.hidden {
-				e.look()
+			if !e.unlisted && !e.shown.Hidden {
+				e.see()
 			}
+		}
+	case UnhideAll:
+		for _, e := range b.ordered {
+			e.mark.Hidden, e.stale = "", true
 		}
 	case Snooze:
 		b.memory.SnoozedUntil, b.changed, b.unsaved = stamp(now.Add(snoozeFor)), true, true
@@ -68,23 +82,27 @@ func (e *entry) act(action Action) error {
 	e.stale = true
 	switch action.Verb {
 	case MarkSeen:
-		e.look()
+		e.see()
+	case Look:
+		e.looked = e.shown.Waits()
 	case MarkUnseen:
-		e.mark.SeenTurn = time.Time{}
+		e.mark.SeenTurn, e.looked = time.Time{}, false
 	case Rename:
 		e.mark.Name = textutil.OneLine(action.Name)
 	case Mute, Unmute:
 		e.mark.Muted = action.Verb == Mute
 	case Hide:
 		e.mark.Hidden = e.signature()
+	case Unhide:
+		e.mark.Hidden = ""
 	default:
 		return fmt.Errorf("%w: %q", ErrNoAction, action.Verb)
 	}
 	return nil
 }
 
-// look applies only to the ending on screen, so one that arrives during the click stays unseen.
-func (e *entry) look() {
+// see applies only to the ending on screen, so one that arrives during the click stays unseen.
+func (e *entry) see() {
 	e.stale = true
 	if e.unverified.state.Unseen() {
 		e.unverified = unverifiedState{}

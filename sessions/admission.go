@@ -113,6 +113,11 @@ func (b *Board) deliver(s Signal, at time.Time) {
 	}
 	if s.Kind == CallRefused {
 		e.refusal = Refusal{Rule: textutil.OneLine(s.Rule), Detail: s.Call.Detail, At: stamp(at)}
+		e.mark.Refused = at.UTC()
+	}
+	ranCommand := s.Kind == CallStarted && s.Call.Kind == CommandCall
+	if ranCommand || s.IsPrompt() {
+		e.mark.Refused = time.Time{}
 	}
 	e.tracker.Signal(at, s)
 	e.confirm()

@@ -67,7 +67,7 @@ func (b *Board) Listing() Listing {
 	b.changed = false
 	listing := Listing{Sessions: make([]Session, 0, len(b.ordered)), SnoozedUntil: b.memory.SnoozedUntil}
 	for _, e := range b.ordered {
-		if !e.hidden {
+		if !e.unlisted {
 			listing.Sessions = append(listing.Sessions, e.shown)
 		}
 	}
@@ -110,7 +110,7 @@ func (b *Board) Unjudged() []Ended {
 }
 
 func (b *Board) add(place Place, position position) *entry {
-	e := &entry{profile: b.profiles[place.ID.Agent()], position: position, stale: true}
+	e := &entry{profile: b.profiles[place.ID.Agent()], position: position, mark: b.memory.Marks[place.ID], stale: true}
 	e.found.Place = place
 	at, _ := slices.BinarySearchFunc(b.ordered, e, byPosition)
 	b.ordered = slices.Insert(b.ordered, at, e)

@@ -14,6 +14,8 @@ type Display struct {
 	Surfaces     []SurfaceProfile
 	Private      bool
 	ShowHeadless bool
+	// Names are those of the snapshot before, if there was one.
+	Names Names
 }
 
 // Compose merges boards into what is shown: it makes the rows, and names or redacts
@@ -31,29 +33,46 @@ func Compose(display Display, listings ...Listing) Snapshot {
 	for _, surface := range display.Surfaces {
 		first := len(snapshot.Sessions)
 		for _, listing := range listings {
-			snapshot.Sessions = display.appendOn(snapshot.Sessions, surface.ID, listing.Sessions)
+			snapshot.addOn(surface.ID, listing.Sessions, display.ShowHeadless)
 		}
 		snapshot.Rows = append(snapshot.Rows, rowOf(surface, snapshot.Sessions[first:]))
 	}
-	if !display.Private {
-		nameAll(snapshot.Sessions)
-		return snapshot
+
+	all := snapshot.everySession()
+	labelHomes(all)
+	snapshot.Names = nameAll(all, display.Names)
+	if display.Private {
+		for _, s := range all {
+			s.redact()
+		}
 	}
-	for i := range snapshot.Sessions {
-		snapshot.Sessions[i].redact()
-	}
+	snapshot.Limits = pressingLimits(snapshot.Sessions)
 	return snapshot
 }
 
-// appendOn adds those of the candidates that are shown on a surface.
-func (d Display) appendOn(shown []Session, surface Surface, candidates []Session) []Session {
+// addOn adds those of the candidates that belong on a surface.
+func (s *Snapshot) addOn(surface Surface, candidates []Session, showHeadless bool) {
 	for i := range candidates {
-		wanted := d.ShowHeadless || !candidates[i].Headless
-		if wanted && candidates[i].Surface == surface {
-			shown = append(shown, candidates[i])
+		switch session := &candidates[i]; {
+		case session.Surface != surface:
+		case session.Headless && !showHeadless:
+		case session.Hidden:
+			s.Hidden = append(s.Hidden, *session)
+		default:
+			s.Sessions = append(s.Sessions, *session)
 		}
 	}
-	return shown
+}
+
+func (s *Snapshot) everySession() []*Session {
+	all := make([]*Session, 0, len(s.Sessions)+len(s.Hidden))
+	for i := range s.Sessions {
+		all = append(all, &s.Sessions[i])
+	}
+	for i := range s.Hidden {
+		all = append(all, &s.Hidden[i])
+	}
+	return all
 }
 
 func rowOf(surface SurfaceProfile, on []Session) Row {
@@ -61,12 +80,12 @@ func rowOf(surface SurfaceProfile, on []Session) Row {
 	neverRed := false
 	for i := range on {
 		neverRed = neverRed || on[i].NeverRed
-		if on[i].State.Outranks(row.State) {
-			row.State = on[i].State
+		if lamp := on[i].Lamp(); lamp.Outranks(row.Lamp) {
+			row.State, row.Lamp = on[i].State, lamp
 		}
 	}
 	if neverRed && row.State == Failed {
-		row.State = Stopped
+		row.State, row.Lamp = Stopped, Lamp(Stopped)
 	}
 	return row
 }
@@ -79,12 +98,15 @@ func (s *Session) redact() {
 		Surface: s.Surface,
 		State:   s.State,
 		Since:   s.Since,
+		Warning: s.Warning,
 		Extras: Extras{
 			RowTitle: s.RowTitle,
 			NeverRed: s.NeverRed,
 			Caveats:  s.Caveats,
 			Muted:    s.Muted,
+			Hidden:   s.Hidden,
 			Silent:   s.Silent,
+			Looked:   s.Looked,
 			Seen:     s.Seen,
 		},
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"time"
-
-	"telltale/internal/textutil"
 )
 
 const (
@@ -28,9 +26,9 @@ type entry struct {
 	// left is when its process went.
 	left time.Time
 
-	// mark is valid once adopted is set.
-	mark    Mark
-	adopted bool
+	mark Mark
+	// looked is set once the user has had the session in front of them in its present state.
+	looked bool
 	// dismissed is the last Status.Dismissed that was applied to the mark.
 	dismissed time.Time
 
@@ -46,7 +44,8 @@ type entry struct {
 	// status is the tracker's, with the ending and the user's marks applied.
 	status Status
 	shown  Session
-	hidden bool
+	// unlisted keeps it off the board altogether, which hiding by the user does not.
+	unlisted bool
 }
 
 // unverifiedState is a colour that a signal with no token has asked for.
@@ -71,10 +70,7 @@ func (b *Board) refresh(e *entry, now time.Time) {
 		tracked = e.tracker.Status()
 	}
 	b.updateMark(e, tracked, now)
-	e.status = e.resolve(tracked)
-	if e.mark.Hidden != e.signature() {
-		e.mark.Hidden = ""
-	}
+	e.setStatus(tracked)
 	b.remember(e, now)
 
 	e.stale, e.due = false, e.status.Until
@@ -87,15 +83,37 @@ func (b *Board) refresh(e *entry, now time.Time) {
 		}
 	}
 	displayed := e.displayed(now)
-	e.due = Earliest(e.due, displayed.Until)
-	shown := e.describe(displayed, now)
-	hidden := e.mark.Hidden != ""
-	if e.found.Unattended && !e.status.active() {
-		hidden = true
+	limits, nextReset := currentLimits(e.found.Log.Limits, now)
+	e.due = Earliest(e.due, Earliest(displayed.Until, nextReset))
+	shown := e.describe(displayed, limits, now)
+	unlisted := e.found.Unattended && !e.status.active()
+	if unlisted != e.unlisted || !reflect.DeepEqual(shown, e.shown) {
+		e.shown, e.unlisted, b.changed = shown, unlisted, true
 	}
-	if hidden != e.hidden || !reflect.DeepEqual(shown, e.shown) {
-		e.shown, e.hidden, b.changed = shown, hidden, true
+}
+
+// setStatus takes the tracker's status, and ends the marks that last only until the session changes.
+func (e *entry) setStatus(tracked Status) {
+	before := e.signature()
+	e.status = e.resolve(tracked)
+	anotherDialog := e.shown.State == Asking && e.asksAnew(e.status)
+	if anotherDialog || e.signature() != before {
+		e.looked = false
 	}
+	if anotherDialog || e.signature() != e.mark.Hidden {
+		e.mark.Hidden = ""
+	}
+	if e.looked && e.status.State.Unseen() && e.hasNoWarning() {
+		e.markSeen(e.status.Turn)
+		e.status, e.looked = e.resolve(tracked), false
+	}
+}
+
+// hasNoWarning is false while an answer's judgement, which may bring one, is awaited.
+func (e *entry) hasNoWarning() bool {
+	turn := e.status.Turn
+	awaited := turn.Ending == Answered && !e.judged.Turn.Equal(turn.Ended)
+	return !awaited && e.judgement().Warning == ""
 }
 
 // resolve turns a tracker's status into the state to show.
@@ -118,6 +136,9 @@ func (e *entry) resolve(s Status) Status {
 		s.State, s.Reason = Background, StillRunning(s.Shells, "shell")
 	case s.State.Unseen():
 		s.Proof = cmp.Or(s.EndingProof, s.Proof)
+	}
+	if s.State == Done && s.Shells > 0 {
+		s.Reason += "; " + StillRunning(s.Shells, "shell")
 	}
 	return s
 }
@@ -161,72 +182,6 @@ func (e *entry) displayed(now time.Time) Status {
 		return e.status
 	}
 	return Status{State: over.state, Proof: byUnverified, Until: over.expires, Turn: e.status.Turn, Caveats: e.status.Caveats}
-}
-
-func (e *entry) describe(status Status, now time.Time) Session {
-	place, log, turn := e.found.Place, e.found.Log, status.Turn
-	s := Session{
-		ID:       place.ID,
-		Agent:    place.ID.Agent(),
-		Surface:  place.Surface,
-		State:    status.State,
-		Since:    e.since(status, now),
-		Proof:    status.Proof,
-		Detail:   status.Detail,
-		Reason:   status.Reason,
-		Name:     textutil.OneLine(e.mark.Name),
-		Folder:   place.Folder,
-		Host:     textutil.OneLine(place.Host),
-		Headless: place.Headless,
-		Branch:   textutil.OneLine(log.Branch),
-		Model:    textutil.OneLine(log.Model),
-		Context:  log.Context,
-		Limits:   log.Limits,
-		Extras: Extras{
-			RowTitle: e.profile.surface(place.Surface).Title,
-			Where:    e.where(),
-			Project:  place.Project,
-			Worktree: textutil.OneLine(place.Worktree),
-			NeverRed: e.profile.NeverRed,
-			Caveats:  status.Caveats,
-			Refusal:  e.refusal,
-			Muted:    e.mark.Muted,
-			Silent:   e.mark.Muted || place.Headless || status.Proof == byUnverified,
-			Seen:     status.atRest() && turn.LeftSomething() && turn.Ended.Equal(e.mark.SeenTurn),
-		},
-	}
-	if status.atRest() && e.judged.Turn.Equal(turn.Ended) {
-		s.Verdict, s.Claim = e.judged.Verdict, e.judged.Claim
-	}
-	return s
-}
-
-// where says in words where the session runs.
-func (e *entry) where() string {
-	place := e.found.Place
-	surface := e.profile.surface(place.Surface)
-	where := cmp.Or(surface.Where, surface.Title)
-	if place.Host != "" && !surface.OwnApp {
-		where += " in " + textutil.OneLine(place.Host)
-	}
-	if place.Headless {
-		where += ", headless"
-	}
-	return where
-}
-
-// since dates a state by its evidence, unless the board saw it begin.
-func (e *entry) since(status Status, now time.Time) time.Time {
-	dated := !status.Since.IsZero() && status.Since.Before(now)
-	firstSight := e.shown.State == ""
-	switch {
-	case dated && (firstSight || status.State.Unseen()):
-		return stamp(status.Since)
-	case status.State == e.shown.State && !e.asksAnew(status):
-		return e.shown.Since
-	default:
-		return stamp(now)
-	}
 }
 
 // asksAnew reports that one dialog has followed another with no other state shown between them.

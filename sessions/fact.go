@@ -13,6 +13,10 @@ type Place struct {
 	ID      ID      `json:"id"`
 	Surface Surface `json:"surface"`
 	Folder  string  `json:"folder"`
+	// Name is one that the user is known to have typed for the session. It is never a generated title.
+	Name string `json:"name,omitempty"`
+	// Version is the agent's release, where it says.
+	Version Version `json:"version,omitzero"`
 	// Project and Worktree are set when Folder is in a worktree that the agent made: the project's own folder, and the worktree's name.
 	Project    string `json:"project,omitempty"`
 	Worktree   string `json:"worktree,omitempty"`

@@ -17,10 +17,12 @@ type Line struct {
 // Tone is the colour of a Line.
 type Tone int
 
-// The tones. Only a failed Claude session is Bad, so no Codex line is ever red.
+// The tones. Only a Failed session is Bad, so an agent that is never red has no red line.
 const (
 	Plain Tone = iota
 	Good
+	// Waiting goes with the asking lamp, and Doubtful with the warning lamp.
+	Waiting
 	Doubtful
 	Bad
 )
@@ -28,23 +30,49 @@ const (
 // Line says in a few words what the session is doing or wants. It is empty in private mode.
 func (s Session) Line() Line {
 	switch {
+	case s.State == Asking && s.Detail.subject() != "":
+		return Line{Text: s.Detail.subject(), Tone: Waiting, Code: true}
 	case s.State == Asking:
-		if code := s.Detail.subject(); code != "" {
-			return Line{Text: code, Tone: Doubtful, Code: true}
-		}
-		return Line{Text: cmp.Or(s.Detail.Description, s.Reason), Tone: Doubtful}
+		return Line{Text: cmp.Or(s.Detail.Description, s.Reason), Tone: Waiting}
 	case s.State == Failed && s.Reason != "":
-		return Line{Text: "Failed: " + s.Reason, Tone: Bad}
+		return Line{Text: "Failed: " + s.Reason + s.limitLifted(), Tone: Bad}
 	case s.State == Stopped && s.Reason != "":
-		return Line{Text: "Stopped: " + s.Reason}
-	case s.Verdict == Verified:
-		return Line{Text: s.Verdict.Sentence(s.Claim), Tone: Good}
+		return Line{Text: "Stopped: " + s.Reason + s.limitLifted()}
+	}
+	if line, judged := s.judgementLine(); judged {
+		return line
+	}
+	return Line{Text: s.Reason}
+}
+
+// judgementLine gives the worst that the log shows about the last turn.
+func (s Session) judgementLine() (Line, bool) {
+	switch {
+	case s.Finding != "":
+		return Line{Text: s.Finding.Sentence(s.Claim), Tone: Doubtful}, true
+	case s.Verdict.Doubtful():
+		return Line{Text: s.Verdict.Sentence(s.Claim), Tone: Doubtful}, true
+	case s.Tests == TestsFailed:
+		return Line{Text: "Its last test run failed", Tone: Doubtful}, true
 	case s.Verdict == CantTell:
-		return Line{Text: s.Verdict.Sentence(s.Claim)}
-	case s.Verdict != "":
-		return Line{Text: s.Verdict.Sentence(s.Claim), Tone: Doubtful}
+		return Line{Text: s.Verdict.Sentence(s.Claim)}, true
+	case s.Tests == TestsPassed:
+		return Line{Text: Verified.Sentence(Tests), Tone: Good}, true
+	case s.Verdict == Verified:
+		return Line{Text: s.Verdict.Sentence(s.Claim), Tone: Good}, true
 	default:
-		return Line{Text: s.Reason}
+		return Line{}, false
+	}
+}
+
+func (s Session) limitLifted() string {
+	switch {
+	case !s.ResumesAt.IsZero():
+		return ", resumes " + Clock(s.ResumesAt, s.Since)
+	case !s.ResetsAt.IsZero():
+		return ", resets " + Clock(s.ResetsAt, s.Since)
+	default:
+		return ""
 	}
 }
 

@@ -28,6 +28,8 @@ type Log struct {
 	Branch  string
 	Context Context
 	Limits  []Limit
+	// ResumesAt is when the agent will go on by itself after a limit, if it says.
+	ResumesAt time.Time
 }
 
 // Turn runs from a prompt to its ending.
@@ -59,23 +61,6 @@ const (
 	Errored
 )
 
-// Fault is the kind of error that ended a turn. The vendor's text is never kept.
-type Fault int
-
-// The faults.
-const (
-	OtherFault Fault = iota
-	ServerFault
-	RateLimited
-	UsageLimited
-	SignedOut
-	BillingFault
-	ContextFull
-	NetworkFault
-	// OutputLimited cut an answer short. There is still an answer, so the turn is done.
-	OutputLimited
-)
-
 // Call is one use of a tool.
 type Call struct {
 	ID     string
@@ -88,11 +73,4 @@ type Call struct {
 type Context struct {
 	Tokens int `json:"tokens"`
 	Window int `json:"window,omitempty"`
-}
-
-// Limit is the use of one of the account's rate limits.
-type Limit struct {
-	UsedPercent   float64   `json:"used_percent"`
-	WindowMinutes int       `json:"window_minutes"`
-	ResetsAt      time.Time `json:"resets_at,omitzero"`
 }

@@ -35,6 +35,8 @@ type Mark struct {
 	SeenTurn time.Time `json:"seen_turn,omitzero"`
 	Name     string    `json:"name,omitempty"`
 	Muted    bool      `json:"muted,omitempty"`
+	// Refused is when the guard stopped the session's last command. It is zero once another has run.
+	Refused time.Time `json:"refused,omitzero"`
 	// Hidden is the signature that the session had when the user hid it.
 	Hidden string `json:"hidden,omitempty"`
 }
@@ -80,7 +82,7 @@ func (b *Board) Signalled() map[Surface]map[Agent]time.Time {
 
 // updateMark applies to the user's marks what the tracker has learnt.
 func (b *Board) updateMark(e *entry, status Status, now time.Time) {
-	if !e.adopted {
+	if e.mark.FirstSeen.IsZero() {
 		b.adopt(e, status, now)
 	}
 	if !status.Dismissed.IsZero() && !status.Dismissed.Equal(e.dismissed) {
@@ -93,13 +95,8 @@ func (b *Board) updateMark(e *entry, status Status, now time.Time) {
 	}
 }
 
-// adopt loads a session's marks. For one that is new to us, it decides whether its last ending is news.
+// adopt decides whether the last ending of a session that is new to us is news.
 func (b *Board) adopt(e *entry, status Status, now time.Time) {
-	e.adopted = true
-	e.mark = b.memory.Marks[e.id()]
-	if !e.mark.FirstSeen.IsZero() {
-		return
-	}
 	e.mark.FirstSeen, b.newcomer = now.UTC(), true
 	turn := status.Turn
 	justMissed := status.OwnTurn && !turn.Began.Before(b.started) && now.Sub(turn.Ended) <= freshEnding

@@ -1,6 +1,9 @@
 package sessions
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Profile is what the board and the displays know of an agent.
 type Profile struct {
@@ -11,6 +14,10 @@ type Profile struct {
 	Program string
 	// Surfaces are the rows that its sessions can appear in. Agents may share one.
 	Surfaces []SurfaceProfile
+	// Tested are the releases that Telltale has been run against.
+	Tested VersionRange
+	// Proofs puts the proofs that its tracker names into words for the card, to follow "Known from".
+	Proofs map[string]string
 	// NeverRed makes an error read as Stopped, for an agent that does not record every failure.
 	NeverRed bool
 	// NewTracker makes the state machine for one session in one process. If it is nil, the log decides.
@@ -36,6 +43,19 @@ func (p Profile) surface(id Surface) SurfaceProfile {
 		}
 	}
 	return SurfaceProfile{ID: id, Title: string(id)}
+}
+
+func (p Profile) inPlainWords(proof string) string {
+	switch proof {
+	case byLog:
+		return "its log"
+	case ByHook, ByPermissionHook:
+		return "its hooks"
+	case byUnverified:
+		return "a hook call that could not be verified"
+	default:
+		return cmp.Or(p.Proofs[proof], proof)
+	}
 }
 
 func (p Profile) newTracker(place Place) Tracker {

@@ -1,9 +1,9 @@
 package sessions
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -21,6 +21,11 @@ type Snapshot struct {
 	Sessions []Session `json:"sessions"`
 	// SnoozedUntil is when muted alerts resume.
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+	// Hidden are the sessions that the user has hidden. No row counts them.
+	Hidden []Session `json:"hidden,omitempty"`
+	// Limits are those that are nearly used up.
+	Limits []AgentLimit `json:"limits,omitempty"`
+	Names  Names        `json:"-"`
 }
 
 // Row sums up one surface.
@@ -28,7 +33,8 @@ type Row struct {
 	Surface  Surface `json:"surface"`
 	State    State   `json:"state,omitempty"`
 	Sessions int     `json:"sessions"`
-	// Title is the row's heading. It is no part of the status document.
+	// Lamp and Title, the row's heading, are no part of the status document.
+	Lamp  Lamp   `json:"lamp,omitempty"`
 	Title string `json:"title,omitempty"`
 }
 
@@ -61,12 +67,31 @@ type Session struct {
 
 // Extras is what the panel knows of a session beyond the status document.
 type Extras struct {
-	// RowTitle is the heading of the session's row, and Where says where it runs, as in "Claude Code in tmux".
-	RowTitle string `json:"row_title,omitempty"`
-	Where    string `json:"where,omitempty"`
-	// Project and Worktree are as in Place.
-	Project  string `json:"project,omitempty"`
-	Worktree string `json:"worktree,omitempty"`
+	// AgentTitle and RowTitle are the agent's name and the row's heading.
+	AgentTitle string `json:"agent_title,omitempty"`
+	RowTitle   string `json:"row_title,omitempty"`
+	// Where says where it runs, as in "Codex CLI in tmux", and KnownFrom gives Proof in plain words.
+	Where     string `json:"where,omitempty"`
+	KnownFrom string `json:"known_from,omitempty"`
+	// Home labels the agent's home, if it has sessions in several. In a Listing it is the home's path.
+	Home string `json:"home,omitempty"`
+
+	// These are what Compose names a session by. Project and Worktree are as in Place.
+	// FirstID is its id before any /clear, and Arrived is when it began.
+	FolderName string    `json:"folder_name,omitempty"`
+	Project    string    `json:"project,omitempty"`
+	Worktree   string    `json:"worktree,omitempty"`
+	FirstID    ID        `json:"first_id,omitempty"`
+	Arrived    time.Time `json:"arrived,omitzero"`
+
+	// CurrentLimits are those of Limits that have not been reset yet.
+	CurrentLimits []Limit `json:"current_limits,omitempty"`
+	// ResetsAt is when the limit that stopped the session is lifted, and ResumesAt when the session will go on by itself.
+	ResetsAt  time.Time `json:"resets_at,omitzero"`
+	ResumesAt time.Time `json:"resumes_at,omitzero"`
+
+	// Finding is the last ending's warning, which unlike Warning stays when the ending is seen.
+	Finding Warning `json:"finding,omitempty"`
 	// NeverRed is as in Profile. It holds for any row that the session is in.
 	NeverRed bool `json:"never_red,omitempty"`
 	// Basis is the run behind the verdict or the warning.
@@ -76,10 +101,21 @@ type Extras struct {
 	// Refusal is the guard's last refusal in this session.
 	Refusal Refusal `json:"refusal,omitzero"`
 	Muted   bool    `json:"muted,omitempty"`
-	// Silent is set when the state must raise no alert: muted, headless or unverified.
+	Hidden  bool    `json:"hidden,omitempty"`
+	// Looked is set once the user has had the session in front of them in this state.
+	Looked bool `json:"looked,omitempty"`
+	// Silent is set when the state must raise no alert: muted, looked at, headless or unverified.
 	Silent bool `json:"silent,omitempty"`
 	// Seen is set when the last turn has an ending that can be marked unseen again.
 	Seen bool `json:"seen,omitempty"`
+}
+
+// Tags are the labels that follow the session's name.
+func (s Session) Tags() []string {
+	if s.Home == "" {
+		return nil
+	}
+	return []string{s.Home}
 }
 
 // Refusal is a command that the guard stopped.
@@ -91,10 +127,10 @@ type Refusal struct {
 
 // Status returns the public status document.
 func (s Snapshot) Status() Snapshot {
-	s.SnoozedUntil = time.Time{}
+	s.SnoozedUntil, s.Hidden, s.Limits = time.Time{}, nil, nil
 	s.Rows = slices.Clone(s.Rows)
 	for i := range s.Rows {
-		s.Rows[i].Title = ""
+		s.Rows[i].Lamp, s.Rows[i].Title = "", ""
 	}
 	s.Sessions = append([]Session{}, s.Sessions...)
 	for i := range s.Sessions {
@@ -120,14 +156,19 @@ func (s Snapshot) On(surface Surface) []Session {
 
 // Session looks a session up by its id.
 func (s Snapshot) Session(id ID) (Session, bool) {
-	if i := s.index(id); i >= 0 {
+	if i := indexOf(id, s.Sessions); i >= 0 {
 		return s.Sessions[i], true
 	}
 	return Session{}, false
 }
 
-func (s Snapshot) index(id ID) int {
-	return slices.IndexFunc(s.Sessions, func(session Session) bool { return session.ID == id })
+func indexOf(id ID, among []Session) int {
+	for i := range among {
+		if among[i].ID == id {
+			return i
+		}
+	}
+	return -1
 }
 
 // Title is what to call a session: its name or, in private mode, "Session 2".
@@ -135,53 +176,31 @@ func (s Snapshot) Title(session Session) string {
 	if session.Name != "" {
 		return session.Name
 	}
-	return fmt.Sprintf("Session %d", s.index(session.ID)+1)
+	if session.Hidden {
+		return fmt.Sprintf("Hidden %d", indexOf(session.ID, s.Hidden)+1)
+	}
+	return fmt.Sprintf("Session %d", indexOf(session.ID, s.Sessions)+1)
 }
 
-// Lamp is the most urgent row's state.
-func (s Snapshot) Lamp() State {
-	var lamp State
+// Lamp is the most urgent row's.
+func (s Snapshot) Lamp() Lamp {
+	var lamp Lamp
 	for _, row := range s.Rows {
-		if row.State.Outranks(lamp) {
-			lamp = row.State
+		// A row of the status document has only its state.
+		if own := cmp.Or(row.Lamp, Lamp(row.State)); own.Outranks(lamp) {
+			lamp = own
 		}
 	}
 	return lamp
 }
 
-// NeedingUser counts the sessions that are asking, failed or stopped.
+// NeedingUser counts the sessions that are asking, failed or stopped, or have a warning.
 func (s Snapshot) NeedingUser() int {
 	count := 0
-	for _, session := range s.Sessions {
-		if session.State.NeedsUser() {
+	for i := range s.Sessions {
+		if s.Sessions[i].Lamp().NeedsUser() {
 			count++
 		}
 	}
 	return count
-}
-
-// MostUrgent picks the session in the most urgent state; of equals, the one that has been so longest.
-func MostUrgent(among []Session) (Session, bool) {
-	var best Session
-	for _, session := range among {
-		if session.State.Outranks(best.State) || session.State == best.State && session.Since.Before(best.Since) {
-			best = session
-		}
-	}
-	return best, len(among) > 0
-}
-
-// Tally counts sessions by state, as "1 asking · 2 working".
-func Tally(among []Session) string {
-	counts := map[State]int{}
-	for _, session := range among {
-		counts[session.State]++
-	}
-	var parts []string
-	for _, state := range byUrgency {
-		if counts[state] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
-		}
-	}
-	return strings.Join(parts, " · ")
 }

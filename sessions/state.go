@@ -103,17 +103,3 @@ func (s State) NeedsUser() bool { return s == Asking || s == Failed || s == Stop
 
 // Unseen reports whether the state is the ending of a turn, which looking at the session clears.
 func (s State) Unseen() bool { return s == Done || s == Failed || s == Stopped }
-
-// Meaning is the state's line in a legend.
-func (s State) Meaning() string {
-	return map[State]string{
-		Asking:     "needs you; blinks",
-		Failed:     "Claude Code only",
-		Stopped:    "Codex recorded an error",
-		Done:       "an answer you have not seen",
-		Working:    "a turn is running",
-		Background: "its work runs on",
-		Idle:       "nothing new",
-		Present:    "loaded, nothing proven",
-	}[s]
-}

@@ -29,21 +29,58 @@ const (
 	Typecheck Check = "typecheck"
 )
 
+// Doubtful reports whether the log casts doubt on the claim.
+func (v Verdict) Doubtful() bool { return v != "" && v != Verified && v != CantTell }
+
+// checkWords are the ways to speak of one check: as a claim, as a proven fact, and as a failure that follows "but".
+type checkWords struct{ claimed, passed, failed string }
+
+func (c Check) words() checkWords {
+	switch c {
+	case Build:
+		return checkWords{"Says it builds", "Build succeeded", "the build failed"}
+	case Lint:
+		return checkWords{"Says lint is clean", "Lint passed", "it failed"}
+	case Typecheck:
+		return checkWords{"Says types check", "Type check passed", "the check failed"}
+	default:
+		return checkWords{"Says tests pass", "Tests passed", "they failed"}
+	}
+}
+
 // Sentence gives the verdict on a claim in Telltale's own words.
 func (v Verdict) Sentence(about Check) string {
-	claim := map[Check]string{
-		Tests:     "tests pass",
-		Build:     "it builds",
-		Lint:      "lint is clean",
-		Typecheck: "types check",
-	}[about]
-	finding := map[Verdict]string{
-		Verified:      "log agrees",
-		Stale:         "edited since",
-		Contradicted:  "log disagrees",
-		Partial:       "only part was run",
-		NoMatchingRun: "no run found",
-		CantTell:      "log can't tell",
-	}[v]
-	return "Says " + claim + ", " + finding
+	words := about.words()
+	switch v {
+	case Verified:
+		return words.passed
+	case Contradicted:
+		return words.claimed + ", but " + words.failed
+	case Stale:
+		return words.claimed + ", edited since"
+	case Partial:
+		return words.claimed + ", only part was run"
+	case NoMatchingRun:
+		return words.claimed + ", no run found"
+	default:
+		return words.claimed + ", log can't tell"
+	}
+}
+
+// Meaning is the verdict's line in a legend.
+func (v Verdict) Meaning() string {
+	switch v {
+	case Verified:
+		return "The log has a passing run, and no code changed after it"
+	case Contradicted:
+		return "The last such run in the log failed"
+	case Stale:
+		return "The run passed, and code was edited afterwards"
+	case Partial:
+		return "What passed was less than what is claimed"
+	case NoMatchingRun:
+		return "Nothing in the log could have been that check"
+	default:
+		return "The log does not show how the check went"
+	}
 }

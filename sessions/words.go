@@ -2,28 +2,6 @@ package sessions
 
 import "fmt"
 
-// words names a fault in Telltale's own words, to follow "Failed:" or "Stopped:".
-func (f Fault) words() string {
-	switch f {
-	case ServerFault:
-		return "server error"
-	case RateLimited:
-		return "rate limited"
-	case UsageLimited:
-		return "usage limit reached"
-	case SignedOut:
-		return "sign-in needed"
-	case BillingFault:
-		return "billing problem"
-	case ContextFull:
-		return "context window full"
-	case NetworkFault:
-		return "connection lost"
-	default:
-		return "API error"
-	}
-}
-
 // doing labels a call that is running.
 func (k CallKind) doing() string {
 	switch k {
@@ -59,9 +37,11 @@ func (k CallKind) wanting() string {
 }
 
 // StillRunning words a count of background work, as "2 subagents still running".
-func StillRunning(count int, noun string) string {
-	if count > 1 {
+func StillRunning(count int, noun string) string { return counted(count, noun) + " still running" }
+
+func counted(count int, noun string) string {
+	if count != 1 {
 		noun += "s"
 	}
-	return fmt.Sprintf("%d %s still running", count, noun)
+	return fmt.Sprintf("%d %s", count, noun)
 }

@@ -18,6 +18,8 @@ func profile() sessions.Profile {
 			},
 			{ID: sessions.EditorExtension, Title: "Editor extension", Where: "Claude Code extension"},
 		},
+		Tested:     testedVersions(),
+		Proofs:     map[string]string{bySessionFile: "its status file", byTranscript: "its log"},
 		NewTracker: newTracker,
 	}
 }

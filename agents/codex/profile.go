@@ -33,6 +33,8 @@ func profile() sessions.Profile {
 			},
 		},
 		NeverRed:   true,
+		Tested:     testedVersions(),
+		Proofs:     map[string]string{byRollout: "its log", byOpenRollout: "its open log", byDaemon: "Codex's background service"},
 		NewTracker: newTracker,
 	}
 }

@@ -68,7 +68,7 @@ func OfTone(tone sessions.Tone) Color {
 	switch tone {
 	case sessions.Good:
 		return Good
-	case sessions.Doubtful:
+	case sessions.Waiting, sessions.Doubtful:
 		return Amber
 	case sessions.Bad:
 		return Bad

@@ -225,7 +225,7 @@ func (p *Panel) refreshWithin(wait time.Duration) {
 
 func (p *Panel) blink() {
 	p.dim = false
-	if p.view.Board.Lamp() != sessions.Asking {
+	if p.view.Board.Lamp() != sessions.Lamp(sessions.Asking) {
 		return
 	}
 	// The blink starts with the question, so that a new one always shows lit.

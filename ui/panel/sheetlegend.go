@@ -12,7 +12,7 @@ func (p *Panel) legend(g *page) {
 		y := g.y + pitch/2
 		g.paper.lamp(g.left+7, y, 14, state, false)
 		g.paper.text(g.left+24, y, string(state), nameFont, look.Text)
-		g.paper.text(g.left+meaningX+24, y, state.Meaning(), smallFont, look.Soft)
+		g.paper.text(g.left+meaningX+24, y, sessions.Lamp(state).Meaning(), smallFont, look.Soft)
 		g.y += pitch
 	}
 	g.heading("What each surface cannot see")

@@ -30,7 +30,7 @@ type trayFace struct{ icon, title, tooltip string }
 func (p *Panel) trayFace() trayFace {
 	board := p.view.Board
 	return trayFace{
-		icon:    lampIcon(board.Lamp(), p.dim),
+		icon:    lampIcon(sessions.State(board.Lamp()), p.dim),
 		title:   trayTitle(board.NeedingUser(), runtime.GOOS),
 		tooltip: "Telltale: " + cmp.Or(sessions.Tally(board.Sessions), "no sessions"),
 	}

@@ -56,7 +56,7 @@ func colourOf(tone sessions.Tone) string {
 	switch tone {
 	case sessions.Good:
 		return green
-	case sessions.Doubtful:
+	case sessions.Waiting, sessions.Doubtful:
 		return amber
 	case sessions.Bad:
 		return red

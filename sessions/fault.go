@@ -1,0 +1,40 @@
+package sessions
+
+// Fault is the kind of error that ended a turn. The vendor's text is never kept.
+type Fault int
+
+// The faults.
+const (
+	OtherFault Fault = iota
+	ServerFault
+	RateLimited
+	UsageLimited
+	SignedOut
+	BillingFault
+	ContextFull
+	NetworkFault
+	// OutputLimited cut an answer short. There is still an answer, so the turn is done.
+	OutputLimited
+)
+
+// words names a fault in Telltale's own words, to follow "Failed:" or "Stopped:".
+func (f Fault) words() string {
+	switch f {
+	case ServerFault:
+		return "server error"
+	case RateLimited:
+		return "rate limited"
+	case UsageLimited:
+		return "usage limit reached"
+	case SignedOut:
+		return "sign-in needed"
+	case BillingFault:
+		return "billing problem"
+	case ContextFull:
+		return "context window full"
+	case NetworkFault:
+		return "connection lost"
+	default:
+		return "API error"
+	}
+}
