@@ -41,7 +41,7 @@ type Agent struct {
 
 // ForHooks is the agent as a hook call sees it.
 func (a Agent) ForHooks() event.Agent {
-	return event.Agent{ID: a.ID, Homes: a.Homes, Logs: a.Logs, Hooks: a.Hooks}
+	return event.Agent{ID: a.ID, Title: a.Title, Homes: a.Homes, Logs: a.Logs, Hooks: a.Hooks}
 }
 
 // ForInstall is an agent that has a Setup, as the installer sees it.

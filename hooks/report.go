@@ -50,7 +50,8 @@ func saveReport(call event.Call, repo git.Repo) (notice string, err error) {
 	if err != nil || shown == nil || !shown.Active() {
 		return "", err
 	}
-	r := report.New(call.ID(), shown)
+	r := report.New(call.ID(), call.Caller.Title, shown)
+	r.Running = false // The hook is the end of the turn, whether or not the log says so yet.
 	ctx, cancel := context.WithDeadline(context.Background(), call.Deadline.Add(-diffMargin))
 	defer cancel()
 	if err := r.Compare(ctx, repo, ""); err != nil {

@@ -204,7 +204,7 @@ func isTimestamp(value gjson.Result) bool {
 // mayVary reports whether a key's value is only held to its type.
 func mayVary(key string) bool {
 	switch key {
-	case "reason", "proof", "topic", "text", "cause", "cure", "does", "detail",
+	case "reason", "proof", "topic", "text", "cause", "cure", "does", "detail", "basis",
 		"systemMessage", "additionalContext", "permissionDecisionReason":
 		return true // It is text for people.
 	case "pid", "owners", "listening":

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"runtime/debug"
 	"slices"
@@ -15,6 +15,8 @@ import (
 	"telltale/cmd/internal/supported"
 	"telltale/internal/git"
 	"telltale/internal/home"
+	"telltale/internal/textutil"
+	"telltale/monitor"
 	"telltale/sessions"
 	"telltale/ui/focus"
 	"telltale/verdict/report"
@@ -29,21 +31,25 @@ type reportOptions struct {
 func reportCommand() *cobra.Command {
 	var o reportOptions
 	cmd := &cobra.Command{
-		Use:   "report",
+		Use:   "report [SESSION]",
 		Short: "Check a session's claims against its log",
-		Long: "Sets what an agent's last answer claims about tests, build, lint and types beside what it ran and edited,\n" +
-			"and lists changes in the diff that weaken a check. Run by an agent, it reports on that agent's own session;\n" +
-			"run by a person, on the repository's latest.",
-		Example: "  telltale report --open\n  telltale report --no-write --fail-on stale,contradicted,test_skipped",
-		Args:    cobra.MatchAll(cobra.NoArgs, func(*cobra.Command, []string) error { return o.validate() }),
+		Long: `Sets what an agent's last answer claims about tests, build, lint and types beside what it ran and edited,
+and lists changes in the diff that weaken a check.
+
+SESSION is a session's name or id, or the start of either. For one that has ended, give its whole id.
+Without it, an agent gets its own session, and a person the repository's latest.`,
+		Example: "  telltale report shop --open\n  telltale report --no-write --fail-on stale,contradicted,test_skipped",
+		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), o.validate),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.session, "session", "", "report on the session `AGENT:ID`, as status --json names it")
-	flags.StringVar(&o.transcript, "transcript", "", "report on the transcript or rollout in `FILE`")
+	flags.StringVar(&o.session, "session", "", "report on `SESSION`, as the argument does")
+	flags.StringVar(&o.transcript, "transcript", "", "report on the session log in `FILE`")
 	flags.StringVar(&o.format, "format", string(report.Text), "print as `FORMAT`: text, json, markdown or html")
-	flags.StringVar(&o.base, "base", "", "look for findings since the merge base with `REF` (default: origin's main branch, else HEAD)")
-	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 10 on any verdict or finding code in the comma-separated `LIST`")
+	flags.StringVar(&o.base, "base", "",
+		"look for findings since the merge base with `REF` (default: origin's main branch, else HEAD)")
+	flags.StringSliceVar(&o.failOn, "fail-on", nil,
+		"exit 10 on any verdict or finding code in the comma-separated `LIST`, and 2 if it cannot be checked")
 	flags.BoolVar(&o.noWrite, "no-write", false, "do not save the report in the git folder")
 	flags.BoolVar(&o.open, "open", false, "open the saved page in the browser")
 	cmd.MarkFlagsMutuallyExclusive("session", "transcript")
@@ -51,104 +57,141 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-func (o *reportOptions) validate() error {
+func (o *reportOptions) validate(_ *cobra.Command, args []string) error {
+	if len(args) == 1 {
+		if args[0] == "" || o.session != "" || o.transcript != "" {
+			return errors.New("give one session or one file")
+		}
+		o.session = args[0]
+	}
 	if !slices.Contains(report.Formats(), report.Format(o.format)) {
 		return fmt.Errorf("there is no format %q; choose from %s", o.format, listed(report.Formats()))
 	}
 	for i, name := range o.failOn {
-		o.failOn[i] = strings.TrimSpace(name)
-		if !slices.Contains(sessions.Verdicts(), sessions.Verdict(o.failOn[i])) && !slices.Contains(report.Codes(), report.Code(o.failOn[i])) {
-			return fmt.Errorf("--fail-on does not know %q; choose from %s, %s", name, listed(sessions.Verdicts()), listed(report.Codes()))
+		name = strings.TrimSpace(name)
+		o.failOn[i] = name
+		isVerdict := slices.Contains(sessions.Verdicts(), sessions.Verdict(name))
+		if !isVerdict && !slices.Contains(report.Codes(), report.Code(name)) {
+			return fmt.Errorf("--fail-on does not know %q; choose from %s, %s",
+				name, listed(sessions.Verdicts()), listed(report.Codes()))
 		}
-	}
-	if id := sessions.ID(o.session); id != "" && (!slices.Contains(sessions.Agents(), id.Agent()) || id.Native() == "") {
-		return fmt.Errorf("--session takes claude:ID or codex:ID, not %q", o.session)
 	}
 	return nil
 }
 
 func listed[T ~string](names []T) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(names), "[]"), " ", ", ")
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, ", ")
 }
 
 func (o *reportOptions) run(cmd *cobra.Command) error {
-	// Little of a log is kept, so at its usual pace the collector would run for every megabyte read.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(48 << 20)
-
-	log, which, err := o.chooseLog()
+	ctx := cmd.Context()
+	log, which, err := o.chooseLog(ctx)
 	if err != nil {
 		return err
 	}
-	header, err := report.Identify(log, supported.Agents().Formats()...)
-	if errors.Is(err, fs.ErrNotExist) {
-		return exitf(exitNotFound, "there is no file %q", log)
-	} else if err != nil {
-		return fmt.Errorf("cannot report on %q: %w", log, err)
-	}
-	repo, inRepo := repoFor(header.Cwd)
-	addDiff := func(r *report.Report) error {
-		r.Unread = append(r.Unread, "The session is in no git repository, so there is no diff to search and the report is not saved.")
-		return nil
-	}
-	if inRepo {
-		addDiff = report.CompareMeanwhile(cmd.Context(), repo, o.base)
-	}
-	shown, err := report.Load(cmd.Context(), header.Format, log)
+	r, began, err := readReport(ctx, log)
 	if err != nil {
 		return err
 	}
-	r := report.New(header.ID, shown)
-	// The name of the session and of the page are for the reader, and stay out of a document that a program may parse.
-	aside := cmd.ErrOrStderr()
-	if o.format == string(report.Text) {
-		aside = cmd.OutOrStdout()
-	}
-	fmt.Fprintf(aside, "Session %s (%s)\n\n", r.Session, which)
-
-	if err := addDiff(r); err != nil {
+	repo, inRepo := repoFor(began)
+	if !inRepo {
+		r.Unread = append(r.Unread,
+			"The session is in no git repository, so there is no diff to search and the report is not saved.")
+	} else if err := r.Compare(ctx, repo, o.base); err != nil {
 		return exitf(exitUsage, "--base: %w; give a branch, tag or commit", err)
 	}
-	if err := r.Write(cmd.OutOrStdout(), report.Format(o.format)); err != nil {
-		return err
-	}
+
+	// The page comes first, since a reader that closes the pipe ends this program.
+	var page string
+	var pageErr error
 	switch {
 	case inRepo && !o.noWrite:
-		if err := o.save(cmd.Context(), r, repo, aside); err != nil {
-			return err
-		}
+		page, pageErr = o.savePage(ctx, r, repo)
 	case o.open:
-		return exitf(exitNotFound, "there is no page to open outside a repository; use --format html > FILE")
+		pageErr = exitf(exitNotFound, "there is no page to open outside a repository; use --format html > FILE")
 	}
+	printErr := o.print(cmd, r, which, page)
+	return cmp.Or(printErr, pageErr, o.checkFailOn(r))
+}
+
+// readReport makes the report of a log, with no findings yet. It also returns the folder where the session began.
+func readReport(ctx context.Context, log string) (*report.Report, string, error) {
+	all := supported.Agents()
+	header, err := report.Identify(log, all.Formats()...)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", exitf(exitNotFound, "there is no file %q", log)
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot report on %q: %w", log, err)
+	}
+	// Little of a log is kept, so at its usual pace the collector would run for every megabyte read.
+	// A diff is kept whole, so the usual pace returns for that.
+	usualPace, usualLimit := debug.SetGCPercent(400), debug.SetMemoryLimit(48<<20)
+	defer debug.SetGCPercent(usualPace)
+	defer debug.SetMemoryLimit(usualLimit)
+
+	shown, err := report.Load(ctx, header.Format, log)
+	if err != nil {
+		return nil, "", err
+	}
+	agent, _ := all.Find(header.ID.Agent()) // The format was its own.
+	return report.New(header.ID, agent.Title, shown), header.Cwd, nil
+}
+
+func (o *reportOptions) savePage(ctx context.Context, r *report.Report, repo git.Repo) (string, error) {
+	page, err := r.Save(repo)
+	if err != nil {
+		return "", fmt.Errorf("cannot save the report (--no-write only prints it): %w", err)
+	}
+	if o.open {
+		return page, focus.Open(ctx, page)
+	}
+	return page, nil
+}
+
+func (o *reportOptions) print(cmd *cobra.Command, r *report.Report, which, page string) error {
+	// These lines are for a person, and stay out of a document that a program may parse.
+	remarks := cmd.ErrOrStderr()
+	if o.format == string(report.Text) {
+		remarks = cmd.OutOrStdout()
+	}
+	fmt.Fprintf(remarks, "Session %s (%s)\n\n", r.Session, which)
+	err := r.Write(cmd.OutOrStdout(), report.Format(o.format))
+	if page != "" {
+		fmt.Fprintf(remarks, "\nReport: %s\n", strings.ReplaceAll(textutil.Printable(page), "\n", " "))
+	}
+	return err
+}
+
+func (o *reportOptions) checkFailOn(r *report.Report) error {
 	if matched := r.Matches(o.failOn); matched != nil {
 		return exitf(exitMatched, "the report has %s", listed(matched))
 	}
-	return nil
-}
-
-func (o *reportOptions) save(ctx context.Context, r *report.Report, repo git.Repo, aside io.Writer) error {
-	page, err := r.Save(repo)
-	if err != nil {
-		return fmt.Errorf("cannot save the report (--no-write only prints it): %w", err)
-	}
-	fmt.Fprintf(aside, "\nReport: %s\n", page)
-	if o.open {
-		return focus.Open(ctx, page)
+	if undecided := r.Undecided(o.failOn); undecided != nil {
+		return fmt.Errorf("cannot check for %s. %s", listed(undecided), strings.Join(r.Unread, " "))
 	}
 	return nil
 }
 
-// repoFor is the work tree that the session began in. Failing that, or from a linked one of the same repository, it is the current one.
+// repoFor is the work tree that the session began in. It is the current one if that is gone,
+// or if the current one is a linked work tree of the same repository.
 func repoFor(began string) (git.Repo, bool) {
 	here, inRepo := git.Find(".")
-	if there, ok := git.Find(began); ok && (!inRepo || there.CommonDir != here.CommonDir || here.GitDir == here.CommonDir) {
+	there, found := git.Find(began)
+	inLinkedTree := inRepo && here.CommonDir == there.CommonDir && here.GitDir != here.CommonDir
+	if found && !inLinkedTree {
 		return there, true
 	}
 	return here, inRepo
 }
 
-// chooseLog finds the log that is meant, and says how it was chosen. It never takes another session for one that was named.
-func (o *reportOptions) chooseLog() (log, which string, err error) {
+// chooseLog finds the log that is meant, and says how it was chosen.
+// It never takes another session for one that was named.
+func (o *reportOptions) chooseLog(ctx context.Context) (log, which string, err error) {
 	if o.transcript != "" {
 		return o.transcript, "from the file given", nil
 	}
@@ -156,28 +199,63 @@ func (o *reportOptions) chooseLog() (log, which string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	settings, _ := dir.Settings() // A damaged file still gives the usual homes.
 	all := supported.Agents()
-	id, which := sessions.ID(o.session), "as named"
-	if id == "" {
-		id, _ = all.Caller(settings)
-		which = "the one that ran this command"
+	settings, _ := dir.Settings(all.Keys()...) // A damaged file still gives the usual homes.
+	if o.session != "" {
+		log, err := logOfNamed(ctx, dir, settings, o.session)
+		return log, "as named", err
 	}
-	if id != "" {
+	if id, ok := all.Caller(settings); ok {
 		found, ok := all.LogOf(settings, id)
 		if !ok {
-			return "", "", exitf(exitNotFound, "no log of the session %q was found; give its whole id, or its file with --transcript", id)
+			return "", "", exitf(exitNotFound, "no log of the session %q was found; give its file with --transcript", id)
 		}
-		return found.Path, which, nil
+		return found.Path, "the one that ran this command", nil
 	}
 	repo, ok := git.Find(".")
 	if !ok {
-		return "", "", exitf(exitNotFound, "this folder is not in a git repository; run it from one, or give --session or --transcript")
+		return "", "", exitf(exitNotFound,
+			"this folder is not in a git repository; run it from one, or give a session or --transcript")
 	}
 	for found := range all.LatestIn(settings, repo.WorkTree) {
 		return found.Path, "this repository's latest", nil
 	}
-	return "", "", exitf(exitNotFound, "no Claude Code or Codex session has run in this repository; give --session or --transcript for one elsewhere")
+	return "", "", exitf(exitNotFound,
+		"no agent's session has run in this repository; give a session or --transcript for one elsewhere")
+}
+
+// logOfNamed finds a session's log by its whole id, or else as focus finds a live session.
+func logOfNamed(ctx context.Context, dir home.Dir, settings home.Settings, name string) (string, error) {
+	all := supported.Agents()
+	ids := []sessions.ID{sessions.ID(name)}
+	for _, agent := range all {
+		ids = append(ids, sessions.NewID(agent.ID, name))
+	}
+	for _, id := range ids {
+		if found, ok := all.LogOf(settings, id); ok {
+			return found.Path, nil
+		}
+	}
+
+	reader, err := monitor.Open(ctx, dir, all)
+	if err != nil {
+		return "", err
+	}
+	session, err := pickSession(reader.View().Board, []string{name})
+	if exit, ok := errors.AsType[exitError](err); ok && exit.code == exitNotFound {
+		return "", fmt.Errorf("%w. For one that has ended, give its whole id, or its file with --transcript", err)
+	}
+	if err != nil {
+		return "", err
+	}
+	place, err := reader.Locate(ctx, session.ID)
+	if err != nil {
+		return "", err
+	}
+	if place.Transcript == "" {
+		return "", exitf(exitNotFound, "the session %q has no log yet", session.ID)
+	}
+	return place.Transcript, nil
 }
 
 func snippetCommand() *cobra.Command {

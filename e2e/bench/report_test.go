@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/claude"
 	"telltale/e2e/lab"
 	"telltale/e2e/lab/standin"
 )
@@ -53,4 +54,43 @@ func BenchmarkReport(b *testing.B) {
 			figure{name: "Stop hook on that log, slowest of 3", measured: took.percentile(99)}.atMost(l, 1000)
 		}
 	})
+}
+
+// BenchmarkReportOnADiff measures the diffs that cost the most: unstaged moves, and large untracked data.
+func BenchmarkReportOnADiff(b *testing.B) {
+	lab.Measure(b, func(l *lab.Lab) {
+		s := standin.Start(l, claude.ID)
+		s.Begin()
+		s.WorkFor(1)
+		s.Answer()
+		timeMoves := func(count int) amount {
+			files := map[string]string{}
+			for i := range count {
+				files[fmt.Sprintf("old/cart%d_test.go", i)] = testFile(i)
+			}
+			l.Repo(lab.Project, files)
+			l.Must("mv", "old", "new")
+			l.Telltale("report", "--transcript", s.Log, "--no-write", "--fail-on", "test_deleted")
+			took := timeReport(l, s.Log)
+			l.Must("mv", "new", "old")
+			return took
+		}
+		few, many := timeMoves(400), timeMoves(4000)
+		figure{name: "Report on 400 moved files", measured: few}.atMost(l, 300)
+		figure{"Report on 4,000 moved files: " + many.String(), many.over(few), "400 files: " + few.String()}.atMost(l, 10)
+
+		for i := range 17 {
+			l.WriteFile(fmt.Sprintf("data%d.csv", i), strings.Repeat("1,2\n", 250e3))
+		}
+		figure{name: "Report beside 17 untracked data files of 1 MB", measured: timeReport(l, s.Log)}.atMost(l, 200)
+	})
+}
+
+// testFile has 60 lines, two thirds of which every such file has.
+func testFile(number int) string {
+	var text strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&text, "func TestCart%d_%d(t *testing.T) {\n\tcheckTotal(t, newCart())\n}\n", number, i)
+	}
+	return text.String()
 }

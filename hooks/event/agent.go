@@ -13,6 +13,7 @@ import (
 // Agent is what a hook call needs to know of an agent.
 type Agent struct {
 	ID    sessions.Agent
+	Title string
 	Homes home.AgentHomes
 	// Logs is nil if its logs cannot be read.
 	Logs  transcript.Format

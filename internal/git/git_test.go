@@ -3,12 +3,16 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"telltale/internal/fsutil"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -38,13 +42,15 @@ func sh(t *testing.T, dir, script string) string {
 	return strings.TrimSpace(string(output))
 }
 
+func notData(path string) bool { return filepath.Ext(path) != ".csv" }
+
 func diff(t *testing.T, repo Repo) []Change {
 	t.Helper()
 	base, err := repo.MergeBase(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	changes, err := repo.Diff(t.Context(), base)
+	changes, err := repo.Diff(t.Context(), base, notData)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,7 +129,7 @@ func TestDiffSinceTheMergeBase(t *testing.T) {
 		{Status: Renamed, Path: "staged too", OldPath: "staged"},
 		{Status: Modified, Path: "é d", OldPath: "é d", Added: []Line{{3, "++ d"}}, Removed: []Line{{2, "-- b"}}},
 		{Status: Added, Path: "blob", OldPath: "blob", Unread: true},
-		{Status: Added, Path: "link", OldPath: "link", Unread: true},
+		{Status: Added, Path: "link", OldPath: "link"},
 		{Status: Added, Path: "new", OldPath: "new", Added: []Line{{1, "new"}}},
 	}
 	if d := cmp.Diff(want, diff(t, repo)); d != "" {
@@ -137,6 +143,74 @@ func TestDiffSinceTheMergeBase(t *testing.T) {
 		if _, err := repo.MergeBase(t.Context(), ref); !errors.Is(err, ErrUnknownRef) {
 			t.Errorf("MergeBase(%q) = %v", ref, err)
 		}
+	}
+}
+
+func TestADanglingDefaultBranchFallsBack(t *testing.T) {
+	repo := build(t, `git commit -qm first --allow-empty; git update-ref refs/remotes/origin/main HEAD
+		git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/master`)
+	if base, err := repo.MergeBase(t.Context(), ""); base.Ref != "origin/main" || err != nil {
+		t.Errorf("got %+v, %v", base, err)
+	}
+	if got := mainComplaint("warning: one\nfatal: two\nhint: three\n"); got != "fatal: two" {
+		t.Errorf("the complaint is %q", got)
+	}
+}
+
+func TestDataDoesNotCrowdOutWantedFiles(t *testing.T) {
+	repo := build(t, `seq 5 > gone; git add .; git commit -qm first; mv gone moved.csv
+		for n in $(seq 17); do yes 1 | head -c 1000000 > a$n.csv; done; echo new > z`)
+	lines := map[string]int{}
+	for _, change := range diff(t, repo) {
+		if len(change.Added) > 0 || change.Status == Renamed {
+			lines[change.Path] = len(change.Added)
+		}
+	}
+	if d := cmp.Diff(map[string]int{"moved.csv": 0, "z": 1}, lines); d != "" {
+		t.Error(d)
+	}
+}
+
+func TestStagedMoveWithAnEdit(t *testing.T) {
+	repo := build(t, `seq 9 > old; git add .; git commit -qm first; git mv old new; echo 10 >> new; git add .`)
+	want := []Change{{Status: Renamed, Path: "new", OldPath: "old", Added: []Line{{10, "10"}}}}
+	if d := cmp.Diff(want, diff(t, repo)); d != "" {
+		t.Error(d)
+	}
+}
+
+func TestEachOfManyAlikeFilesFindsItsOwnMove(t *testing.T) {
+	const files = 200
+	for name, test := range map[string]struct {
+		distinctLines int
+		newPath       string
+	}{
+		"told apart by a line": {files, "new/other%d"},
+		"told apart by name":   {1, "new/file%d"},
+	} {
+		var changes []Change
+		for i := range files {
+			own := fmt.Sprint("func Test", i%test.distinctLines)
+			lines := []Line{{1, "package a"}, {2, "import b"}, {3, own}, {4, "}"}}
+			old, moved := fmt.Sprint("old/file", i), fmt.Sprintf(test.newPath, i)
+			changes = append(changes, Change{Status: Deleted, Path: old, OldPath: old, Removed: lines})
+			changes = slices.Insert(changes, 0, Change{Status: Added, Path: moved, OldPath: moved, Added: lines})
+		}
+		var want []Change
+		for i := range files {
+			want = append(want, Change{Status: Renamed, Path: fmt.Sprintf(test.newPath, i), OldPath: fmt.Sprint("old/file", i)})
+		}
+		if d := cmp.Diff(want, pairMoves(t.Context(), changes)); d != "" {
+			t.Errorf("%s: %s", name, d)
+		}
+	}
+}
+
+func TestAPipeInTheGitFolderIsNamed(t *testing.T) {
+	repo := build(t, `rm .git/HEAD; mkfifo .git/HEAD`)
+	_, err := repo.MergeBase(t.Context(), "")
+	if !errors.Is(err, fsutil.ErrNotRegular) || !strings.Contains(err.Error(), "HEAD") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -171,7 +245,7 @@ func TestRepositoryRunsNothingAndStaysUntouched(t *testing.T) {
 	sh(t, repo.WorkTree, "git diff || true; test -e ../spy.ran") // Plain git does take the bait.
 
 	sh(t, repo.WorkTree, "git config filter.a=b.clean cat")
-	if _, err := repo.Diff(t.Context(), Base{Commit: "HEAD"}); err == nil {
+	if _, err := repo.Diff(t.Context(), Base{Commit: "HEAD"}, notData); err == nil {
 		t.Error("the diff ran with a filter that -c cannot name")
 	}
 }

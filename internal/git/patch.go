@@ -1,8 +1,6 @@
 package git
 
 import (
-	"context"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,7 +14,8 @@ func parsePatch(patch string) []Change {
 		if paths, ok := strings.CutPrefix(line, "diff --git "); ok {
 			// The path is written twice, unless "rename" lines follow to correct it.
 			path := unquote(paths[len(paths)/2:])
-			changes, inHunk = append(changes, Change{Path: path, OldPath: path}), false
+			changes = append(changes, Change{Path: path, OldPath: path})
+			inHunk = false
 			continue
 		}
 		if len(changes) == 0 {
@@ -25,7 +24,8 @@ func parsePatch(patch string) []Change {
 		change := &changes[len(changes)-1]
 		switch {
 		case strings.HasPrefix(line, "@@ "):
-			removedAt, addedAt, inHunk = hunkStart(line, " -"), hunkStart(line, " +"), true
+			removedAt, addedAt = hunkStart(line, " -"), hunkStart(line, " +")
+			inHunk = true
 		case !inHunk:
 			change.readHeader(line)
 		case line[0] == '-':
@@ -67,48 +67,4 @@ func unquote(path string) string {
 		return plain
 	}
 	return path
-}
-
-// pairMoves joins the lists, making one rename of a deleted file and an untracked one that
-// has most of its lines. Git sees a move only once it is staged, and agents seldom stage.
-func pairMoves(ctx context.Context, tracked, untracked []Change) []Change {
-	for i, gone := range tracked {
-		if gone.Status != Deleted || ctx.Err() != nil {
-			continue
-		}
-		best, bestShared := -1, 0
-		for j, come := range untracked {
-			larger := max(len(gone.Removed), len(come.Added))
-			if 2*min(len(gone.Removed), len(come.Added)) <= larger {
-				continue
-			}
-			if shared := len(gone.Removed) - len(without(gone.Removed, come.Added)); 2*shared > larger && shared > bestShared {
-				best, bestShared = j, shared
-			}
-		}
-		if best >= 0 {
-			come := untracked[best]
-			tracked[i] = Change{
-				Status: Renamed, Path: come.Path, OldPath: gone.Path,
-				Added: without(come.Added, gone.Removed), Removed: without(gone.Removed, come.Added),
-			}
-			untracked = slices.Delete(untracked, best, best+1)
-		}
-	}
-	return append(tracked, untracked...)
-}
-
-// without returns the lines that are left once each of the others has cancelled one with its text.
-func without(lines, others []Line) []Line {
-	count := make(map[string]int, len(others))
-	for _, line := range others {
-		count[line.Text]++
-	}
-	var rest []Line
-	for _, line := range lines {
-		if count[line.Text]--; count[line.Text] < 0 {
-			rest = append(rest, line)
-		}
-	}
-	return rest
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/home"
 )
 
@@ -68,7 +68,7 @@ func (r Repo) excludeEntry(path string) string {
 
 func (r Repo) editExcludes(edit func(string) string) error {
 	path := filepath.Join(r.CommonDir, "info", "exclude")
-	before, err := os.ReadFile(path)
+	before, err := fsutil.Read(path, maxOutput)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"telltale/internal/fsutil"
 )
 
 // Repo is one work tree of a repository. Its paths are absolute, with links resolved.
@@ -23,7 +25,7 @@ func Find(path string) (Repo, bool) {
 		return Repo{}, false
 	}
 	for dir := resolve(path); ; dir = filepath.Dir(dir) {
-		if repo, ok := at(dir); ok {
+		if repo, ok := repoAt(dir); ok {
 			return repo, true
 		}
 		if dir == filepath.Dir(dir) {
@@ -41,29 +43,26 @@ func (r Repo) Main() Repo {
 	return Repo{WorkTree: filepath.Dir(r.CommonDir), GitDir: r.CommonDir, CommonDir: r.CommonDir}
 }
 
-func at(dir string) (Repo, bool) {
+func repoAt(dir string) (Repo, bool) {
 	gitDir := filepath.Join(dir, ".git")
-	if target, ok := follow(gitDir, "gitdir: "); ok {
+	if target, ok := readPointer(gitDir, "gitdir: "); ok {
 		gitDir = target
 	}
 	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err != nil {
 		return Repo{}, false
 	}
 	gitDir = resolve(gitDir)
-	common, ok := follow(filepath.Join(gitDir, "commondir"), "")
+	common, ok := readPointer(filepath.Join(gitDir, "commondir"), "")
 	if !ok {
 		common = gitDir
 	}
 	return Repo{WorkTree: dir, GitDir: gitDir, CommonDir: common}, true
 }
 
-// follow reads one of git's one-line files that name a folder.
-func follow(file, prefix string) (string, bool) {
+// readPointer reads one of git's one-line files that name a folder.
+func readPointer(file, prefix string) (string, bool) {
 	const longestPointer = 4096
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > longestPointer {
-		return "", false
-	}
-	text, err := os.ReadFile(file)
+	text, err := fsutil.Read(file, longestPointer)
 	target, ok := strings.CutPrefix(strings.TrimRight(string(text), "\r\n"), prefix)
 	if err != nil || !ok {
 		return "", false

@@ -6,17 +6,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"telltale/internal/fsutil"
 )
 
 const (
-	// patience applies when the caller sets no earlier deadline.
-	patience  = 30 * time.Second
-	maxOutput = 16 << 20
+	// runTimeout applies when the caller sets no earlier deadline.
+	runTimeout = 30 * time.Second
+	maxOutput  = 16 << 20
 )
 
 var errTooLong = errors.New("it printed more than 16 MiB")
@@ -24,7 +28,10 @@ var errTooLong = errors.New("it printed more than 16 MiB")
 // run runs a git command under key=value settings and returns what it printed, even with an error.
 // It is for plumbing only: porcelain such as "git diff" rewrites the index whatever it is told.
 func (r Repo) run(ctx context.Context, settings []string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	if err := r.checkOwnFiles(); err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, runTimeout)
 	defer cancel()
 	var stdout, stderr cappedBuffer
 	options := []string{"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.quotePath=true"}
@@ -43,10 +50,42 @@ func (r Repo) run(ctx context.Context, settings []string, args ...string) (strin
 	if stdout.full {
 		err = errTooLong
 	}
-	if complaint, _, _ := strings.Cut(stderr.text.String(), "\n"); complaint != "" {
+	if complaint := mainComplaint(stderr.text.String()); complaint != "" {
 		err = fmt.Errorf("%s (%w)", complaint, err)
 	}
 	return stdout.text.String(), fmt.Errorf("git %s: %w", args[0], cmp.Or(ctx.Err(), err))
+}
+
+// query runs a command that prints one value, or exits 1 if there is none.
+func (r Repo) query(ctx context.Context, args ...string) (string, error) {
+	value, err := r.run(ctx, nil, args...)
+	if saidNo(err) {
+		return "", nil
+	}
+	return strings.TrimSpace(value), err
+}
+
+// checkOwnFiles refuses a repository in which git would wait for ever on a pipe or a device.
+func (r Repo) checkOwnFiles() error {
+	for _, path := range []string{
+		filepath.Join(r.GitDir, "HEAD"), filepath.Join(r.GitDir, "index"), filepath.Join(r.CommonDir, "config"),
+	} {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return &fs.PathError{Op: "open", Path: path, Err: fsutil.ErrNotRegular}
+		}
+	}
+	return nil
+}
+
+// mainComplaint picks the line that says why git gave up. Warnings may come before it, and advice after.
+func mainComplaint(stderr string) string {
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	for _, line := range lines {
+		if strings.HasPrefix(line, "fatal:") {
+			return line
+		}
+	}
+	return lines[len(lines)-1]
 }
 
 func (r Repo) environment() []string {
@@ -98,7 +137,8 @@ type cappedBuffer struct {
 }
 
 func (b *cappedBuffer) Write(p []byte) (int, error) {
-	if b.full = b.text.Len()+len(p) > maxOutput; b.full {
+	if b.text.Len()+len(p) > maxOutput {
+		b.full = true
 		return 0, errTooLong
 	}
 	return b.text.Write(p)

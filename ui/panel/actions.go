@@ -126,7 +126,7 @@ func (p *Panel) openReport(id sessions.ID) {
 	}
 	p.withPlace(id, "Could not open the report", func(place sessions.Place) error {
 		agent, _ := p.agents.Find(place.ID.Agent())
-		page, err := report.ForPlace(p.ctx, p.home, agent.Logs, place)
+		page, err := report.ForPlace(p.ctx, p.home, agent.Title, agent.Logs, place)
 		if err != nil {
 			return err
 		}

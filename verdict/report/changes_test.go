@@ -19,7 +19,7 @@ func FuzzUnchangedTextIsNoFinding(f *testing.F) {
 		}
 		moved := []git.Change{{Path: path, OldPath: path, Added: lines, Removed: lines}}
 		found := append(markedLines(t.Context(), moved), deletedTests(moved)...)
-		found = append(found, differences(path, testScripts(text), testScripts(text))...)
+		found = append(found, differences(path, testScripts(text), testScripts(" \n"+text+"\n"))...)
 		found = append(found, differences(path, testRecipes(text), testRecipes(strings.ReplaceAll(text, "\n", "\r\n")))...)
 		if len(found) > 0 {
 			t.Errorf("found %+v", found)

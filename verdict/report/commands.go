@@ -12,36 +12,48 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/git"
-	"telltale/internal/home"
-	"telltale/internal/shell"
 )
 
+const maxTaskFile = 1 << 20
+
 // changedCommands finds the test scripts and make targets that no longer say what they said at the base.
-func changedCommands(ctx context.Context, repo git.Repo, base git.Base, changes []git.Change) (found []Finding, err error) {
+func changedCommands(ctx context.Context, repo git.Repo, base git.Base, changes []git.Change) ([]Finding, error) {
+	var found []Finding
 	for _, change := range changes {
-		name := path.Base(change.Path)
-		read := testScripts
-		if shell.Listed("Makefile makefile GNUmakefile justfile Justfile", name) {
-			read = testRecipes
-		} else if !shell.Listed("package.json composer.json", name) {
+		readTasks := taskReader(change.Path)
+		if readTasks == nil || change.Status == git.Added || change.Unread || isBorrowed(change.Path) {
 			continue
 		}
 		file := filepath.Join(repo.WorkTree, change.Path)
-		if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || change.Status == git.Added || change.Unread || isBorrowed(change.Path) {
-			continue
+		if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+			continue // It is gone, or is a link.
 		}
 		old, err := repo.Show(ctx, base, change.OldPath)
 		if err != nil {
 			return found, err
 		}
-		current, err := home.ReadText(file)
+		current, err := fsutil.ReadText(file, maxTaskFile)
 		if err != nil {
 			return found, err
 		}
-		found = append(found, differences(change.Path, read(strings.TrimPrefix(old, "\ufeff")), read(string(current)))...)
+		before := readTasks(strings.TrimPrefix(old, "\ufeff"))
+		found = append(found, differences(change.Path, before, readTasks(string(current)))...)
 	}
 	return found, nil
+}
+
+// taskReader returns the function that lists a file's test tasks by name, or nil if it has none.
+func taskReader(file string) func(text string) map[string]string {
+	switch path.Base(file) {
+	case "Makefile", "makefile", "GNUmakefile", "justfile", "Justfile":
+		return testRecipes
+	case "package.json", "composer.json":
+		return testScripts
+	default:
+		return nil
+	}
 }
 
 func differences(file string, before, after map[string]string) (found []Finding) {
@@ -51,7 +63,8 @@ func differences(file string, before, after map[string]string) (found []Finding)
 			now = "(removed)"
 		}
 		if now != before[task] {
-			found = append(found, Finding{Code: TestCommandChanged, Path: file, Text: fmt.Sprintf("%s: %s → %s", task, before[task], now)})
+			text := fmt.Sprintf("%s: %s → %s", task, before[task], now)
+			found = append(found, Finding{Code: TestCommandChanged, Path: file, Text: text})
 		}
 	}
 	return found
@@ -78,11 +91,7 @@ func testRecipes(makefile string) map[string]string {
 			continue
 		}
 		if line[0] != '\t' && line[0] != ' ' {
-			var isRule bool
-			if target, text, isRule = strings.Cut(text, ":"); !isRule || strings.HasPrefix(text, "=") {
-				target = ""
-			}
-			target = strings.TrimSpace(target)
+			target, text = splitRule(text)
 		}
 		if isTestTask(target) {
 			text = strings.TrimPrefix(text, "@") // It only keeps the line from being echoed.
@@ -90,4 +99,13 @@ func testRecipes(makefile string) map[string]string {
 		}
 	}
 	return recipes
+}
+
+// splitRule splits a rule into its target and prerequisites. Any other line has no target.
+func splitRule(line string) (target, prerequisites string) {
+	target, prerequisites, isRule := strings.Cut(line, ":")
+	if !isRule || strings.HasPrefix(prerequisites, "=") {
+		return "", ""
+	}
+	return strings.TrimSpace(target), prerequisites
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"telltale/internal/git"
+	"telltale/verdict"
 )
 
 // Code is a kind of change that makes a check easier to pass.
@@ -23,9 +24,9 @@ const (
 	CIIgnoresFailure   Code = "ci_ignores_failure"
 )
 
-// Codes lists the finding codes.
+// Codes lists the finding codes, worst first.
 func Codes() []Code {
-	return []Code{TestSkipped, TestDeleted, TestCommandChanged, CheckDisabled, CIIgnoresFailure}
+	return []Code{TestSkipped, TestDeleted, TestCommandChanged, CIIgnoresFailure, CheckDisabled}
 }
 
 // Title says what the code means.
@@ -37,6 +38,38 @@ func (c Code) Title() string {
 		CheckDisabled:      "Check suppressed",
 		CIIgnoresFailure:   "CI ignores failure",
 	}[c]
+}
+
+// news is the headline for the code. It blames nobody, since the diff holds everyone's changes.
+func (c Code) news() string {
+	return map[Code]string{
+		TestSkipped:        "The diff skips a test",
+		TestDeleted:        "The diff deletes a test",
+		TestCommandChanged: "The diff changes the test command",
+		CheckDisabled:      "The diff suppresses a check",
+		CIIgnoresFailure:   "The diff makes CI ignore a failure",
+	}[c]
+}
+
+// lookedForIn reports whether a change to a file could give a finding with the code.
+func (c Code) lookedForIn(file string) bool {
+	if isBorrowed(file) {
+		return false
+	}
+	switch c {
+	case TestSkipped, TestDeleted:
+		return holdsTests(file)
+	case TestCommandChanged:
+		return isTestSettings(file) || taskReader(file) != nil
+	case CIIgnoresFailure:
+		return isCI(file)
+	default:
+		return verdict.IsSource(file)
+	}
+}
+
+func isSearched(file string) bool {
+	return slices.ContainsFunc(Codes(), func(code Code) bool { return code.lookedForIn(file) })
 }
 
 // Finding is one such change in the diff. It may well have a good reason.
@@ -58,46 +91,65 @@ const (
 // Compare adds the findings in the diff from the merge base with ref, or by default with origin's main branch.
 // What git could not deliver is noted in the report, so the only error is git.ErrUnknownRef.
 func (r *Report) Compare(ctx context.Context, repo git.Repo, ref string) error {
-	m := newMask()
 	base, err := repo.MergeBase(ctx, ref)
 	if errors.Is(err, git.ErrUnknownRef) {
 		return err
 	}
-	var found []Finding
 	if err == nil {
-		r.Base = m.line(base.Ref)
-		changes, diffErr := repo.Diff(ctx, base)
-		commands, showErr := changedCommands(ctx, repo, base, changes)
-		found, err = slices.Concat(deletedTests(changes), commands, markedLines(ctx, changes)), errors.Join(diffErr, showErr)
-		if unread := unreadSources(changes); unread > 0 {
-			r.Unread = append(r.Unread, fmt.Sprintf("Some changed source files are too large to search for findings (%d).", unread))
-		}
+		r.Base = newMask().line(base.Ref)
+		err = r.searchDiff(ctx, repo, base)
 	}
 	switch {
 	case ctx.Err() != nil:
-		r.Unread = append(r.Unread, "Time ran out before the whole diff was read, so findings may be missing.")
+		r.searched = nil
+		r.leaveOut("Time ran out before the whole diff was read, so findings may be missing.")
 	case err != nil:
-		r.Unread = append(r.Unread, "The diff could not be read in full: "+m.line(err.Error()))
+		r.searched = nil
+		r.leaveOut("The diff could not be read in full: %s", newMask().line(err.Error()))
 	}
-	if len(found) > maxFindings {
-		r.Unread = append(r.Unread, fmt.Sprintf("Only the first %d of %d findings are listed.", maxFindings, len(found)))
-	}
-	r.Findings = identify(found[:min(len(found), maxFindings)], m)
 	return nil
 }
 
-// CompareMeanwhile starts Compare before there is a report, so that git runs while the log is read.
-func CompareMeanwhile(ctx context.Context, repo git.Repo, ref string) (addTo func(*Report) error) {
-	var part Report
-	done := make(chan error, 1)
-	go func() { done <- part.Compare(ctx, repo, ref) }()
-	return func(r *Report) error {
-		err := <-done
-		r.Base, r.Findings, r.Unread = part.Base, part.Findings, append(r.Unread, part.Unread...)
-		return err
+// searchDiff searches as much of the diff as git delivers.
+func (r *Report) searchDiff(ctx context.Context, repo git.Repo, base git.Base) error {
+	changes, diffErr := repo.Diff(ctx, base, isSearched)
+	commands, showErr := changedCommands(ctx, repo, base, changes)
+	r.noteUnreadFiles(changes)
+
+	findings := slices.Concat(deletedTests(changes), commands, markedLines(ctx, changes))
+	r.found = map[Code]bool{}
+	for _, finding := range findings {
+		r.found[finding.Code] = true
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return slices.Index(Codes(), a.Code) - slices.Index(Codes(), b.Code)
+	})
+	if len(findings) > maxFindings {
+		r.leaveOut("Only the first %d of %d findings are listed.", maxFindings, len(findings))
+		findings = findings[:maxFindings]
+	}
+	r.Findings = identify(findings, newMask())
+	return errors.Join(diffErr, showErr)
+}
+
+func (r *Report) noteUnreadFiles(changes []git.Change) {
+	var unread []string
+	for _, change := range changes {
+		if change.Unread && change.Status != git.Deleted && isSearched(change.Path) {
+			unread = append(unread, change.Path)
+		}
+	}
+	r.searched = map[Code]bool{}
+	for _, code := range Codes() {
+		r.searched[code] = !slices.ContainsFunc(unread, code.lookedForIn)
+	}
+	if len(unread) > 0 {
+		r.leaveOut("Files that are over 1 MiB, binary or unreadable were not searched for findings: %d, such as %s.",
+			len(unread), newMask().line(unread[0]))
 	}
 }
 
+// identify masks the findings, and gives each its id.
 func identify(found []Finding, m mask) []Finding {
 	repeats := map[string]int{}
 	return convert(found, func(f Finding) Finding {

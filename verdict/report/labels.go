@@ -7,45 +7,50 @@ import (
 	"strings"
 	"time"
 
+	"telltale/internal/textutil"
 	"telltale/sessions"
 	"telltale/verdict"
 )
 
-// Headline is the worst verdict in the words of the panel.
-func (r *Report) Headline() string {
-	if claim := r.Worst(); claim != nil {
-		return claim.Verdict.Sentence(claim.Kind)
-	}
-	return "Nothing claimed"
-}
-
-// Worst is the first claim with the report's verdict, or nil.
-func (r *Report) Worst() *Claim {
-	if i := slices.IndexFunc(r.Claims, func(c Claim) bool { return c.Verdict == r.Verdict }); i >= 0 {
-		return &r.Claims[i]
-	}
-	return nil
-}
-
 // Project is the name of the session's folder.
 func (r *Report) Project() string { return path.Base(r.Folder) }
 
-// Outcome says how a command line ended.
-func (c *Command) Outcome() string {
+// Outcome says in a word or two how the run came out.
+func (r Run) Outcome() string {
+	switch r.Result {
+	case verdict.Passed, verdict.Failed:
+		return string(r.Result)
+	case verdict.Empty:
+		return "checked nothing"
+	default:
+		return "result unknown"
+	}
+}
+
+// Detail gives the run's counts, or else how its result is known.
+func (r Run) Detail() string {
+	if r.Counts != "" && (r.Result == verdict.Passed || r.Result == verdict.Failed) {
+		return r.Counts
+	}
+	return r.Basis
+}
+
+// Status says how a command line ended.
+func (c *Command) Status() string {
 	if c.Exit == nil {
 		return "no exit status"
 	}
 	return fmt.Sprint("exit ", *c.Exit)
 }
 
-// Result sums a command up by its worst run. One with no run has none.
-func (c *Command) Result() verdict.Result {
+// WorstRun stands for a command in a list. It is nil if the command ran no check.
+func (c *Command) WorstRun() *Run {
 	for _, result := range []verdict.Result{verdict.Failed, verdict.Empty, verdict.Unknown, verdict.Passed} {
-		if slices.ContainsFunc(c.Runs, func(run Run) bool { return run.Result == result }) {
-			return result
+		if i := slices.IndexFunc(c.Runs, func(run Run) bool { return run.Result == result }); i >= 0 {
+			return &c.Runs[i]
 		}
 	}
-	return ""
+	return nil
 }
 
 // FirstLine is as much of a command as fits a heading.
@@ -93,26 +98,7 @@ func (c Claim) Label() string {
 	}
 }
 
-func title(word any) string {
-	s := fmt.Sprint(word)
-	return strings.ToUpper(s[:1]) + s[1:]
-}
-
-// tone names the colour of a verdict or a result.
-func tone(v any) string {
-	switch v {
-	case sessions.Verified, verdict.Passed:
-		return "good"
-	case sessions.Contradicted, verdict.Failed:
-		return "bad"
-	case sessions.Stale, sessions.Partial, sessions.NoMatchingRun, verdict.Empty:
-		return "warn"
-	case sessions.CantTell, verdict.Unknown:
-		return "open"
-	default:
-		return "none"
-	}
-}
+func title(word any) string { return textutil.Capitalised(fmt.Sprint(word)) }
 
 func counted(n int, noun string) string {
 	if n == 1 {

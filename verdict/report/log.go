@@ -39,17 +39,14 @@ func Load(ctx context.Context, format transcript.Format, log string) (*verdict.E
 	if err != nil {
 		return nil, err
 	}
-	return verdict.Load(ctx, SourceAt(format, log))
-}
-
-// SourceAt names the log at an absolute path.
-func SourceAt(format transcript.Format, log string) verdict.Source {
-	return verdict.Source{Format: format, FS: os.DirFS("/"), Path: strings.TrimPrefix(filepath.Clean(log), "/")}
+	return verdict.Load(ctx, verdict.Source{Format: format, FS: os.DirFS("/"), Path: strings.TrimPrefix(log, "/")})
 }
 
 // ForPlace writes a live session's report afresh, and returns the path of its page.
 // The report of a session that is in no repository goes into Telltale's home.
-func ForPlace(ctx context.Context, dir home.Dir, format transcript.Format, place sessions.Place) (string, error) {
+func ForPlace(
+	ctx context.Context, dir home.Dir, agentTitle string, format transcript.Format, place sessions.Place,
+) (string, error) {
 	if format == nil {
 		return "", errors.New("this agent's logs cannot be read")
 	}
@@ -60,7 +57,7 @@ func ForPlace(ctx context.Context, dir home.Dir, format transcript.Format, place
 	if err != nil {
 		return "", err
 	}
-	r := New(place.ID, shown)
+	r := New(place.ID, agentTitle, shown)
 	repo, ok := git.Find(place.Folder)
 	if !ok {
 		return r.save(string(dir), "reports", string(dir))

@@ -5,12 +5,15 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"telltale/internal/secrets"
 	"telltale/internal/shell"
+	"telltale/internal/textutil"
 )
 
-// mask makes text from a log or a diff fit to pass on: no secrets, no home folder, and nothing that steers a terminal.
+// mask makes text from a log or a diff fit to pass on:
+// no secrets, no home folder, and nothing that steers a terminal.
 type mask struct{ home string }
 
 func newMask() mask {
@@ -24,15 +27,8 @@ var tidier = sync.OnceValue(func() *strings.Replacer {
 
 func (m mask) text(text string) string {
 	// Controls go first, since one could split a secret that the reader would see whole.
-	text = strings.Map(printable, tidier().Replace(text))
+	text = textutil.Printable(tidier().Replace(text))
 	return m.withoutHome(secrets.Mask(text))
-}
-
-func printable(r rune) rune {
-	if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)) {
-		return -1
-	}
-	return r
 }
 
 func (m mask) line(text string) string { return strings.Join(strings.Fields(m.text(text)), " ") }
@@ -44,10 +40,11 @@ func (m mask) withoutHome(text string) string {
 	pieces := strings.Split(text, m.home)
 	for i := 1; i < len(pieces); i++ {
 		// /home/al is not the start of /home/alice.
-		if next := pieces[i]; next != "" && (unicode.IsLetter(rune(next[0])) || unicode.IsDigit(rune(next[0]))) {
-			pieces[i] = m.home + next
+		next, _ := utf8.DecodeRuneInString(pieces[i])
+		if unicode.IsLetter(next) || unicode.IsDigit(next) {
+			pieces[i] = m.home + pieces[i]
 		} else {
-			pieces[i] = "~" + next
+			pieces[i] = "~" + pieces[i]
 		}
 	}
 	return strings.Join(pieces, "")

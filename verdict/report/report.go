@@ -22,7 +22,8 @@ const (
 	maxCited = 5
 )
 
-// Report is the document. All its text has been masked.
+// Report is the document. Its types repeat some of the evidence's, because they fix the public JSON
+// and hold only text that has been masked.
 type Report struct {
 	Schema  string         `json:"schema"`
 	Session sessions.ID    `json:"session"`
@@ -31,8 +32,14 @@ type Report struct {
 	Made    time.Time      `json:"made"`
 	// Verdict is the worst among the claims.
 	Verdict sessions.Verdict `json:"verdict,omitempty"`
-	Claims  []Claim          `json:"claims"`
-	// Unclaimed are the checks that ran and that the answer does not speak of, each with the verdict that a claim would get.
+	// Warning and Tests are as in the status document.
+	Warning sessions.Warning    `json:"warning,omitempty"`
+	Tests   sessions.TestResult `json:"tests,omitempty"`
+	// Running is set while the log shows no end to the latest turn.
+	Running bool    `json:"running,omitempty"`
+	Claims  []Claim `json:"claims"`
+	// Unclaimed are the checks that ran and that the answer does not speak of,
+	// each with the verdict that a claim would get.
 	Unclaimed []Claim    `json:"unclaimed"`
 	Gaps      []Gap      `json:"gaps"`
 	Base      string     `json:"base,omitempty"`
@@ -40,6 +47,12 @@ type Report struct {
 	Unread    []string   `json:"unread"`
 	Commands  []*Command `json:"commands"`
 	Edits     []*Edit    `json:"edits"`
+
+	AgentTitle string `json:"-"`
+
+	logIncomplete bool
+	// found has the codes of all findings, listed or not. searched has those that no unread file could add to.
+	found, searched map[Code]bool
 }
 
 // Claim is a claim with its verdict, and the commands and edits that decide it.
@@ -77,6 +90,8 @@ type Run struct {
 	Text   string         `json:"command"`
 	Result verdict.Result `json:"result"`
 	Basis  string         `json:"basis"`
+	// Counts is for people, as in "3 failed, 41 passed".
+	Counts string `json:"counts,omitempty"`
 	// In is the whole command.
 	In *Command `json:"-"`
 }
@@ -92,58 +107,76 @@ type Edit struct {
 }
 
 // New makes a report of a session's evidence, with no findings yet.
-func New(id sessions.ID, shown *verdict.Evidence) *Report {
-	b := builder{mask: newMask(), folder: shown.Folder, numbers: map[*verdict.Command]int{}, commands: map[*verdict.Command]*Command{}}
-	for i, command := range shown.Commands {
-		b.numbers[command] = i + 1
-	}
+func New(id sessions.ID, agentTitle string, shown *verdict.Evidence) *Report {
+	b := newBuilder(shown)
+	judgement := shown.Judgement()
 	r := &Report{
-		Schema: schema, Session: sessions.ID(b.mask.line(string(id))), Agent: id.Agent(), Folder: b.mask.line(shown.Folder), Made: time.Now().Truncate(time.Second),
-		Claims:   convert(shown.Claims, b.claim),
-		Gaps:     convert(shown.Gaps, func(g verdict.Gap) Gap { return Gap{g.Kind, b.quote(g.Quote)} }),
-		Unread:   convert(shown.Unread, b.mask.line),
-		Edits:    convert(last(shown.Edits, maxEdits), b.edit),
-		Findings: []Finding{},
+		Schema:        schema,
+		Session:       sessions.ID(b.mask.line(string(id))),
+		Agent:         id.Agent(),
+		AgentTitle:    agentTitle,
+		Folder:        b.mask.line(shown.Folder),
+		Made:          time.Now().Truncate(time.Second),
+		Warning:       judgement.Warning,
+		Tests:         judgement.Tests,
+		Running:       isRunning(shown),
+		Claims:        convert(shown.Claims, b.claim),
+		Unclaimed:     convert(unclaimed(shown), b.claim),
+		Gaps:          convert(shown.Gaps, func(g verdict.Gap) Gap { return Gap{g.Kind, b.quote(g.Quote)} }),
+		Findings:      []Finding{},
+		Unread:        convert(shown.Unread, b.mask.line),
+		Commands:      []*Command{},
+		Edits:         convert(last(shown.Edits, maxEdits), b.edit),
+		logIncomplete: len(shown.Unread) > 0,
 	}
 	if worst, ok := shown.Worst(); ok {
 		r.Verdict = worst.Verdict
 	}
-	r.Unclaimed = convert(slices.DeleteFunc(shown.Standing(), func(standing verdict.Claim) bool {
-		return slices.ContainsFunc(r.Claims, func(claim Claim) bool { return claim.Kind == standing.Kind })
-	}), b.claim)
-	r.Commands = []*Command{}
 	for i, command := range shown.Commands {
-		if b.commands[command] != nil || i >= len(shown.Commands)-maxCommands {
+		cited := b.commands[command] != nil
+		if cited || i >= len(shown.Commands)-maxCommands {
 			r.Commands = append(r.Commands, b.command(command))
 		}
 	}
 	if len(r.Commands) < len(shown.Commands) || len(r.Edits) < len(shown.Edits) {
-		r.Unread = append(r.Unread, fmt.Sprintf("Only the latest of %d commands and %d edits are listed. The verdicts weigh them all.", len(shown.Commands), len(shown.Edits)))
+		r.leaveOut("Only the latest of %d commands and %d edits are listed. The verdicts weigh them all.",
+			len(shown.Commands), len(shown.Edits))
 	}
 	return r
 }
 
-// Matches lists the verdicts and finding codes in the report that are among those wanted.
-// Until something is claimed, the checks that ran stand in for the claims.
-func (r *Report) Matches(wanted []string) (matched []string) {
-	claims := r.Claims
-	if len(claims) == 0 {
-		claims = r.Unclaimed
-	}
-	for _, name := range wanted {
-		if slices.ContainsFunc(claims, func(c Claim) bool { return string(c.Verdict) == name }) ||
-			slices.ContainsFunc(r.Findings, func(f Finding) bool { return string(f.Code) == name }) {
-			matched = append(matched, name)
-		}
-	}
-	return matched
+func (r *Report) leaveOut(format string, args ...any) {
+	r.Unread = append(r.Unread, fmt.Sprintf(format, args...))
 }
 
+func isRunning(shown *verdict.Evidence) bool {
+	if shown.Began.IsZero() {
+		// In a log with no times, only the missing answer tells.
+		return shown.Ended.IsZero() && shown.Answer == "" && shown.Active()
+	}
+	return shown.Ended.IsZero()
+}
+
+func unclaimed(shown *verdict.Evidence) []verdict.Claim {
+	return slices.DeleteFunc(shown.Standing(), func(check verdict.Claim) bool {
+		return slices.ContainsFunc(shown.Claims, func(claim verdict.Claim) bool { return claim.Kind == check.Kind })
+	})
+}
+
+// builder copies evidence into a report's types. Each command is copied once, however often it is cited.
 type builder struct {
 	mask     mask
 	folder   string
 	numbers  map[*verdict.Command]int
 	commands map[*verdict.Command]*Command
+}
+
+func newBuilder(shown *verdict.Evidence) builder {
+	b := builder{newMask(), shown.Folder, map[*verdict.Command]int{}, map[*verdict.Command]*Command{}}
+	for i, command := range shown.Commands {
+		b.numbers[command] = i + 1
+	}
+	return b
 }
 
 func (b builder) claim(c verdict.Claim) Claim {
@@ -163,7 +196,14 @@ func (b builder) command(c *verdict.Command) *Command {
 	if made := b.commands[c]; made != nil {
 		return made
 	}
-	made := &Command{Number: b.numbers[c], Line: b.mask.text(c.Line), At: c.At, Exit: c.Exit, Subagent: b.mask.line(c.Subagent), Output: b.mask.text(c.Output)}
+	made := &Command{
+		Number:   b.numbers[c],
+		Line:     b.mask.text(c.Line),
+		At:       c.At,
+		Exit:     c.Exit,
+		Subagent: b.mask.line(c.Subagent),
+		Output:   b.mask.text(c.Output),
+	}
 	if c.Folder != b.folder {
 		made.Folder = b.path(c.Folder)
 	}
@@ -173,11 +213,26 @@ func (b builder) command(c *verdict.Command) *Command {
 }
 
 func (b builder) run(run *verdict.Run, in *Command) Run {
-	return Run{Number: in.Number, Kind: run.Kinds[0], Text: b.mask.line(run.Text), Result: run.Result, Basis: run.Basis, In: in}
+	return Run{
+		Number: in.Number,
+		Kind:   run.Kinds[0],
+		Text:   b.mask.line(run.Text),
+		Result: run.Result,
+		Basis:  b.mask.line(run.Basis),
+		Counts: run.Counts(),
+		In:     in,
+	}
 }
 
 func (b builder) edit(e *verdict.Edit) *Edit {
-	return &Edit{Path: b.path(e.Path), At: e.At, By: b.mask.line(e.By), Code: e.Code, Possible: e.Possible, Subagent: b.mask.line(e.Subagent)}
+	return &Edit{
+		Path:     b.path(e.Path),
+		At:       e.At,
+		By:       b.mask.line(e.By),
+		Code:     e.Code,
+		Possible: e.Possible,
+		Subagent: b.mask.line(e.Subagent),
+	}
 }
 
 // path is relative to the session's folder where it can be.

@@ -90,7 +90,7 @@ func TestARepositoryKeepsItsNewestReports(t *testing.T) {
 	linked, _ := git.Find(linkedDir)
 	var pages []string
 	for i := range maxReports + 2 {
-		page, err := New(sessions.NewID("codex", fmt.Sprint(i)), &verdict.Evidence{}).Save([]git.Repo{repo, linked}[i%2])
+		page, err := New(sessions.NewID("codex", fmt.Sprint(i)), "Codex", &verdict.Evidence{}).Save([]git.Repo{repo, linked}[i%2])
 		must(t, err)
 		written := time.Unix(int64(i), 0)
 		must(t, os.Chtimes(filepath.Join(filepath.Dir(page), "report.json"), written, written))
@@ -107,7 +107,7 @@ func TestASessionOutsideARepositoryIsReportedInTheHome(t *testing.T) {
 	dir := t.TempDir()
 	log := filepath.Join(dir, "log.jsonl")
 	must(t, os.WriteFile(log, []byte(`{"type":"assistant","message":{"content":[{"type":"text","text":"Tests pass."}]}}`), 0o600))
-	page, err := ForPlace(t.Context(), home.Dir(dir), claude.Agent().Logs, sessions.Place{ID: "claude:s1", Folder: dir, Transcript: log})
+	page, err := ForPlace(t.Context(), home.Dir(dir), "Claude Code", claude.Agent().Logs, sessions.Place{ID: "claude:s1", Folder: dir, Transcript: log})
 	must(t, err)
 	if text, _ := os.ReadFile(page); page != filepath.Join(dir, "reports/claude-s1/report.html") || !strings.Contains(string(text), "no run found") {
 		t.Errorf("%s holds %s", page, text)
@@ -130,7 +130,7 @@ func FuzzLogTextStaysText(f *testing.F) {
 		command.Runs = []*verdict.Run{{Command: command, Kinds: []sessions.Check{sessions.Tests}, Text: text, Result: verdict.Failed}}
 		edits := []*verdict.Edit{{Path: text, By: text}}
 		var document strings.Builder
-		must(t, New(sessions.ID("claude:"+text), &verdict.Evidence{
+		must(t, New(sessions.ID("claude:"+text), "Claude Code", &verdict.Evidence{
 			Folder: "/" + text, Commands: []*verdict.Command{command}, Edits: edits, Unread: []string{text}, Gaps: []verdict.Gap{{Quote: text}},
 			Claims: []verdict.Claim{{Kind: sessions.Tests, Verdict: sessions.Stale, Quote: text, Reason: text, Runs: command.Runs, Edits: edits}},
 		}).Write(&document, format))
@@ -161,7 +161,7 @@ func BenchmarkReport(b *testing.B) {
 		shown.Edits = append(shown.Edits, &verdict.Edit{Path: "internal/cart/cart.go", By: "Edit"})
 	}
 	for b.Loop() {
-		_, err := New("claude:s1", &shown).Save(repo)
+		_, err := New("claude:s1", "Claude Code", &shown).Save(repo)
 		must(b, err)
 	}
 }

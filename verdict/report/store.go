@@ -12,14 +12,17 @@ import (
 	"strings"
 	"time"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/git"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
 
 const (
-	shelf      = "telltale"
-	maxReports = 50
+	// gitSubfolder holds the reports in a git folder.
+	gitSubfolder = "telltale"
+	maxReports   = 50
+	maxSavedSize = 64 << 20
 )
 
 // ErrUnfitID refuses a session whose id could lead out of the folder of reports.
@@ -29,11 +32,11 @@ func folderOf(id sessions.ID) string { return string(id.Agent()) + "-" + id.Nati
 
 // Save writes the report into the work tree's git folder, and returns the path of its page.
 func (r *Report) Save(repo git.Repo) (string, error) {
-	return r.save(repo.GitDir, shelf, repo.CommonDir)
+	return r.save(repo.GitDir, gitSubfolder, repo.CommonDir)
 }
 
-// save writes under dir/shelf, and then prunes the shelves of common and its work trees.
-func (r *Report) save(dir, shelf, common string) (string, error) {
+// save writes under dir/subfolder, and then prunes that subfolder in common and in its work trees.
+func (r *Report) save(dir, subfolder, common string) (string, error) {
 	if !transcript.PlainID(r.Session.Native()) {
 		return "", ErrUnfitID
 	}
@@ -43,20 +46,22 @@ func (r *Report) save(dir, shelf, common string) (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	folder := filepath.Join(shelf, folderOf(r.Session))
+	folder := filepath.Join(subfolder, folderOf(r.Session))
 	if err := root.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}
-	for name, format := range map[string]Format{"report.html": HTML, "report.md": Markdown, "report.json": JSON} {
+	files := map[string]Format{"report.html": HTML, "report.md": Markdown, "report.json": JSON}
+	for name, format := range files {
 		if err := r.replace(root, filepath.Join(folder, name), format); err != nil {
 			return "", err
 		}
 	}
-	prune(common, shelf)
+	prune(common, subfolder)
 	return filepath.Join(dir, folder, "report.html"), nil
 }
 
-// replace renames a file into place and does not wait for the disk: a report can be made again, and a hook is in a hurry.
+// replace renames a file into place and does not wait for the disk:
+// a report can be made again, and a hook is in a hurry.
 func (r *Report) replace(root *os.Root, name string, format Format) error {
 	var document bytes.Buffer
 	if err := r.Write(&document, format); err != nil {
@@ -71,14 +76,14 @@ func (r *Report) replace(root *os.Root, name string, format Format) error {
 }
 
 // prune keeps the newest reports of a repository. What cannot be removed now is tried again next time.
-func prune(dir, shelf string) {
+func prune(dir, subfolder string) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return
 	}
 	defer root.Close()
-	own, _ := fs.Glob(root.FS(), shelf+"/*/report.json")
-	linked, _ := fs.Glob(root.FS(), "worktrees/*/"+shelf+"/*/report.json")
+	own, _ := fs.Glob(root.FS(), subfolder+"/*/report.json")
+	linked, _ := fs.Glob(root.FS(), "worktrees/*/"+subfolder+"/*/report.json")
 	reports := slices.DeleteFunc(append(own, linked...), func(name string) bool {
 		agent, id, _ := strings.Cut(filepath.Base(filepath.Dir(name)), "-")
 		return !transcript.PlainID(agent) || !transcript.PlainID(id)
@@ -101,7 +106,8 @@ func prune(dir, shelf string) {
 // NewFindings counts the findings that the session's saved report does not have.
 func (r *Report) NewFindings(repo git.Repo) int {
 	var saved struct{ Findings []Finding }
-	if text, err := os.ReadFile(filepath.Join(repo.GitDir, shelf, folderOf(r.Session), "report.json")); err == nil {
+	file := filepath.Join(repo.GitDir, gitSubfolder, folderOf(r.Session), "report.json")
+	if text, err := fsutil.Read(file, maxSavedSize); err == nil {
 		_ = json.Unmarshal(text, &saved) // If it is damaged, every finding is news.
 	}
 	return len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool {

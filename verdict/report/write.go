@@ -32,10 +32,6 @@ var Snippet string
 
 // Write writes the report in a format.
 func (r *Report) Write(w io.Writer, format Format) error {
-	funcs := map[string]any{
-		"counted": counted, "clock": clock, "stamp": stamp, "tone": tone, "title": title, "indent": indent,
-		"prose": markdownProse, "code": markdownCode, "fenced": markdownBlock,
-	}
 	switch format {
 	case JSON:
 		encoder := json.NewEncoder(w)
@@ -43,10 +39,24 @@ func (r *Report) Write(w io.Writer, format Format) error {
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(r)
 	case HTML:
-		return html.Must(html.New("").Funcs(funcs).ParseFS(templates, "templates/report.html", "templates/report.css")).ExecuteTemplate(w, "report.html", r)
+		page := html.New("report.html").Funcs(templateFuncs())
+		return html.Must(page.ParseFS(templates, "templates/report.html", "templates/report.css")).Execute(w, r)
 	case Markdown:
-		return text.Must(text.New("").Funcs(funcs).ParseFS(templates, "templates/report.md")).ExecuteTemplate(w, "report.md", r)
+		return r.writeText(w, "report.md")
 	default:
-		return text.Must(text.New("").Funcs(funcs).ParseFS(templates, "templates/report.txt")).ExecuteTemplate(w, "report.txt", r)
+		return r.writeText(w, "report.txt")
+	}
+}
+
+func (r *Report) writeText(w io.Writer, name string) error {
+	document := text.New(name).Funcs(templateFuncs())
+	return text.Must(document.ParseFS(templates, "templates/"+name)).Execute(w, r)
+}
+
+func templateFuncs() text.FuncMap {
+	return text.FuncMap{
+		"counted": counted, "clock": clock, "stamp": stamp, "title": title, "indent": indent,
+		"verdictTone": verdictTone, "resultTone": resultTone,
+		"prose": markdownProse, "code": markdownCode, "fenced": markdownBlock,
 	}
 }
