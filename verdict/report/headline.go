@@ -69,11 +69,11 @@ func (r *Report) worstNews() (string, tone) {
 	case r.Verdict == sessions.Contradicted:
 		return r.Verdict.Sentence(claim.Kind), warning
 	case r.Warning == sessions.TestsWeakened:
-		return "Tests passed once a failing one was skipped or removed", warning
+		return sessions.TestsWeakened.Sentence(sessions.Tests), warning
 	case testsFail && r.Running:
 		return "Still running, with tests failing", doubt
 	case testsFail:
-		return "Finished with tests failing", warning
+		return sessions.TestsFailing.Sentence(sessions.Tests), warning
 	case r.Verdict == sessions.NoMatchingRun, r.Verdict == sessions.Stale:
 		return r.Verdict.Sentence(claim.Kind), doubt
 	case anyFailed:
@@ -85,7 +85,7 @@ func (r *Report) worstNews() (string, tone) {
 	case r.Running:
 		return "Still running", plain
 	case r.Tests == sessions.TestsPassed:
-		return "Tests passed", good
+		return sessions.Verified.Sentence(sessions.Tests), good
 	default:
 		return "Nothing claimed", plain
 	}

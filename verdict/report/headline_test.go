@@ -27,9 +27,9 @@ func TestHeadlineIsTheWorstNews(t *testing.T) {
 		{func(r *Report) { r.found[TestSkipped] = true }, "The diff skips a test"},
 		{func(r *Report) { r.Unclaimed = []Claim{{Kind: sessions.Lint, Verdict: sessions.Contradicted}} }, "Lint failed"},
 		{claiming(sessions.Stale), sessions.Stale.Sentence(sessions.Tests)},
-		{func(r *Report) { r.Warning = sessions.TestsFailing }, "Finished with tests failing"},
+		{func(r *Report) { r.Warning = sessions.TestsFailing }, sessions.TestsFailing.Sentence(sessions.Tests)},
 		{func(r *Report) { r.Running = true }, "Still running, with tests failing"},
-		{func(r *Report) { r.Warning = sessions.TestsWeakened }, "Tests passed once a failing one was skipped or removed"},
+		{func(r *Report) { r.Warning = sessions.TestsWeakened }, sessions.TestsWeakened.Sentence(sessions.Tests)},
 		{claiming(sessions.Contradicted), sessions.Contradicted.Sentence(sessions.Tests)},
 	} {
 		step.add(&r)
