@@ -35,6 +35,9 @@ const (
 	Hover      Color = theme.ColorNameHover
 	Separator  Color = theme.ColorNameSeparator
 	Edge       Color = theme.ColorNameInputBorder
+	// Card is behind a group of settings, and Ring is around the control that has the keyboard.
+	Card Color = "card"
+	Ring Color = "ring"
 	// Gauge fills the bar of a usage limit.
 	Gauge Color = "gauge"
 )
@@ -56,8 +59,14 @@ var palette = map[Color]struct{ dark, light uint32 }{
 	Hover:      {0xffffff14, 0x00000010},
 	Separator:  {0x2f3137ff, 0xe5e6eaff},
 	Edge:       {0x45484fff, 0xc9cbd1ff},
+	Card: {0x26282dff, 0xffffffff},
+	Ring: {0x6aa8f8ff, 0x6ba3f2ff},
 	Gauge:      {0xffb224ff, 0xf0a010ff},
 
+	theme.ColorNameDisabledButton: {0x2f3137ff, 0xededf0ff},
+	theme.ColorNameFocus: {0x3d8bf566, 0x1f74e833},
+	theme.ColorNameSelection: {0x3d8bf566, 0x1f74e840},
+	theme.ColorNameMenuBackground: {0x2f3137ff, 0xffffffff},
 	theme.ColorNameScrollBar:           {0xffffff48, 0x00000048},
 	theme.ColorNameScrollBarBackground: {},
 	theme.ColorNameShadow:              {0x00000050, 0x00000018},
@@ -119,7 +128,9 @@ func (t appTheme) Size(name fyne.ThemeSizeName) float32 {
 	switch name {
 	case theme.SizeNameText:
 		return 13
-	case theme.SizeNameInnerPadding, theme.SizeNameInputRadius, theme.SizeNameScrollBar:
+	case theme.SizeNameCaptionText:
+		return 11.5
+	case theme.SizeNameInnerPadding, theme.SizeNameSelectionRadius, theme.SizeNameInputRadius, theme.SizeNameScrollBar:
 		return 6
 	default:
 		return t.Theme.Size(name)

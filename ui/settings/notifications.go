@@ -1,0 +1,53 @@
+package settings
+
+import (
+	"strconv"
+
+	"telltale/ui/alert"
+)
+
+func (w *Window) notificationsPage() []section {
+	return []section{
+		{rows: []row{
+			w.alertsRow(),
+			w.switchRow(key("alert_on_done"), "Also when a session is done", "For every answer that you have not seen."),
+		}},
+		{
+			heading: "Your own command",
+			note:    "To play a sound, or to reach your phone. Private mode keeps names out of what it is given.",
+			rows:    []row{w.alertCommandRow()},
+		},
+	}
+}
+
+func (w *Window) alertsRow() row {
+	const permission = "permission to notify"
+	setting := key("alerts")
+	set := func(on bool) {
+		delete(w.outcomes, permission)
+		w.set(setting, strconv.FormatBool(on))
+		if on && !w.options.Demo {
+			w.ask(permission, w.requestAlerts)
+		}
+	}
+	r := w.settingRow(setting, "Notify me when a session needs me",
+		"When it asks something, fails, or ends with a warning.", toggle{on: setting.On(w.settings), set: set})
+	r.lines = append(r.lines, w.outcomeLines(permission)...)
+	return r
+}
+
+func (w *Window) requestAlerts() outcome {
+	if alert.RequestPermission(w.ctx) {
+		return outcome{}
+	}
+	return outcome{headline: "Allow Telltale's notifications in System Settings, under Notifications."}
+}
+
+func (w *Window) alertCommandRow() row {
+	const title = "Run for each notification"
+	if w.private() {
+		return row{title: title, lines: []line{soft(hiddenText)}}
+	}
+	return w.textRow(key("alert_command"), title,
+		"A program or a shell command. The text is in $TELLTALE_TITLE and $TELLTALE_BODY.", "Off", 220)
+}
