@@ -35,8 +35,6 @@ type Agent struct {
 	Setup *install.Setup
 	// Diagnose gives the agent's own lines for doctor.
 	Diagnose func(Checkup) []Note
-	// Tested is the range of its versions that Telltale was tested with.
-	Tested sessions.VersionRange
 }
 
 // ForHooks is the agent as a hook call sees it.

@@ -1,10 +1,7 @@
 package monitor
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"io"
 	"sync"
 
 	"telltale/monitor/api"
@@ -24,6 +21,13 @@ func (f *feed) publish(view api.View) {
 	for watcher := range f.watchers {
 		replace(watcher, view)
 	}
+}
+
+// wasPrivate reports whether the last view was in private mode.
+func (f *feed) wasPrivate() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.latest != nil && f.latest.Settings.Private
 }
 
 // watch returns a channel that is closed when ctx ends.
@@ -54,29 +58,4 @@ func replace[T any](slot chan T, value T) {
 	default:
 	}
 	slot <- value
-}
-
-// WriteStatuses writes a status document a line, for each view that changes it.
-func WriteStatuses(w io.Writer, views <-chan api.View) error {
-	return writeLines(w, views, func(view api.View) any { return view.Board.Status() })
-}
-
-func writeLines(w io.Writer, views <-chan api.View, document func(api.View) any) error {
-	line, last := new(bytes.Buffer), new(bytes.Buffer)
-	for view := range views {
-		line.Reset()
-		encoder := json.NewEncoder(line)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(document(view)); err != nil {
-			return err
-		}
-		if bytes.Equal(line.Bytes(), last.Bytes()) {
-			continue
-		}
-		if _, err := w.Write(line.Bytes()); err != nil {
-			return err
-		}
-		line, last = last, line
-	}
-	return nil
 }

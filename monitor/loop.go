@@ -13,9 +13,9 @@ import (
 	"telltale/sessions"
 )
 
-// pausePerSession spaces out snapshots. Each costs time in proportion to the
+// snapshotPause spaces out snapshots. Each costs time in proportion to the
 // board, so this keeps their total cost flat however many sessions are busy.
-const pausePerSession = 100 * time.Microsecond
+const snapshotPause = 100 * time.Microsecond
 
 var errStopped = errors.New("the monitor is stopping; try again")
 
@@ -30,10 +30,10 @@ type loop struct {
 	// judge is nil when a Source gives the facts, verdicts included.
 	judge *judge
 
-	// storing is set once something reads drafts, and hurry tells it not to pause before the next.
+	// storing is set once something reads saves, and saveNow tells it not to pause before the next.
 	storing atomic.Bool
-	drafts  chan draft
-	hurry   chan struct{}
+	saves   chan pendingSave
+	saveNow chan struct{}
 
 	board     *sessions.Board
 	surfaces  []sessions.SurfaceProfile
@@ -41,11 +41,11 @@ type loop struct {
 	settings  home.Settings
 	listening string
 	// stale is set when the last view is out of date for a reason that the board does not know.
-	stale     bool
-	quietTill time.Time
+	stale        bool
+	nextSnapshot time.Time
 	// askers wait for the next view to be taken.
 	askers []chan<- api.View
-	next   edition
+	next   pendingView
 }
 
 func newLoop(profiles []sessions.Profile, memory sessions.Memory, settings home.Settings, feed *feed, log *slog.Logger) *loop {
@@ -54,8 +54,8 @@ func newLoop(profiles []sessions.Profile, memory sessions.Memory, settings home.
 		calls:    make(chan func(time.Time), 256),
 		stopped:  make(chan struct{}),
 		feed:     feed,
-		drafts:   make(chan draft, 1),
-		hurry:    make(chan struct{}, 1),
+		saves:    make(chan pendingSave, 1),
+		saveNow:  make(chan struct{}, 1),
 		drops:    dropLog{log: log},
 		board:    sessions.NewBoard(profiles, memory, time.Now()),
 		surfaces: sessions.SurfacesOf(profiles),
@@ -67,7 +67,7 @@ func newLoop(profiles []sessions.Profile, memory sessions.Memory, settings home.
 // run returns when ctx ends, leaving the last memory in its channel.
 func (l *loop) run(ctx context.Context) {
 	defer close(l.stopped)
-	defer close(l.drafts)
+	defer close(l.saves)
 	// Until detection has looked once, the board would be wrongly empty.
 	select {
 	case <-ctx.Done():
@@ -81,7 +81,7 @@ func (l *loop) run(ctx context.Context) {
 		var facts []sessions.Fact
 		select {
 		case <-ctx.Done():
-			replace(l.drafts, draft{l.board.Memory(time.Now()), func() {}})
+			replace(l.saves, pendingSave{l.board.Memory(time.Now()), func() {}})
 			return
 		case facts = <-l.facts:
 		case call := <-l.calls:
@@ -102,19 +102,19 @@ func (l *loop) run(ctx context.Context) {
 func (l *loop) step(now time.Time, facts []sessions.Fact) time.Time {
 	due := l.board.Apply(now, facts...)
 	l.drops.note(l.board.Dropped(), now)
-	if l.next.written != nil || !l.stale && !l.board.Changed() && !l.board.Unsaved() {
+	hasNews := l.stale || l.board.Changed() || l.board.Unsaved()
+	if !hasNews || l.next.written != nil {
 		return due
 	}
-	if !now.Before(l.quietTill) {
-		l.publish(now)
-	} else if due.IsZero() || l.quietTill.Before(due) {
-		due = l.quietTill
+	if now.Before(l.nextSnapshot) {
+		return sessions.Earliest(due, l.nextSnapshot)
 	}
+	l.publish(now)
 	return due
 }
 
-// edition is a view on its way to the displays.
-type edition struct {
+// pendingView is a view on its way to the displays.
+type pendingView struct {
 	view   api.View
 	askers []chan<- api.View
 	// written is nil unless the view is being held back until this is closed.
@@ -124,23 +124,23 @@ type edition struct {
 // publish holds back a view with a new session until that is stored: were the monitor
 // killed between showing and storing it, the next would take its answer for an old one.
 func (l *loop) publish(now time.Time) {
-	l.next = edition{view: viewOf(l.board, l.surfaces, l.names, l.settings), askers: l.askers}
+	l.next = pendingView{view: viewOf(l.board, l.surfaces, l.names, l.settings), askers: l.askers}
 	l.names = l.next.view.Board.Names
 	l.stale, l.askers = false, nil
-	l.quietTill = now.Add(time.Duration(len(l.next.view.Board.Sessions)) * pausePerSession)
+	l.nextSnapshot = now.Add(time.Duration(len(l.next.view.Board.Sessions)) * snapshotPause)
 	if l.judge != nil {
 		l.judge.add(l.board.Unjudged())
 	}
 	if l.board.HasNewcomer() && l.storing.Load() {
-		write, tried := context.WithTimeout(context.Background(), storePatience)
+		write, tried := context.WithTimeout(context.Background(), storeTimeout)
 		l.next.written = write.Done()
-		replace(l.drafts, draft{l.board.Memory(now), tried})
-		replace(l.hurry, struct{}{})
+		replace(l.saves, pendingSave{l.board.Memory(now), tried})
+		replace(l.saveNow, struct{}{})
 		return
 	}
 	l.release()
 	if l.board.Unsaved() {
-		replace(l.drafts, draft{l.board.Memory(now), func() {}})
+		replace(l.saves, pendingSave{l.board.Memory(now), func() {}})
 	}
 }
 
@@ -149,7 +149,7 @@ func (l *loop) release() {
 	for _, asker := range l.next.askers {
 		asker <- l.next.view
 	}
-	l.next = edition{}
+	l.next = pendingView{}
 }
 
 func viewOf(board *sessions.Board, surfaces []sessions.SurfaceProfile, names sessions.Names, settings home.Settings) api.View {
@@ -199,7 +199,7 @@ func await[T any](ctx context.Context, l *loop, answers <-chan T) (none T, err e
 // view waits for a view taken after all that has been posted so far.
 func (l *loop) view(ctx context.Context) (api.View, error) {
 	views := make(chan api.View, 1)
-	l.post(func(time.Time) { l.askers, l.stale, l.quietTill = append(l.askers, views), true, time.Time{} })
+	l.post(func(time.Time) { l.askers, l.stale, l.nextSnapshot = append(l.askers, views), true, time.Time{} })
 	return await(ctx, l, views)
 }
 

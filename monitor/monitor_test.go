@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	shop     sessions.ID = "codex:shop"
-	patience             = 30 * time.Second
+	shop    sessions.ID = "codex:shop"
+	timeout             = 30 * time.Second
 )
 
 func check(t *testing.T, errs ...error) {
@@ -45,9 +45,9 @@ func newHome(t *testing.T) home.Dir {
 	return home.Dir(dir + "/home")
 }
 
-// joined is a member whose source sends one Codex session, and then whatever the test does.
+// joined is a node whose source sends one Codex session, and then whatever the test does.
 type joined struct {
-	*Member
+	*Node
 	t     *testing.T
 	facts chan []sessions.Fact
 	leave func()
@@ -67,19 +67,19 @@ func join(t *testing.T, dir home.Dir, log sessions.Log) joined {
 			}
 		}
 	}
-	member, err := Join(ctx, dir, Options{Agents: known(), Source: source})
+	node, err := Join(ctx, dir, Options{Agents: known(), Source: source})
 	check(t, err)
 	leave := func() {
 		cancel()
-		member.Wait()
+		node.Wait()
 	}
 	t.Cleanup(leave)
-	return joined{member, t, facts, leave}
+	return joined{node, t, facts, leave}
 }
 
 func (j joined) await(what string, holds func(api.View) bool) {
 	j.t.Helper()
-	ctx, cancel := context.WithTimeout(j.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(j.t.Context(), timeout)
 	defer cancel()
 	var view api.View
 	for view = range j.Watch(ctx) {
@@ -100,7 +100,7 @@ func (j joined) awaitState(want sessions.State) {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("never " + what)
 		}
@@ -175,8 +175,44 @@ func TestSettingsApplyLive(t *testing.T) {
 		t.Fatalf("a damaged file ended private mode (%v)", err)
 	}
 	check(t, os.Remove(dir.SettingsPath()))
+	j.awaitTrouble(settingsTopic, false)
+	if reader, err := Open(t.Context(), dir, known()); err != nil || !reader.View().Board.Private {
+		t.Fatalf("a missing file ended private mode (%v)", err)
+	}
+	check(t, os.WriteFile(dir.SettingsPath(), []byte("{}"), 0o600))
 	j.await("public", func(view api.View) bool { return !view.Board.Private })
 	j.awaitTrouble(settingsTopic, false)
+}
+
+func TestPrivateModeSetByHandOutlivesTheFileTheMonitorAndTheHome(t *testing.T) {
+	dir := newHome(t)
+	check(t, home.WriteFile(dir.SettingsPath(), []byte(`{"private": true}`)))
+	first := join(t, dir, openTurn())
+	_, err := api.NewClient(dir).View(t.Context())
+	check(t, err)
+	first.leave()
+
+	check(t, os.Truncate(dir.SettingsPath(), 0))
+	second := join(t, dir, openTurn())
+	second.await("private", func(view api.View) bool { return view.Board.Private })
+	second.awaitStored(dir)
+	check(t, os.Rename(string(dir), string(dir)+".old"))
+	_, err = dir.EnsureToken()
+	check(t, err)
+	eventually(t, "served again", func() bool {
+		view, err := api.NewClient(dir).View(t.Context())
+		if err == nil && !view.Board.Private {
+			t.Fatal("removing the home ended private mode")
+		}
+		return err == nil
+	})
+}
+
+func (j joined) awaitStored(dir home.Dir) {
+	eventually(j.t, "stored", func() bool {
+		memory, _ := stateFile(dir).Load()
+		return len(memory.Marks) == 1
+	})
 }
 
 func TestLoopbackFollowsTheSetting(t *testing.T) {
@@ -218,10 +254,7 @@ func TestDamagedStateIsReportedAndKept(t *testing.T) {
 func TestRemovedHomeStaysRemovedUntilItIsMadeAgain(t *testing.T) {
 	dir := newHome(t)
 	j := join(t, dir, openTurn())
-	eventually(t, "stored", func() bool {
-		memory, _ := stateFile(dir).Load()
-		return len(memory.Marks) == 1
-	})
+	j.awaitStored(dir)
 	check(t, os.RemoveAll(string(dir)), j.Act(t.Context(), sessions.Action{Verb: sessions.Mute, ID: shop}))
 	j.awaitTrouble(stateTopic, true)
 	if _, err := os.Stat(string(dir)); err == nil {
@@ -230,7 +263,7 @@ func TestRemovedHomeStaysRemovedUntilItIsMadeAgain(t *testing.T) {
 	_, err := dir.EnsureToken()
 	check(t, err)
 	eventually(t, "served again", func() bool {
-		_, err := newClient(dir).Health(t.Context())
+		_, err := api.NewClient(dir).Health(t.Context())
 		return err == nil
 	})
 }

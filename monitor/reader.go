@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net/http"
 	"time"
 
 	"telltale/agents"
@@ -18,23 +17,28 @@ import (
 type Reader struct {
 	backend
 	view api.View
+	// Unknown counts the answers of which a scan cannot tell whether the user has read them, since no monitor saw them come.
+	Unknown int
 }
 
-// Open asks the running monitor. If none answers it scans for itself, and stores nothing.
+// Open asks the running monitor. If none answers it scans for itself, and stores no marks.
 func Open(ctx context.Context, dir home.Dir, all agents.List) (*Reader, error) {
-	remote := newClient(dir)
-	if view, err := fetch[api.View](ctx, remote, http.MethodGet, "/v1/views", nil); err == nil {
-		return &Reader{remote, view}, nil
+	client := api.NewClient(dir)
+	if view, err := client.View(ctx); err == nil {
+		return &Reader{backend: client, view: view}, nil
 	}
 	settings, settingsErr := dir.Settings(all.Keys()...)
+	_ = dir.RememberPrivate(settings.Private) // The board is worth showing from a home that cannot be written.
 	memory, stateErr := stateFile(dir).Load()
 	board := sessions.NewBoard(all.Profiles(), memory, time.Now())
 	facts := detect.Scan(ctx, all.ForDetection(), all.DetectionConfig(settings), slog.New(slog.DiscardHandler))
 	board.Apply(time.Now(), append(facts, settingsTopic.trouble(settingsErr), stateTopic.trouble(stateErr))...)
-	for _, ended := range board.Unjudged() {
+	unknown := board.UnknownEndings()
+	for _, ended := range append(board.Unjudged(), unknown...) {
 		board.Apply(time.Now(), verdictOn(ctx, all, ended))
 	}
-	return &Reader{scan{dir, board}, viewOf(board, sessions.SurfacesOf(all.Profiles()), nil, settings)}, ctx.Err()
+	view := viewOf(board, sessions.SurfacesOf(all.Profiles()), nil, settings)
+	return &Reader{backend: scan{dir, board}, view: view, Unknown: len(unknown)}, ctx.Err()
 }
 
 // View is the board as it was when the reader was opened.

@@ -13,103 +13,108 @@ import (
 )
 
 const (
-	// homeCheck is how often the home is looked at when no event says to.
-	homeCheck = 5 * time.Second
+	// The home is looked at every homeCheck while no event would tell of a change, and else every rareHomeCheck.
+	homeCheck     = 5 * time.Second
+	rareHomeCheck = time.Minute
 	// savePause lets an editor finish saving: for a moment the file is empty or gone.
 	savePause = 30 * time.Millisecond
 )
 
-// followHome applies changes to the settings. It returns when the host should end.
-func (h *host) followHome(ctx context.Context) {
+// followHome applies changes to the settings. It returns when the leader should end.
+func (l *leader) followHome(ctx context.Context) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
-	watcher, err := h.watchSettings()
+	watcher, err := fsnotify.NewWatcher()
 	if err == nil {
 		defer watcher.Close()
 		events, failures = watcher.Events, watcher.Errors
+		err = watcher.Add(string(l.dir))
 	}
-	if h.lock != nil {
-		h.report(watchTopic, err)
+	if l.lock != nil {
+		l.report(watchTopic, err)
 	}
 	// The first look catches a change made before the watch began.
 	check := time.NewTimer(savePause)
 	defer check.Stop()
-	// Mending has its own pace, since an attempt that fails may itself raise events.
-	var mend <-chan time.Time
-	if h.socket == nil {
-		mend = time.Tick(homeCheck)
+	// Retrying has its own pace, since an attempt that fails may itself raise events.
+	var retry <-chan time.Time
+	if l.socket == nil {
+		retry = time.Tick(homeCheck)
 	}
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case event := <-events:
-			if event.Name != h.dir.LogPath() {
+			if event.Name != l.dir.LogPath() {
 				check.Reset(savePause)
 			}
 		case <-failures:
 			check.Reset(savePause)
-		case <-mend:
-			if h.mend(ctx) {
+		case <-retry:
+			if l.retryLock(ctx) {
 				return
 			}
 		case <-check.C:
-			if h.replaced() {
+			check.Reset(l.nextCheck(watcher))
+			if l.replaced() {
 				return
 			}
-			h.reloadSettings()
-			check.Reset(homeCheck)
+			l.reloadSettings()
 		}
 	}
 }
 
-func (h *host) watchSettings() (*fsnotify.Watcher, error) {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, err
+// nextCheck renews the watches, since the home or the settings' link may have been replaced.
+func (l *leader) nextCheck(watcher *fsnotify.Watcher) time.Duration {
+	if watcher == nil || l.watchSettings(watcher) != nil {
+		return homeCheck
 	}
-	err = watcher.Add(string(h.dir))
+	return rareHomeCheck
+}
+
+func (l *leader) watchSettings(watcher *fsnotify.Watcher) error {
+	if err := watcher.Add(string(l.dir)); err != nil {
+		return err
+	}
 	// The file may be a link into a dotfiles repository.
-	if target, linkErr := filepath.EvalSymlinks(h.dir.SettingsPath()); err == nil && linkErr == nil {
-		err = watcher.Add(filepath.Dir(target))
+	if _, err := os.Readlink(l.dir.SettingsPath()); err != nil {
+		return nil
 	}
+	target, err := filepath.EvalSymlinks(l.dir.SettingsPath())
 	if err != nil {
-		return nil, errors.Join(err, watcher.Close())
+		return err
 	}
-	return watcher, nil
+	return watcher.Add(filepath.Dir(target))
 }
 
 // replaced reports whether the home has a new token, or has lost its socket but not its token.
 // A home that is simply gone was removed on purpose, and is not brought back.
-func (h *host) replaced() bool {
-	token, err := h.dir.Token()
-	if err != nil || h.socket == nil {
+func (l *leader) replaced() bool {
+	token, err := l.dir.Token()
+	if err != nil || l.socket == nil {
 		return false
 	}
-	_, err = os.Lstat(h.dir.Socket())
-	return token != h.token || errors.Is(err, fs.ErrNotExist)
+	_, err = os.Lstat(l.dir.Socket())
+	return token != l.token || errors.Is(err, fs.ErrNotExist)
 }
 
 // reloadSettings applies the settings file if it has changed and is sound.
-func (h *host) reloadSettings() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	settings, err := h.dir.Settings(h.options.Agents.Keys()...)
-	if h.settings.Private && !settings.Private {
-		// A half-saved file reads as the defaults, and must not uncover a shared screen.
-		time.Sleep(savePause)
-		settings, err = h.dir.Settings(h.options.Agents.Keys()...)
-	}
-	h.report(settingsTopic, err)
+func (l *leader) reloadSettings() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	settings, err := l.dir.SettingsAfter(l.settings.Private, l.options.Agents.Keys()...)
+	l.report(settingsTopic, err)
+	l.report(privateTopic, l.dir.RememberPrivate(settings.Private))
 	if err != nil {
-		private := h.settings.Private || settings.Private
-		settings = h.settings
+		private := settings.Private
+		settings = l.settings
 		settings.Private = private
 	}
-	if !reflect.DeepEqual(settings, h.settings) {
-		replace(h.configs, h.options.Agents.DetectionConfig(settings))
-		h.settings = settings
-		h.loop.post(func(time.Time) { h.loop.settings, h.loop.stale = settings, true })
+	if !reflect.DeepEqual(settings, l.settings) {
+		replace(l.configs, l.options.Agents.DetectionConfig(settings))
+		l.settings = settings
+		l.loop.post(func(time.Time) { l.loop.settings, l.loop.stale = settings, true })
 	}
-	h.report(portTopic, h.openLoopback())
+	l.report(portTopic, l.openLoopback())
 }

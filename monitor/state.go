@@ -12,8 +12,8 @@ import (
 const (
 	// storePause spaces out writes when many sessions change at once.
 	storePause = 200 * time.Millisecond
-	// storePatience is how long a slow disk can keep a new session off the displays.
-	storePatience = 500 * time.Millisecond
+	// storeTimeout is how long a slow disk can keep a new session off the displays.
+	storeTimeout = 500 * time.Millisecond
 	// storeRetry is the wait after a write has failed, as on a full disk.
 	storeRetry = 5 * time.Second
 )
@@ -33,41 +33,42 @@ func saveState(dir home.Dir, memory sessions.Memory) error {
 	})
 }
 
-// draft is a memory on its way to the disk.
-type draft struct {
+// pendingSave is a memory on its way to the disk.
+type pendingSave struct {
 	sessions.Memory
 	// tried is called after each attempt to write it.
 	tried func()
 }
 
-func (h *host) startStoring() {
-	h.loop.storing.Store(true)
-	h.workers.Go(h.store)
+func (l *leader) startStoring() {
+	l.loop.storing.Store(true)
+	l.workers.Go(l.store)
 }
 
 // store writes each memory that the loop hands over, until the loop ends.
-func (h *host) store() {
-	removeUnfinishedWrites(h.dir)
-	var latest draft
+func (l *leader) store() {
+	removeUnfinishedWrites(l.dir)
+	var latest pendingSave
 	var retry <-chan time.Time
 	for {
 		select {
 		case <-retry:
-		case next, open := <-h.loop.drafts:
+		case next, open := <-l.loop.saves:
 			if !open {
 				return
 			}
 			latest = next
 		}
-		err := saveState(h.dir, latest.Memory)
+		err := saveState(l.dir, latest.Memory)
 		latest.tried()
-		h.report(stateTopic, err)
-		if retry = nil; err != nil {
+		l.report(stateTopic, err)
+		retry = nil
+		if err != nil {
 			retry = time.After(storeRetry)
 		}
 		select {
-		case <-h.loop.stopped:
-		case <-h.loop.hurry:
+		case <-l.loop.stopped:
+		case <-l.loop.saveNow:
 		case <-time.After(storePause):
 		}
 	}

@@ -3,6 +3,7 @@ package monitor
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"runtime"
@@ -59,7 +60,9 @@ func sendApprovals(ctx context.Context, dir home.Dir, id sessions.ID, signals in
 	if err != nil {
 		return err
 	}
-	transport := &http.Transport{DialContext: newClient(dir).transport.DialContext}
+	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", dir.Socket())
+	}}
 	defer transport.CloseIdleConnections()
 	for n := 1; n <= signals; n++ {
 		name := []string{"PermissionRequest", "PostToolUse"}[n%2]
@@ -91,7 +94,7 @@ func TestFloodOfSignals(t *testing.T) {
 	j.await("full", func(view api.View) bool { return len(view.Board.Sessions) == senders+1 })
 	before := measure(t)
 
-	neverRead, err := newClient(dir).open(t.Context(), http.MethodGet, "/v1/watch", nil)
+	neverRead, err := openStream(t, dir)
 	check(t, err)
 	failures := make([]error, senders)
 	var sending sync.WaitGroup
@@ -140,8 +143,20 @@ func TestSessionIsStoredBeforeItIsShown(t *testing.T) {
 		j.facts <- arrival(numbered(n), openTurn())
 		j.await("new", func(view api.View) bool { return len(view.Board.Sessions) == n+2 })
 		memory, err := stateFile(dir).Load()
-		if _, stored := memory.Marks[numbered(n)]; !stored && time.Since(began) < storePatience {
+		if _, stored := memory.Marks[numbered(n)]; !stored && time.Since(began) < storeTimeout {
 			t.Fatalf("session %d is shown and not stored (%v)", n, err)
 		}
 	}
+}
+
+// openStream asks for the views, and leaves them to be read.
+func openStream(t *testing.T, dir home.Dir) (net.Conn, error) {
+	token, err := dir.Token()
+	check(t, err)
+	conn, err := net.Dial("unix", dir.Socket())
+	check(t, err)
+	_, err = fmt.Fprintf(conn, "GET /v1/views HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n", token)
+	check(t, err)
+	_, err = conn.Read(make([]byte, 1))
+	return conn, err
 }

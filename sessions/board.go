@@ -109,6 +109,20 @@ func (b *Board) Unjudged() []Ended {
 	return ended
 }
 
+// UnknownEndings returns the answers that were already there when this board first saw their
+// sessions, with no mark from an earlier one. They show as seen, though nobody knows that they were.
+func (b *Board) UnknownEndings() []Ended {
+	var ended []Ended
+	for _, e := range b.ordered {
+		turn := e.status.Turn
+		unmarked := !e.mark.FirstSeen.Before(b.started)
+		if unmarked && e.status.OwnTurn && e.status.State == Idle && turn.LeftSomething() {
+			ended = append(ended, Ended{e.found.Place, turn})
+		}
+	}
+	return ended
+}
+
 func (b *Board) add(place Place, position position) *entry {
 	e := &entry{profile: b.profiles[place.ID.Agent()], position: position, mark: b.memory.Marks[place.ID], stale: true}
 	e.found.Place = place

@@ -23,7 +23,6 @@ func Agent() agents.Agent {
 		Caller:    callingSession,
 		Setup:     setup(),
 		Diagnose:  diagnose,
-		Tested:    testedVersions(),
 	}
 }
 

@@ -25,7 +25,6 @@ func Agent() agents.Agent {
 		Caller:    func([]string) string { return os.Getenv("CODEX_THREAD_ID") },
 		Setup:     setup(),
 		Diagnose:  diagnose,
-		Tested:    testedVersions(),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"telltale/cmd/internal/release"
 	"telltale/cmd/internal/supported"
+	"telltale/internal/textutil"
 	"telltale/monitor"
 	"telltale/monitor/doctor"
 )
@@ -27,7 +28,7 @@ A fault gives exit code 10. Having no hooks, or no panel open, is not a fault.`,
 				return err
 			}
 			if asJSON {
-				err = printJSON(cmd.OutOrStdout(), report)
+				err = textutil.WriteJSON(cmd.OutOrStdout(), report)
 			} else {
 				_, err = fmt.Fprint(cmd.OutOrStdout(), report.Text())
 			}

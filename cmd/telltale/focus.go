@@ -11,6 +11,7 @@ import (
 
 	"telltale/cmd/internal/supported"
 	"telltale/internal/home"
+	"telltale/internal/textutil"
 	"telltale/monitor"
 	"telltale/sessions"
 	"telltale/ui/focus"
@@ -134,7 +135,7 @@ func (d focusDocument) print(w io.Writer, title string, dryRun, asJSON bool) err
 	}
 	switch {
 	case asJSON:
-		err = printJSON(w, d)
+		err = textutil.WriteJSON(w, d)
 	case dryRun:
 		_, err = fmt.Fprintf(w, "%s\n%s", strings.TrimSpace(fmt.Sprintf("Plan for %s: %s. %s", title, d.Reach, why)), d.stepLines())
 	case d.Reach == focus.Exact:

@@ -14,6 +14,7 @@ import (
 	"telltale/hooks/guard"
 	"telltale/internal/home"
 	"telltale/internal/shell"
+	"telltale/internal/textutil"
 )
 
 // judgement is the guard's answer as the command prints it.
@@ -48,7 +49,7 @@ func guardCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case asJSON:
-				return printJSON(cmd.OutOrStdout(), verdict)
+				return textutil.WriteJSON(cmd.OutOrStdout(), verdict)
 			case verdict.Reason == "":
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), verdict.Decision)
 			default:

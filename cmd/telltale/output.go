@@ -1,14 +1,10 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"telltale/internal/git"
 	"telltale/internal/home"
@@ -44,27 +40,6 @@ func printError(err error) {
 	if !errors.Is(err, errAlreadyTold) {
 		fmt.Fprintln(os.Stderr, "telltale:", textutil.Printable(err.Error()))
 	}
-}
-
-// printJSON writes one document on one line.
-func printJSON(w io.Writer, document any) error {
-	var plain bytes.Buffer
-	encoder := json.NewEncoder(&plain)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(document); err != nil {
-		return err
-	}
-	// JSON allows these as they are, and a terminal would obey them.
-	var safe bytes.Buffer
-	for _, r := range plain.String() {
-		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	_, err := safe.WriteTo(w)
-	return err
 }
 
 func isPrivate() bool {

@@ -14,7 +14,7 @@ import (
 )
 
 // join is for the commands that run all day. On one processor, an event wakes no second thread to look for work.
-func join(ctx context.Context, dir home.Dir, options monitor.Options) (*monitor.Member, error) {
+func join(ctx context.Context, dir home.Dir, options monitor.Options) (*monitor.Node, error) {
 	runtime.GOMAXPROCS(1)
 	options.Agents = supported.Agents()
 	return monitor.Join(ctx, dir, options)
@@ -36,11 +36,11 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			member, err := join(cmd.Context(), dir, monitor.Options{Listen: address, MustServe: true})
+			node, err := join(cmd.Context(), dir, monitor.Options{Listen: address, MustServe: true})
 			if err != nil {
 				return err
 			}
-			switch health, _ := member.Health(cmd.Context()); { // Only the greeting depends on it.
+			switch health, _ := node.Health(cmd.Context()); { // Only the greeting depends on it.
 			case cmd.Context().Err() != nil:
 			case health.PID != os.Getpid():
 				fmt.Fprintln(os.Stderr, "Another process runs the monitor. This one will serve when that one ends.")
@@ -49,7 +49,7 @@ func serveCommand() *cobra.Command {
 			default:
 				fmt.Fprintln(os.Stderr, "Serving on", dir.Socket())
 			}
-			member.Wait()
+			node.Wait()
 			return nil
 		},
 	}

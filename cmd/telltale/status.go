@@ -11,6 +11,7 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/textutil"
 	"telltale/monitor"
+	"telltale/monitor/api"
 	"telltale/ui/term"
 )
 
@@ -32,7 +33,7 @@ func statusCommand() *cobra.Command {
 			}
 			warnOfTroubles(cmd.Context(), reader)
 			if asJSON {
-				return printJSON(os.Stdout, reader.View().Board.Status())
+				return textutil.WriteJSON(os.Stdout, reader.View().Board.Status())
 			}
 			return term.Print(os.Stdout, reader.View().Board)
 		},
@@ -55,17 +56,17 @@ func watchCommand() *cobra.Command {
 			}
 			ctx, stop := context.WithCancel(cmd.Context())
 			defer stop()
-			member, err := join(ctx, dir, monitor.Options{})
+			node, err := join(ctx, dir, monitor.Options{})
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				err = monitor.WriteStatuses(os.Stdout, member.Watch(ctx))
+				err = api.WriteStatuses(os.Stdout, node.Watch(ctx))
 			} else {
-				err = term.Watch(os.Stdin, os.Stdout, member.Watch(ctx))
+				err = term.Watch(os.Stdin, os.Stdout, node.Watch(ctx))
 			}
 			stop()
-			member.Wait()
+			node.Wait()
 			return err
 		},
 	}

@@ -132,7 +132,7 @@ func (i Installer) homeFiles() []string {
 		patterns = append(patterns, "reports/"+string(agent.ID)+"-*/report.*")
 	}
 	for _, name := range []string{
-		"bin/telltale", session.MemoFolder + "/*.json", recordsFile, "settings.json", "state.json",
+		"bin/telltale", session.MemoFolder + "/*.json", recordsFile, "settings.json", home.PrivateFile, "state.json",
 		"rules.json", "signals.json", "panel.json", "allowed.json", "refusals.json", "token",
 	} {
 		patterns = append(patterns, home.LockPath(name), home.UnfinishedPattern(name), name)

@@ -147,6 +147,8 @@ func (k Key) Set(s *Settings, text string) error {
 	}
 	if k.other {
 		s.setOther(k.Name, encode(value))
+	} else {
+		s.setOther(k.Name, nil)
 	}
 	return nil
 }
@@ -154,11 +156,17 @@ func (k Key) Set(s *Settings, text string) error {
 // SetList gives a setting that holds a list its items.
 func (k Key) SetList(s *Settings, items []string) error { return k.Set(s, string(encode(&items))) }
 
-// setOther leaves the old map alone, since copies of the settings share it.
+// setOther removes the key if the value is nil. It leaves the old map alone, since copies of the settings share it.
 func (s *Settings) setOther(name string, value json.RawMessage) {
 	others := map[string]json.RawMessage{}
 	maps.Copy(others, s.Others)
 	others[name] = value
+	if value == nil {
+		delete(others, name)
+	}
+	if len(others) == 0 {
+		others = nil
+	}
 	s.Others = others
 }
 

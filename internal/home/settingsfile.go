@@ -19,48 +19,65 @@ const settingsVersion = 1
 func (d Dir) SettingsPath() string { return d.Path("settings.json") }
 
 // Settings reads the settings file, which may have comments and trailing commas.
-// With an error it still returns usable settings: what could not be read has its default.
+// With an error it still returns usable settings: what could not be read has its default, but private mode stays on.
 // The agents' settings are always read, and those among agentKeys are checked too.
 func (d Dir) Settings(agentKeys ...Key) (Settings, error) {
-	tree, err := d.settingsTree()
-	if err != nil {
-		return Defaults(), err
+	return d.SettingsAfter(false, agentKeys...)
+}
+
+// SettingsAfter is Settings for a reader that knows whether private mode was on, even if the whole home has gone since.
+func (d Dir) SettingsAfter(wasPrivate bool, agentKeys ...Key) (Settings, error) {
+	file, err := d.readSettings()
+	settings := Defaults()
+	if err == nil {
+		settings, err = d.decodeSettings(file.tree, agentKeys...)
 	}
-	return d.decodeSettings(tree, agentKeys...)
+	if !file.decidesPrivate(settings, err) {
+		settings.Private = wasPrivate || mentionsPrivate(file.text) || d.wasPrivate()
+	}
+	return settings, err
 }
 
 // UpdateSettings changes the settings file in place, keeping its comments and
 // any keys it does not know. A file with a fault that the change does not mend is left as it is.
 func (d Dir) UpdateSettings(change func(*Settings) error) error {
 	return locked(d.SettingsPath(), func() error {
-		tree, err := d.settingsTree()
+		file, err := d.readSettings()
 		if err != nil {
 			return err
 		}
-		before, _ := d.decodeSettings(tree) // Checked below, once the change has had its chance.
-		after, _ := d.decodeSettings(tree)
+		before, fault := d.decodeSettings(file.tree) // It is checked again once the change has had its chance.
+		after, _ := d.decodeSettings(file.tree)
+		if !file.decidesPrivate(before, fault) && d.wasPrivate() {
+			after.Private = true
+		}
 		if err := change(&after); err != nil {
 			return err
 		}
 		for name, value := range changedKeys(before, after) {
 			patch := fmt.Appendf(nil, `[{"op": "add", "path": "/%s", "value": %s}]`, name, value)
-			if err := tree.Patch(patch); err != nil {
+			if err := file.tree.Patch(patch); err != nil {
 				return err
 			}
 		}
-		if _, err := d.decodeSettings(tree); err != nil {
+		if _, err := d.decodeSettings(file.tree); err != nil {
 			return err
 		}
-		tree.Format()
-		return WriteFile(d.SettingsPath(), tree.Pack())
+		file.tree.Format()
+		if err := WriteFile(d.SettingsPath(), file.tree.Pack()); err != nil {
+			return err
+		}
+		return d.RememberPrivate(after.Private)
 	})
 }
 
-// changedKeys yields the name and new JSON value of each setting that differs.
+// changedKeys yields the name and new JSON value of each setting that differs, or whose faulty value has been replaced.
 func changedKeys(before, after Settings) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
 		for _, key := range Keys() {
-			if key.Get(before) != key.Get(after) && !yield(key.Name, encode(key.value(after))) {
+			mended := before.Others[key.Name] != nil && after.Others[key.Name] == nil
+			changed := mended || key.Get(before) != key.Get(after)
+			if changed && !yield(key.Name, encode(key.value(after))) {
 				return
 			}
 		}
@@ -72,25 +89,43 @@ func changedKeys(before, after Settings) iter.Seq2[string, []byte] {
 	}
 }
 
-func (d Dir) settingsTree() (hujson.Value, error) {
+// settingsFile is the file as it was read. One that is missing or blank has the tree of a new file.
+type settingsFile struct {
+	text []byte
+	tree hujson.Value
+}
+
+func (d Dir) readSettings() (settingsFile, error) {
 	text, err := ReadText(d.SettingsPath())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return hujson.Value{}, err
+		return settingsFile{}, err
 	}
-	if len(bytes.TrimSpace(text)) == 0 {
+	file := settingsFile{text: bytes.TrimSpace(text)}
+	if len(file.text) == 0 {
 		text = fmt.Appendf(nil, "{\n\t\"version\": %d\n}\n", settingsVersion)
 	}
 	// The parser wants a closing line comment to end in a newline.
-	tree, err := hujson.Parse(append(text, '\n'))
+	tree, err := hujson.Parse(slices.Concat(text, []byte("\n")))
 	if err == nil && tree.Value.Kind() != '{' {
 		err = errors.New("it is not a JSON object")
 	}
 	if err != nil {
-		return hujson.Value{}, damagedError(d.SettingsPath(), text, err)
+		return file, damagedError(d.SettingsPath(), text, err)
 	}
-	return tree, nil
+	file.tree = tree
+	return file, nil
 }
 
+// decidesPrivate reports whether the file is the user's word on private mode: it is sound, or has a sound value for it.
+func (f settingsFile) decidesPrivate(decoded Settings, fault error) bool {
+	if len(f.text) == 0 || f.tree.Value == nil {
+		return false
+	}
+	stated := f.tree.Find("/private") != nil && decoded.Others["private"] == nil
+	return fault == nil || stated
+}
+
+// decodeSettings keeps in Others every value that has no place in a field, faulty ones included.
 func (d Dir) decodeSettings(tree hujson.Value, agentKeys ...Key) (Settings, error) {
 	tree = tree.Clone()
 	tree.Standardize()
@@ -100,13 +135,12 @@ func (d Dir) decodeSettings(tree hujson.Value, agentKeys ...Key) (Settings, erro
 		faults = append(faults, newerError(d.SettingsPath(), int(version)))
 	}
 	settings := Defaults()
-	own := Keys()
 	for name, value := range stored.Map() {
-		if name != "version" && !slices.ContainsFunc(own, func(key Key) bool { return key.Name == name }) {
+		if name != "version" && value.Type != gjson.Null {
 			settings.setOther(name, []byte(value.Raw))
 		}
 	}
-	for _, key := range append(own, agentKeys...) {
+	for _, key := range Keys(agentKeys...) {
 		value := stored.Get(key.Name)
 		if value.Type == gjson.Null {
 			continue

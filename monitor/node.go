@@ -17,8 +17,8 @@ import (
 const (
 	// rejoinPause is the wait between losing the monitor and trying again to reach or become it.
 	rejoinPause = 50 * time.Millisecond
-	// unservedPatience is how long a member tries to reach the lock's holder before it watches for itself.
-	unservedPatience = time.Second
+	// unservedTimeout is how long a node tries to reach the lock's holder before it watches for itself.
+	unservedTimeout = time.Second
 )
 
 // Options shape the monitor while this process runs it.
@@ -39,66 +39,71 @@ type backend interface {
 	Health(context.Context) (api.Health, error)
 }
 
-// Member runs the monitor, or follows it and takes over when it goes.
+// Node runs the monitor, or follows it and takes over when it goes.
 // While the lock's holder does not answer, it keeps a board of its own.
-type Member struct {
+type Node struct {
 	dir     home.Dir
 	options Options
 	feed    feed
 	done    chan struct{}
-	// served is when this member was last known to have a working monitor.
+	// served is when this node was last known to have a working monitor.
 	served time.Time
 
 	mu      sync.Mutex
 	current backend
 }
 
-var _ api.Monitor = (*Member)(nil)
+var _ api.Monitor = (*Node)(nil)
 
-// Join makes this process a member until ctx ends.
-func Join(ctx context.Context, dir home.Dir, options Options) (*Member, error) {
+// Join makes this process a node until ctx ends.
+func Join(ctx context.Context, dir home.Dir, options Options) (*Node, error) {
 	if err := dir.Create(); err != nil && options.MustServe {
 		return nil, err
 	}
-	m := &Member{dir: dir, options: options, done: make(chan struct{}), served: time.Now()}
-	play, err := m.takeRole(ctx)
+	n := &Node{dir: dir, options: options, done: make(chan struct{}), served: time.Now()}
+	runRole, err := n.takeRole(ctx)
 	if err != nil {
 		return nil, err
 	}
-	go m.stay(ctx, play)
-	return m, nil
+	go n.run(ctx, runRole)
+	return n, nil
 }
 
-// takeRole prepares to follow if another process has the lock and has lately answered, and else to host.
+// takeRole prepares to follow if another process has the lock and has lately answered, and else to lead.
 // Its result plays that role until it ends.
-func (m *Member) takeRole(ctx context.Context) (play func(), err error) {
-	lock, lockErr := lockHome(m.dir)
-	if errors.Is(lockErr, errLocked) && time.Since(m.served) < unservedPatience {
-		remote := newClient(m.dir)
-		m.use(remote)
+func (n *Node) takeRole(ctx context.Context) (runRole func(), err error) {
+	lock, lockErr := lockHome(n.dir)
+	if errors.Is(lockErr, errLocked) && time.Since(n.served) < unservedTimeout {
+		client := api.NewClient(n.dir)
+		n.use(client)
 		return func() {
-			if remote.follow(ctx, &m.feed) {
-				m.served = time.Now()
+			if client.Follow(ctx, n.feed.publish) {
+				n.served = time.Now()
 			}
 		}, nil
 	}
-	host, err := newHost(m.dir, m.options, &m.feed, lock, lockErr)
+	l, err := newLeader(n.dir, n.options, &n.feed, lock, lockErr)
 	if err != nil {
 		return nil, err
 	}
-	m.use(host.loop)
+	n.use(l)
 	return func() {
-		host.run(ctx)
-		m.served = time.Now()
+		l.run(ctx)
+		n.served = time.Now()
 	}, nil
 }
 
-func (m *Member) stay(ctx context.Context, play func()) {
-	defer close(m.done)
+// run plays one role after another, until ctx ends.
+func (n *Node) run(ctx context.Context, runRole func()) {
+	defer close(n.done)
 	// A port that is taken must not leave everyone without a monitor.
-	m.options.MustServe = false
-	for play(); sleep(ctx, rejoinPause); play() {
-		play, _ = m.takeRole(ctx) // Without MustServe it cannot fail.
+	n.options.MustServe = false
+	for {
+		runRole()
+		if !sleep(ctx, rejoinPause) {
+			return
+		}
+		runRole, _ = n.takeRole(ctx) // Without MustServe it cannot fail.
 	}
 }
 
@@ -113,32 +118,32 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 }
 
 // Wait returns once the context has ended and the state is stored.
-func (m *Member) Wait() { <-m.done }
+func (n *Node) Wait() { <-n.done }
 
-func (m *Member) use(current backend) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.current = current
+func (n *Node) use(current backend) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.current = current
 }
 
-func (m *Member) backend() backend {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.current
+func (n *Node) backend() backend {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.current
 }
 
 // Watch implements api.Monitor.
-func (m *Member) Watch(ctx context.Context) <-chan api.View { return m.feed.watch(ctx) }
+func (n *Node) Watch(ctx context.Context) <-chan api.View { return n.feed.watch(ctx) }
 
 // Act implements api.Monitor.
-func (m *Member) Act(ctx context.Context, action sessions.Action) error {
-	return m.backend().Act(ctx, action)
+func (n *Node) Act(ctx context.Context, action sessions.Action) error {
+	return n.backend().Act(ctx, action)
 }
 
 // Locate implements api.Monitor.
-func (m *Member) Locate(ctx context.Context, id sessions.ID) (sessions.Place, error) {
-	return m.backend().Locate(ctx, id)
+func (n *Node) Locate(ctx context.Context, id sessions.ID) (sessions.Place, error) {
+	return n.backend().Locate(ctx, id)
 }
 
 // Health implements api.Monitor.
-func (m *Member) Health(ctx context.Context) (api.Health, error) { return m.backend().Health(ctx) }
+func (n *Node) Health(ctx context.Context) (api.Health, error) { return n.backend().Health(ctx) }

@@ -1,4 +1,4 @@
-package monitor
+package api
 
 import (
 	"bytes"
@@ -13,34 +13,34 @@ import (
 	"time"
 
 	"telltale/internal/home"
-	"telltale/monitor/api"
 	"telltale/sessions"
 )
 
 const (
-	// replyPatience is how long a monitor may take to answer before it counts as stuck.
-	replyPatience = 2 * time.Second
+	// replyTimeout is how long a monitor may take to answer before it counts as stuck.
+	replyTimeout = 2 * time.Second
 	// pingEvery is how often a follower checks on the monitor: one that was stopped, as by Ctrl-Z, keeps its stream open.
 	pingEvery = 5 * time.Second
 )
 
-// client speaks to the monitor in another process.
-type client struct {
+// Client speaks to the monitor in another process.
+type Client struct {
 	dir       home.Dir
 	transport *http.Transport
 }
 
-func newClient(dir home.Dir) client {
-	return client{dir, &http.Transport{
+// NewClient connects to nothing yet.
+func NewClient(dir home.Dir) Client {
+	return Client{dir, &http.Transport{
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, "unix", dir.Socket())
 		},
 		DisableKeepAlives:     true,
-		ResponseHeaderTimeout: replyPatience,
+		ResponseHeaderTimeout: replyTimeout,
 	}}
 }
 
-func (c client) open(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
+func (c Client) open(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
 	token, err := c.dir.Token()
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (c client) open(ctx context.Context, method, path string, body []byte) (io.
 }
 
 // fetch returns the first document of a reply.
-func fetch[T any](ctx context.Context, c client, method, path string, body []byte) (T, error) {
+func fetch[T any](ctx context.Context, c Client, method, path string, body []byte) (T, error) {
 	var document T
 	reply, err := c.open(ctx, method, path, body)
 	if err != nil {
@@ -77,8 +77,13 @@ func fetch[T any](ctx context.Context, c client, method, path string, body []byt
 	return document, err
 }
 
-// follow copies the monitor's views to a feed, until either ends. It reports whether the monitor answered to the last.
-func (c client) follow(ctx context.Context, feed *feed) (answered bool) {
+// View asks for the present view.
+func (c Client) View(ctx context.Context) (View, error) {
+	return fetch[View](ctx, c, http.MethodGet, "/v1/views", nil)
+}
+
+// Follow passes on the monitor's views, until it or ctx ends. It reports whether the monitor answered to the last.
+func (c Client) Follow(ctx context.Context, publish func(View)) (answered bool) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stream, err := c.open(ctx, http.MethodGet, "/v1/views", nil)
@@ -88,25 +93,39 @@ func (c client) follow(ctx context.Context, feed *feed) (answered bool) {
 	defer stream.Close()
 	go func() {
 		defer stop()
-		for alive := true; alive; {
-			alive = sleep(ctx, pingEvery) && c.answers(ctx)
-		}
+		c.pingUntilSilent(ctx)
 	}()
-	for decoder := json.NewDecoder(stream); ; {
-		var view api.View
+	decoder := json.NewDecoder(stream)
+	for {
+		var view View
 		if decoder.Decode(&view) != nil {
 			return ctx.Err() == nil
 		}
-		feed.publish(view)
+		publish(view)
 	}
 }
 
-func (c client) answers(ctx context.Context) bool {
+func (c Client) pingUntilSilent(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pingEvery):
+		}
+		if !c.Answers(ctx) {
+			return
+		}
+	}
+}
+
+// Answers reports whether a monitor is there and not stuck.
+func (c Client) Answers(ctx context.Context) bool {
 	_, err := c.Health(ctx)
 	return err == nil
 }
 
-func (c client) Act(ctx context.Context, action sessions.Action) error {
+// Act implements Monitor.
+func (c Client) Act(ctx context.Context, action sessions.Action) error {
 	body, err := json.Marshal(action)
 	if err == nil {
 		_, err = fetch[struct{}](ctx, c, http.MethodPost, "/v1/action", body)
@@ -114,10 +133,12 @@ func (c client) Act(ctx context.Context, action sessions.Action) error {
 	return err
 }
 
-func (c client) Locate(ctx context.Context, id sessions.ID) (sessions.Place, error) {
+// Locate implements Monitor.
+func (c Client) Locate(ctx context.Context, id sessions.ID) (sessions.Place, error) {
 	return fetch[sessions.Place](ctx, c, http.MethodGet, "/v1/place?id="+url.QueryEscape(string(id)), nil)
 }
 
-func (c client) Health(ctx context.Context) (api.Health, error) {
-	return fetch[api.Health](ctx, c, http.MethodGet, "/v1/health", nil)
+// Health implements Monitor.
+func (c Client) Health(ctx context.Context) (Health, error) {
+	return fetch[Health](ctx, c, http.MethodGet, "/v1/health", nil)
 }

@@ -12,20 +12,21 @@ import (
 
 	"telltale/detect"
 	"telltale/internal/home"
+	"telltale/monitor/api"
 	"telltale/sessions"
 )
 
 var errLocked = errors.New("another process runs the monitor")
 
-// host is the monitor in the process that holds the lock: the loop, and the slow work around it.
-type host struct {
+// leader is the monitor in the process that holds the lock: the loop, and the slow work around it.
+type leader struct {
 	dir     home.Dir
 	options Options
 	log     *slog.Logger
 	loop    *loop
 	configs chan detect.Config
 	workers sync.WaitGroup
-	// lock is nil while the home cannot be locked. Such a host shows the board, and serves and stores nothing.
+	// lock is nil while the home cannot be locked. Such a leader shows the board, and serves and stores nothing.
 	lock   *flock.Flock
 	socket *server
 
@@ -51,97 +52,98 @@ func lockHome(dir home.Dir) (*flock.Flock, error) {
 	return lock, nil
 }
 
-// newHost takes what lockHome returned.
-func newHost(dir home.Dir, options Options, feed *feed, lock *flock.Flock, homeErr error) (*host, error) {
-	settings, settingsErr := dir.Settings(options.Agents.Keys()...)
+// newLeader takes what lockHome returned.
+func newLeader(dir home.Dir, options Options, feed *feed, lock *flock.Flock, homeErr error) (*leader, error) {
+	settings, settingsErr := dir.SettingsAfter(feed.wasPrivate(), options.Agents.Keys()...)
 	memory, stateErr := stateFile(dir).Load()
-	h := &host{
+	l := &leader{
 		dir: dir, options: options, log: dir.Logger(), lock: lock, settings: settings,
 		configs: make(chan detect.Config, 1), troubles: map[string]string{},
 	}
-	h.loop = newLoop(options.Agents.Profiles(), memory, settings, feed, h.log)
-	h.configs <- options.Agents.DetectionConfig(settings)
+	l.loop = newLoop(options.Agents.Profiles(), memory, settings, feed, l.log)
+	l.configs <- options.Agents.DetectionConfig(settings)
 
 	if homeErr == nil {
-		homeErr = h.openSocket()
+		homeErr = l.openSocket()
 	}
-	h.mu.Lock()
-	portErr := h.openLoopback()
-	h.mu.Unlock()
+	l.mu.Lock()
+	portErr := l.openLoopback()
+	l.mu.Unlock()
 	if options.MustServe && (homeErr != nil || portErr != nil) {
-		h.close()
+		l.close()
 		return nil, errors.Join(homeErr, portErr)
 	}
-	h.reportHome(homeErr)
-	h.report(portTopic, portErr)
-	h.report(settingsTopic, settingsErr)
-	h.report(stateTopic, stateErr)
-	return h, nil
+	l.reportHome(homeErr)
+	l.report(portTopic, portErr)
+	l.report(settingsTopic, settingsErr)
+	l.report(stateTopic, stateErr)
+	return l, nil
 }
 
 // run returns when ctx ends, when the home has been replaced, or when another process turns out to serve it.
-func (h *host) run(ctx context.Context) {
-	defer h.close()
+func (l *leader) run(ctx context.Context) {
+	defer l.close()
 	ctx, stop := context.WithCancel(ctx)
-	if h.lock != nil {
-		h.startStoring()
+	if l.lock != nil {
+		l.startStoring()
 	}
-	if h.options.Source != nil {
-		go h.options.Source(ctx, h.loop.facts)
+	if l.options.Source != nil {
+		go l.options.Source(ctx, l.loop.facts)
 	} else {
-		h.loop.judge = newJudge(h.options.Agents)
-		h.workers.Go(func() { detect.Watch(ctx, h.options.Agents.ForDetection(), h.configs, h.loop.facts, h.log) })
-		h.workers.Go(func() { h.loop.judge.run(ctx, h.loop.tell) })
+		l.loop.judge = newJudge(l.options.Agents)
+		l.workers.Go(func() { detect.Watch(ctx, l.options.Agents.ForDetection(), l.configs, l.loop.facts, l.log) })
+		l.workers.Go(func() { l.loop.judge.run(ctx, l.loop.tell) })
 	}
-	h.workers.Go(func() { h.loop.run(ctx) })
-	h.followHome(ctx)
+	l.workers.Go(func() { l.loop.run(ctx) })
+	l.followHome(ctx)
 	stop()
-	h.workers.Wait()
+	l.workers.Wait()
 }
 
-// mend tries again for the lock and the socket, and keeps the board. It reports whether another process serves the home.
-func (h *host) mend(ctx context.Context) (servedByAnother bool) {
+// retryLock tries again for the lock and the socket, and keeps the board. It reports whether another process serves the home.
+func (l *leader) retryLock(ctx context.Context) (servedByAnother bool) {
 	// A home that was removed on purpose stays removed.
-	if _, err := os.Stat(string(h.dir)); err != nil || h.socket != nil {
+	if _, err := os.Stat(string(l.dir)); err != nil || l.socket != nil {
 		return false
 	}
 	var err error
-	if h.lock == nil {
-		if h.lock, err = lockHome(h.dir); err != nil {
-			h.reportHome(err)
-			return errors.Is(err, errLocked) && newClient(h.dir).answers(ctx)
+	if l.lock == nil {
+		l.lock, err = lockHome(l.dir)
+		if err != nil {
+			l.reportHome(err)
+			return errors.Is(err, errLocked) && api.NewClient(l.dir).Answers(ctx)
 		}
-		h.startStoring()
+		l.startStoring()
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.reportHome(h.openSocket())
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.reportHome(l.openSocket())
 	return false
 }
 
-func (h *host) reportHome(err error) {
+func (l *leader) reportHome(err error) {
 	var stuck error
 	if errors.Is(err, errLocked) {
 		stuck, err = errors.New("the process that runs the monitor does not answer"), nil
 	}
-	h.report(stuckTopic, stuck)
-	h.report(homeTopic, err)
+	l.report(stuckTopic, stuck)
+	l.report(homeTopic, err)
 }
 
-func (h *host) close() {
-	h.socket.close()
-	h.mu.Lock()
-	h.loopback.close()
-	h.mu.Unlock()
-	if h.lock != nil {
-		_ = h.lock.Close() // The kernel frees it with the descriptor in any case.
+func (l *leader) close() {
+	l.socket.close()
+	l.mu.Lock()
+	l.loopback.close()
+	l.mu.Unlock()
+	if l.lock != nil {
+		_ = l.lock.Close() // The kernel frees it with the descriptor in any case.
 	}
 }
 
 // SettingsTopic is the topic of the trouble that a faulty settings file causes.
 const SettingsTopic = "settings"
 
-// topic is a part of the host that can be in trouble.
+// topic is a part of the leader that can be in trouble.
 type topic struct{ name, cure string }
 
 var (
@@ -150,6 +152,7 @@ var (
 	portTopic     = topic{"listen", "free the port, or choose another with: telltale config set listen 127.0.0.1:PORT"}
 	settingsTopic = topic{SettingsTopic, "mend the file; until then the last good settings stand"}
 	stateTopic    = topic{"stored state", "mend or move the file, or free some space; until then seen marks last only for this run"}
+	privateTopic  = topic{"private mode", "free some space; until then a damaged settings file could end private mode at the next start"}
 	watchTopic    = topic{"settings watch", "raise the system's limit on file watches; until then settings apply within seconds"}
 )
 
@@ -161,16 +164,16 @@ func (t topic) trouble(err error) sessions.Trouble {
 }
 
 // report logs a trouble once and keeps it for doctor. A nil error ends it.
-func (h *host) report(about topic, err error) {
+func (l *leader) report(about topic, err error) {
 	trouble := about.trouble(err)
-	h.troublesMu.Lock()
-	defer h.troublesMu.Unlock()
-	if h.troubles[about.name] == trouble.Cause {
+	l.troublesMu.Lock()
+	defer l.troublesMu.Unlock()
+	if l.troubles[about.name] == trouble.Cause {
 		return
 	}
-	h.troubles[about.name] = trouble.Cause
+	l.troubles[about.name] = trouble.Cause
 	if err != nil {
-		h.log.Warn(about.name, "cause", err, "cure", about.cure)
+		l.log.Warn(about.name, "cause", err, "cure", about.cure)
 	}
-	h.loop.tell(trouble)
+	l.loop.tell(trouble)
 }
