@@ -15,7 +15,7 @@ LAB_VERSIONS = current previous oldest
 BASIC_DETECTION = PlainTurn|HeadlessTurn|ApprovedCommand|EscapeWhileStreaming|EscapeAtTheDialog|APIError|KilledHost
 BASIC_HOOKS = DeliverSignals|RepliesAreAccepted|TurnCodexAmber
 BASIC_TESTS = ^Test(Detect($(BASIC_DETECTION))|Hooks($(BASIC_HOOKS))|GuardRefusesAHardResetUntilAllowed)$$
-WRONG_ON_OLDEST = TestDetectAPIError/codex|TestHooksDeliverSignals/codex
+WRONG_ON_OLDEST = TestDetectAPIError/codex
 WORKFLOWS := $(wildcard .github/workflows/*.yml)
 
 -include packaging/*.mk e2e/*.mk e2e/bench/*.mk verdict/*.mk scripts/*.mk

@@ -15,7 +15,8 @@ func diagnose(seen agents.Checkup) []agents.Note {
 	}
 	return []agents.Note{{
 		Topic: "ChatGPT app",
-		Text:  "has sent no signal, so its approvals are invisible and the guard, the secret scan and the gates do not run there",
-		Cure:  "It has been seen to trust hooks and send none. Where you need those, use the Codex CLI.",
+		Text: "has sent no signal, so its approvals are invisible " +
+			"and the guard, the secret scan and the gates do not run there",
+		Cure: "It has been seen to trust hooks and send none. Where you need those, use the Codex CLI.",
 	}}
 }

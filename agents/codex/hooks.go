@@ -12,12 +12,14 @@ import (
 	"telltale/sessions/transcript"
 )
 
+const threadVariable = "CODEX_THREAD_ID"
+
 // hookProtocol is Codex's payloads and replies.
 type hookProtocol struct{}
 
 func (hookProtocol) Traits() event.Traits {
 	return event.Traits{
-		ChildVariable:  "CODEX_THREAD_ID",
+		ChildVariable:  threadVariable,
 		ProjectFolder:  ".codex",
 		HookFiles:      []string{hooksFile, configFile},
 		ToolNames:      []string{"apply_patch"},
@@ -37,6 +39,7 @@ func (p hookProtocol) Decode(payload []byte, _ event.Name) (event.Event, error) 
 	}
 	e, err := event.CommonEvent(fields, p)
 	e.Automatic = isAutomatic(e)
+	e.Ephemeral = fields["transcript_path"].Raw == "null"
 	return e, err
 }
 
@@ -60,11 +63,19 @@ func (hookProtocol) Reply(e event.Event, answer event.Answer) []byte {
 }
 
 func (hookProtocol) Headless(call event.Call) bool {
+	// With no rollout, nothing tells an exec run from a side chat, and doubt must not let an agent give itself rules.
+	if call.Ephemeral {
+		return true
+	}
 	meta := callersMeta(call)
 	if meta != nil && (meta.Source == "exec" || meta.Subagent) {
 		return true
 	}
-	// An exec run can also keep no rollout, or resume a person's. It never asks for
+	// Codex sets this for the commands that it runs, and not for its hooks.
+	if os.Getenv(threadVariable) != "" {
+		return true
+	}
+	// An exec run can also resume a person's thread. Unless it is told to, it never asks for
 	// approval, and when an agent starts it, its hooks inherit that agent's variables.
 	startedByAgent := slices.ContainsFunc(call.Agents, func(agent event.Agent) bool {
 		return os.Getenv(agent.Hooks.Traits().ChildVariable) != ""

@@ -71,7 +71,8 @@ func uninstallCommand() *cobra.Command {
 	cmd.Short = "Remove the hooks"
 	cmd.Long = `Remove the hooks from the agent that you name, or from all. A file that
 nobody has edited since the install becomes exactly what it was.`
-	cmd.Flags().BoolVar(&all, "all", false, "remove the hooks everywhere, their backups, the login item and Telltale's settings")
+	cmd.Flags().BoolVar(&all, "all", false,
+		"remove the hooks everywhere, their backups, the login item and Telltale's settings")
 	exclusive(cmd, "all", "user", "local")
 	return cmd
 }

@@ -56,7 +56,8 @@ func listRules(cmd *cobra.Command, _ []string) error {
 		if private && rule.Project != "" {
 			scope = "one project"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", textutil.OneLine(rule.ID), textutil.OneLine(string(rule.Status)), scope, rule.Text)
+		id, status := textutil.OneLine(rule.ID), textutil.OneLine(string(rule.Status))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", id, status, scope, rule.Text)
 	}
 	return table.Flush()
 }
@@ -78,7 +79,8 @@ func changeRuleCommand(use, short, done string, change func(home.Dir, string) er
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s. Sessions that start from now on will know.\n", done, textutil.OneLine(args[0]))
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s. Sessions that start from now on will know.\n",
+				done, textutil.OneLine(args[0]))
 			return err
 		},
 	}

@@ -20,7 +20,7 @@ func Check(call event.Call) event.Answer {
 	case call.Settings.ReceiptGate && call.Name == event.UserPromptSubmit:
 		// The receipt can be paused even where there is no brief.
 		if command := parseCommand(call.Prompt); command.isSwitch() && fromPerson(call) {
-			answer, err = obey(call, command)
+			answer, err = runCommand(call, command)
 		}
 	}
 	if err != nil {
@@ -32,20 +32,20 @@ func Check(call event.Call) event.Answer {
 func respond(call event.Call) (event.Answer, error) {
 	switch call.Name {
 	case event.SessionStart:
-		return start(call)
+		return onStart(call)
 	case event.UserPromptSubmit:
-		return hear(call)
+		return onPrompt(call)
 	case event.PreToolUse, event.PostToolUse, event.PostToolUseFailure:
-		return watchTool(call)
+		return onTool(call)
 	case event.SessionEnd:
-		return event.Answer{}, end(call)
+		return event.Answer{}, onEnd(call)
 	}
 	return event.Answer{}, nil
 }
 
-// start also runs after a compaction or a resume, and gives the same learned
+// onStart also runs after a compaction or a resume, and gives the same learned
 // brief again: a change would cost the agent its prompt cache.
-func start(call event.Call) (event.Answer, error) {
+func onStart(call event.Call) (event.Answer, error) {
 	memo, err := session.Load(call)
 	if err != nil || memo.Paused {
 		return event.Answer{}, err
@@ -60,8 +60,8 @@ func start(call event.Call) (event.Answer, error) {
 	return event.Answer{Context: workingRules + modeOf(memo).instructions() + *learned}, err
 }
 
-// end drops expired signals, and starts a reflection if this session had any.
-func end(call event.Call) error {
+// onEnd drops expired signals, and starts a reflection if this session had any.
+func onEnd(call event.Call) error {
 	signals, err := signalFile(call.Home).Load()
 	if slices.ContainsFunc(signals, signal.expired) {
 		err = record(call, nil)
@@ -72,7 +72,7 @@ func end(call event.Call) error {
 	return err
 }
 
-func watchTool(call event.Call) (event.Answer, error) {
+func onTool(call event.Call) (event.Answer, error) {
 	edited := session.Edited(call)
 	signals := toolSignals(call)
 	if !edited && len(signals) == 0 {

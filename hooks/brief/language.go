@@ -5,41 +5,50 @@ import (
 	"strings"
 	"unicode"
 
-	"telltale/internal/shell"
 	"telltale/internal/textutil"
 )
 
-// maxHeard is how much of a prompt is read. What follows is mostly pasted.
-const maxHeard = 2000
+// maxPromptRead is how much of a prompt is read. What follows is mostly pasted.
+const maxPromptRead = 2000
+
+var (
+	// politeWords may open a clause without changing it.
+	politeWords = []string{
+		"please", "just", "only", "now", "also", "and", "then", "but", "so", "ok", "okay", "hi", "hey",
+	}
+	negations = []string{
+		"no", "not", "never", "dont", "stop", "avoid", "without", "shouldnt",
+	}
+	// fillers say nothing of what a rule is about.
+	fillers = []string{
+		"a", "an", "the", "this", "that", "these", "those", "it", "its", "is", "are", "be", "to", "of", "in",
+		"on", "at", "for", "with", "from", "and", "or", "so", "i", "you", "we", "my", "our", "your", "me",
+		"please", "always", "ever", "again", "just", "do", "should", "must", "use", "using", "now", "future",
+		"going", "forward", "make", "sure", "said", "told", "instead", "rather",
+	}
+)
 
 // phrase is text in lower case, with one space around each word and each clause's end marked by a comma.
 type phrase string
 
 func newPhrase(text string) phrase {
-	text = strings.NewReplacer("’", "", "'", "", ",", " , ", ";", " , ", ": ", " , ", ". ", " , ", "? ", " , ", "! ", " , ", "\n", " , ").
-		Replace(strings.ToLower(text))
+	punctuation := []string{"’", "", "'", ""}
+	for _, end := range []string{",", ";", ": ", ". ", "? ", "! ", "\n"} {
+		punctuation = append(punctuation, end, " , ")
+	}
+	text = strings.NewReplacer(punctuation...).Replace(strings.ToLower(text))
 	words := strings.FieldsFunc(text, func(r rune) bool { return r != ',' && !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 	return phrase(" " + strings.Join(words, " ") + " ")
 }
 
-// has reports whether any of the alternatives, which | separates, is in the phrase as whole words.
-func (p phrase) has(alternatives string) bool {
-	for words := range strings.SplitSeq(alternatives, "|") {
-		if strings.Contains(string(p), " "+words+" ") {
-			return true
-		}
-	}
-	return false
+// has reports whether any of the alternatives is in the phrase, as whole words.
+func (p phrase) has(alternatives ...string) bool {
+	return slices.ContainsFunc(alternatives, func(words string) bool { return strings.Contains(string(p), " "+words+" ") })
 }
 
 // opens reports whether the phrase starts with any of the alternatives.
-func (p phrase) opens(alternatives string) bool {
-	for words := range strings.SplitSeq(alternatives, "|") {
-		if strings.HasPrefix(string(p), " "+words+" ") {
-			return true
-		}
-	}
-	return false
+func (p phrase) opens(alternatives ...string) bool {
+	return slices.ContainsFunc(alternatives, func(words string) bool { return strings.HasPrefix(string(p), " "+words+" ") })
 }
 
 // clauses splits the phrase, and drops the politeness at the start of each part.
@@ -47,10 +56,10 @@ func (p phrase) clauses() []phrase {
 	var clauses []phrase
 	for part := range strings.SplitSeq(string(p), ",") {
 		words := strings.Fields(part)
-		for len(words) > 0 && shell.Listed("please just only now also and then but so ok okay hi hey", words[0]) {
+		for len(words) > 0 && slices.Contains(politeWords, words[0]) {
 			words = words[1:]
 		}
-		if len(words) > 2 && shell.Listed("can could would", words[0]) && words[1] == "you" {
+		if len(words) > 2 && slices.Contains([]string{"can", "could", "would"}, words[0]) && words[1] == "you" {
 			words = slices.DeleteFunc(words[2:], func(word string) bool { return word == "please" })
 		}
 		if len(words) > 0 {
@@ -60,12 +69,12 @@ func (p phrase) clauses() []phrase {
 	return clauses
 }
 
-// heard returns the person's own lines at the start of a prompt, without quotations, code or the harness's tagged blocks.
-func heard(prompt string) []string {
+// ownLines returns the person's own lines at the start of a prompt, without quotations, code or the harness's tagged blocks.
+func ownLines(prompt string) []string {
 	var lines []string
 	var fences textutil.Fences
 	closer := "" // The tag that ends the present block.
-	for line := range strings.Lines(prompt[:min(len(prompt), maxHeard)]) {
+	for line := range strings.Lines(prompt[:min(len(prompt), maxPromptRead)]) {
 		line = strings.TrimSpace(line)
 		switch {
 		case closer != "":
@@ -85,22 +94,21 @@ func heard(prompt string) []string {
 	return lines
 }
 
-// gist is what a sentence is about: its content words, those that it negates marked with "!".
-type gist map[string]bool
+// keywords are what a sentence is about: its content words, those that it negates marked with "!".
+type keywords map[string]bool
 
-func gistOf(text string) gist {
-	const filler = "a an the this that these those it its is are be to of in on at for with from and or so i you we my our your me " +
-		"please always ever again just do should must use using now future going forward make sure said told instead rather"
-	g := gist{}
+func keywordsOf(text string) keywords {
+	g := keywords{}
 	mark := ""
-	text = strings.NewReplacer(" instead of ", " not ", " rather than ", " not ", " but ", " , ").Replace(string(newPhrase(text)))
+	plainer := strings.NewReplacer(" instead of ", " not ", " rather than ", " not ", " but ", " , ")
+	text = plainer.Replace(string(newPhrase(text)))
 	for word := range strings.FieldsSeq(text) {
 		switch {
 		case word == ",":
 			mark = ""
-		case shell.Listed("no not never dont stop avoid without shouldnt", word):
+		case slices.Contains(negations, word):
 			mark = "!"
-		case !shell.Listed(filler, word):
+		case !slices.Contains(fillers, word):
 			g[mark+strings.TrimSuffix(word, "s")] = true
 		}
 	}
@@ -108,7 +116,7 @@ func gistOf(text string) gist {
 }
 
 // matches reports whether two sentences share at least three fifths of their words and disagree on none.
-func (g gist) matches(other gist) bool {
+func (g keywords) matches(other keywords) bool {
 	shared := 0
 	for word := range g {
 		switch {

@@ -63,7 +63,7 @@ func TestGists(t *testing.T) {
 		{"Always use tabs", "Always use spaces"}:                                      false,
 		{"Always", "Always"}:                                                          false,
 	} {
-		if got := gistOf(pair[0]).matches(gistOf(pair[1])); got != want {
+		if got := keywordsOf(pair[0]).matches(keywordsOf(pair[1])); got != want {
 			t.Errorf("%q match: %v", pair, got)
 		}
 	}

@@ -1,8 +1,8 @@
 package brief
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"telltale/hooks/event"
@@ -10,8 +10,8 @@ import (
 	"telltale/internal/git"
 )
 
-// hear acts on a prompt.
-func hear(call event.Call) (event.Answer, error) {
+// onPrompt acts on a prompt.
+func onPrompt(call event.Call) (event.Answer, error) {
 	if call.Automatic || call.Subagent != "" {
 		return event.Answer{}, nil
 	}
@@ -19,13 +19,13 @@ func hear(call event.Call) (event.Answer, error) {
 	text, local, isRule := parseRemember(call.Prompt)
 	switch {
 	case command == "" && !isRule:
-		return event.Answer{}, listen(call)
+		return event.Answer{}, learnFromPrompt(call)
 	case !fromPerson(call):
 		return event.Answer{}, nil
 	case isRule:
 		return remember(call, text, local), nil
 	default:
-		return obey(call, command)
+		return runCommand(call, command)
 	}
 }
 
@@ -34,8 +34,8 @@ func fromPerson(call event.Call) bool {
 	return !call.Automatic && call.Subagent == "" && !call.Caller.Hooks.Headless(call)
 }
 
-// listen takes the scope and the signals from an ordinary prompt.
-func listen(call event.Call) error {
+// learnFromPrompt takes the scope and the signals from an ordinary prompt.
+func learnFromPrompt(call event.Call) error {
 	memo, err := session.Update(call, func(m *session.Memo) { m.ReadOnly = readOnly(call.Prompt, m.ReadOnly) })
 	if err != nil || memo.Paused {
 		return err
@@ -58,15 +58,11 @@ const (
 func parseCommand(prompt string) command {
 	rest, ok := cutPrefixFold(prompt, "telltale ")
 	word := command(strings.ToLower(strings.TrimSpace(rest)))
-	switch mode(word) {
-	case lite, full, ultra, strict:
-	default:
-		ok = ok && word.isSwitch()
+	isMode := slices.Contains([]mode{lite, full, ultra, strict}, mode(word))
+	if ok && (isMode || word.isSwitch()) {
+		return word
 	}
-	if !ok {
-		return ""
-	}
-	return word
+	return ""
 }
 
 func (c command) isSwitch() bool { return c == off || c == on || c == status }
@@ -80,7 +76,7 @@ func (c command) apply(memo *session.Memo) {
 	}
 }
 
-func obey(call event.Call, c command) (event.Answer, error) {
+func runCommand(call event.Call, c command) (event.Answer, error) {
 	before, err := session.Update(call, c.apply)
 	if err != nil {
 		return tell("nothing changed: " + err.Error()), err
@@ -97,7 +93,7 @@ func obey(call event.Call, c command) (event.Answer, error) {
 	}
 	answer := tell("on, in mode " + string(modeOf(after)))
 	if before.Paused || before.Learned == nil {
-		brief, err := start(call)
+		brief, err := onStart(call)
 		answer.Context += brief.Context
 		return answer, err
 	}
@@ -107,7 +103,8 @@ func obey(call event.Call, c command) (event.Answer, error) {
 
 // parseRemember reads "remember: TEXT" and "remember: [project] TEXT".
 func parseRemember(prompt string) (text string, local, ok bool) {
-	if text, ok = cutPrefixFold(prompt, "remember:"); !ok {
+	text, ok = cutPrefixFold(prompt, "remember:")
+	if !ok {
 		return "", false, false
 	}
 	text, local = cutPrefixFold(text, "[project]")
@@ -119,10 +116,10 @@ func remember(call event.Call, text string, local bool) event.Answer {
 	if local {
 		project, scope = projectOf(call.Cwd), "this project"
 	}
-	rule, err := Rule{}, errors.New("the agent did not say which folder this is")
-	if !local || project != "" {
-		rule, err = add(call.Home, text, project)
+	if local && project == "" {
+		return tell("the rule was not stored: the agent did not say which folder this is")
 	}
+	rule, err := add(call.Home, text, project)
 	if err != nil {
 		return tell("the rule was not stored: " + err.Error())
 	}

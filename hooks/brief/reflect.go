@@ -50,15 +50,15 @@ func (s signal) counts(all []signal) bool { return s.Kind != failure || s.countI
 // A lesson is what a signal would teach.
 type lesson struct {
 	signal
-	rule string
-	gist gist
+	rule     string
+	keywords keywords
 }
 
 func propose(signals []signal) []Rule {
 	var lessons []lesson
 	for _, s := range signals {
 		if rule := s.rule(); rule != "" && s.counts(signals) {
-			lessons = append(lessons, lesson{s, rule, gistOf(rule)})
+			lessons = append(lessons, lesson{signal: s, rule: rule, keywords: keywordsOf(rule)})
 		}
 	}
 	var proposals []Rule
@@ -73,7 +73,8 @@ func propose(signals []signal) []Rule {
 			}
 		}
 		proposal := newRule(l.rule, project, Proposed)
-		if proposal.Learned = l.Kind; supported && !slices.ContainsFunc(proposals, proposal.coveredBy) {
+		proposal.Learned = l.Kind
+		if supported && !slices.ContainsFunc(proposals, proposal.coveredBy) {
 			proposals = append(proposals, proposal)
 		}
 	}
@@ -87,7 +88,7 @@ func (s signal) rule() string {
 		return fmt.Sprintf("Ask before running a command that the guard stops as %s.", s.Text)
 	case s.Kind == failure:
 		return fmt.Sprintf("When %s fails, read the error and change something before trying it again.", s.Text)
-	case s.Kind == correction && newPhrase(s.Text).opens("no|nope|wrong|thats|that|this|it|its|still"):
+	case s.Kind == correction && newPhrase(s.Text).opens("no", "nope", "wrong", "thats", "that", "this", "it", "its", "still"):
 		return ""
 	}
 	return s.Text
@@ -100,7 +101,7 @@ func (l lesson) agrees(other lesson) bool {
 	if l.Kind.templated() || other.Kind.templated() {
 		return l.rule == other.rule && (l.Kind == guardHit || l.Project == other.Project)
 	}
-	return l.gist.matches(other.gist)
+	return l.keywords.matches(other.keywords)
 }
 
 // coveredBy reports whether a stored rule makes this proposal needless, or unwanted.
@@ -108,5 +109,5 @@ func (r Rule) coveredBy(stored Rule) bool {
 	if stored.Status != Forgotten && stored.Project != "" && stored.Project != r.Project {
 		return false
 	}
-	return r.Text == stored.Text || !r.Learned.templated() && gistOf(r.Text).matches(gistOf(stored.Text))
+	return r.Text == stored.Text || !r.Learned.templated() && keywordsOf(r.Text).matches(keywordsOf(stored.Text))
 }

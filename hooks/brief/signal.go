@@ -67,7 +67,9 @@ func record(call event.Call, signals []signal) error {
 	return signalFile(call.Home).Update(func(stored *[]signal) error {
 		kept := slices.DeleteFunc(*stored, signal.expired)
 		for _, s := range signals {
-			s.Session, s.Project, s.At = call.ID(), projectOf(call.Cwd), time.Now().UTC().Truncate(time.Second)
+			s.Session = call.ID()
+			s.Project = projectOf(call.Cwd)
+			s.At = time.Now().UTC().Truncate(time.Second)
 			if s.countIn(kept) < maxAlike {
 				kept = append(kept, s)
 			}
@@ -89,7 +91,7 @@ func promptSignals(prompt string) []signal {
 		return nil
 	}
 	var signals []signal
-	for _, sentence := range sentences(secrets.Mask(prompt[:min(len(prompt), maxHeard+longestSecret)])) {
+	for _, sentence := range sentences(secrets.Mask(prompt[:min(len(prompt), maxPromptRead+longestSecret)])) {
 		if kind := kindOf(sentence); kind != "" && len(signals) < maxPerPrompt {
 			signals = append(signals, signal{Kind: kind, Text: textutil.OneLine(withoutProtest(sentence))})
 		}
@@ -98,23 +100,40 @@ func promptSignals(prompt string) []signal {
 }
 
 func sentences(prompt string) []string {
-	text := strings.NewReplacer(". ", ".\n", "! ", "!\n", "? ", "?\n").Replace(strings.Join(heard(prompt), "\n"))
+	text := strings.NewReplacer(". ", ".\n", "! ", "!\n", "? ", "?\n").Replace(strings.Join(ownLines(prompt), "\n"))
 	return strings.Split(text, "\n")
 }
 
+var (
+	// dismissals look like directives or corrections, and are neither.
+	dismissals = []string{
+		"never mind", "no thanks", "dont worry", "dont know",
+	}
+	// lastingWords make a directive anywhere in a sentence.
+	lastingWords = []string{
+		"from now on", "going forward", "in future", "in the future", "you should always", "you should never",
+		"you must always", "you must never",
+	}
+	// correctionOpenings make a correction at the start of a clause.
+	correctionOpenings = []string{
+		"i told you", "i said", "thats wrong", "that is wrong", "thats not", "stop using", "stop adding",
+		"dont use", "do not use",
+	}
+)
+
 func kindOf(sentence string) kind {
 	text := newPhrase(sentence)
-	opens := func(alternatives string) bool {
-		return slices.ContainsFunc(text.clauses(), func(clause phrase) bool { return clause.opens(alternatives) })
+	clauseOpens := func(alternatives ...string) bool {
+		return slices.ContainsFunc(text.clauses(), func(clause phrase) bool { return clause.opens(alternatives...) })
 	}
 	switch {
-	case strings.HasSuffix(sentence, "?") || text.has("never mind|no thanks|dont worry|dont know"):
+	case strings.HasSuffix(sentence, "?"), text.has(dismissals...):
 		return ""
-	case text.has("from now on|going forward|in future|in the future|you should always|you should never|you must always|you must never") ||
-		opens("always|never|we always|we never"):
+	case text.has(lastingWords...), clauseOpens("always", "never", "we always", "we never"):
 		return directive
-	case text.opens("no ,|nope|wrong") || opens("i told you|i said|thats wrong|that is wrong|thats not|stop using|stop adding|dont use|do not use") ||
-		opens("use") && text.has("not|instead"):
+	case text.opens("no ,", "nope", "wrong"), clauseOpens(correctionOpenings...):
+		return correction
+	case clauseOpens("use") && text.has("not", "instead"):
 		return correction
 	}
 	return ""
@@ -122,7 +141,8 @@ func kindOf(sentence string) kind {
 
 // withoutProtest turns "No, use pnpm" into "use pnpm", which reads as a rule.
 func withoutProtest(sentence string) string {
-	for _, protest := range []string{"no,", "nope,", "wrong,", "that's wrong,", "i told you to ", "i told you,", "i told you:", "i said "} {
+	protests := []string{"no,", "nope,", "wrong,", "that's wrong,", "i told you to ", "i told you,", "i told you:", "i said "}
+	for _, protest := range protests {
 		sentence, _ = cutPrefixFold(sentence, protest)
 	}
 	return sentence
@@ -132,7 +152,7 @@ func toolSignals(call event.Call) []signal {
 	switch {
 	case call.Name == event.PreToolUse && call.Earlier.Rule != "":
 		return []signal{{Kind: guardHit, Text: call.Earlier.Rule}}
-	case call.Name == event.PostToolUseFailure || call.Name == event.PostToolUse && failedInLog(call):
+	case call.Name == event.PostToolUseFailure, call.Name == event.PostToolUse && failedInLog(call):
 		return []signal{{Kind: failure, Text: textutil.OneLine(secrets.Mask(toolName(call)))}}
 	}
 	return nil
@@ -155,12 +175,14 @@ func failedInLog(call event.Call) (failed bool) {
 
 // toolName names what failed without its arguments: a tool, "pytest" or "npm test".
 func toolName(call event.Call) string {
+	withSubcommands := []string{"git", "go", "cargo", "make", "npm", "pnpm", "yarn", "bun", "swift", "docker"}
 	commands, _ := call.Commands()
 	for _, command := range slices.Backward(commands) {
 		if command.Status == shell.Hidden || command.Name == "" {
 			continue
 		}
-		if operands := command.Args.Operands(); len(operands) > 0 && shell.Listed("git go cargo make npm pnpm yarn bun swift docker", command.Name) {
+		operands := command.Args.Operands()
+		if len(operands) > 0 && slices.Contains(withSubcommands, command.Name) {
 			return command.Name + " " + operands[0]
 		}
 		return command.Name

@@ -82,9 +82,16 @@ func (c Call) Commands() ([]shell.Command, error) {
 }
 
 func (c Call) parse() (all []shell.Command, firstErr error) {
+	if len(c.Tool.Lines) == 0 {
+		return nil, nil
+	}
+	env := c.Env()
+	env.Dir = c.toolDir()
+	// A slow line must leave time to judge the commands that were read.
+	if !c.Deadline.IsZero() {
+		env.Deadline = time.Now().Add(time.Until(c.Deadline) / 2)
+	}
 	for _, line := range c.Tool.Lines {
-		env := c.Env()
-		env.Dir = c.toolDir()
 		commands, err := shell.Parse(line, env)
 		all = append(all, commands...)
 		firstErr = cmp.Or(firstErr, err)

@@ -38,6 +38,8 @@ type Event struct {
 	Cwd      string
 	// Transcript is the path that the payload names, unchecked.
 	Transcript string
+	// Ephemeral is set if the agent says that it keeps no log of the session.
+	Ephemeral bool
 	// PermissionMode is in the agent's own words.
 	PermissionMode string
 	// CanAsk is set if the agent would put a hook's question to a person.

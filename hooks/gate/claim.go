@@ -24,7 +24,8 @@ func claimGate(call event.Call) (objection string, err error) {
 		messages, request = []string{call.LastMessage}, "Rewrite your answer."
 	case call.Name == event.PreToolUse && call.Earlier.Decision != event.Deny && publishes(call) && switchedOn(call):
 		request = "This command is held. Restate those claims in a new message, then run it again."
-		if messages, err = unanswered(call); err != nil {
+		messages, err = unanswered(call)
+		if err != nil {
 			return "", err
 		}
 	default:
@@ -35,7 +36,8 @@ func claimGate(call event.Call) (objection string, err error) {
 		return "", nil
 	}
 	_, err = session.Update(call, func(m *session.Memo) { m.Challenged = digest(messages[len(messages)-1]) })
-	return fmt.Sprintf("Telltale: these claims are not backed up.\n%s\n%s %s", strings.Join(faults, "\n"), request, labels), err
+	objection = fmt.Sprintf("Telltale: these claims are not backed up.\n%s\n%s %s", strings.Join(faults, "\n"), request, labels)
+	return objection, err
 }
 
 func digest(message string) string { return session.Digest(strings.TrimSpace(message)) }
@@ -59,8 +61,9 @@ func switchedOn(call event.Call) bool {
 func faultsIn(call event.Call, messages []string) []string {
 	faults := disproved(call, messages)
 	for _, message := range messages {
-		for _, claim := range unsupported(message) {
-			if fault := fmt.Sprintf("- %q: no evidence is given.", claim); !slices.Contains(faults, fault) {
+		for _, claim := range unsupported(message, toolNames(call.Agents)) {
+			fault := fmt.Sprintf("- %q: no evidence is given.", claim)
+			if !slices.Contains(faults, fault) {
 				faults = append(faults, fault)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/git"
 	"telltale/internal/home"
 )
@@ -48,21 +49,21 @@ func (f MarkerFile) Path() string { return filepath.Join(f.repo.WorkTree, marker
 
 // Load returns the marker, expired or not, or the zero Marker if there is none.
 func (f MarkerFile) Load(ctx context.Context) (Marker, error) {
-	info, err := f.vet(ctx)
+	info, err := f.statTrusted(ctx)
 	if info == nil {
 		return Marker{}, err
 	}
-	return f.read(info)
+	return f.read()
 }
 
 // Save writes the marker and keeps it out of git. It reports whether it cleared an abandoned one.
 func (f MarkerFile) Save(ctx context.Context, marker Marker) (cleared bool, err error) {
-	info, err := f.vet(ctx)
+	info, err := f.statTrusted(ctx)
 	if err != nil {
 		return false, err
 	}
 	if info != nil {
-		old, fault := f.read(info)
+		old, fault := f.read()
 		cleared = time.Since(cmp.Or(old.Started, info.ModTime())) > abandonedAfter
 		if fault != nil && !cleared {
 			return false, fault
@@ -83,7 +84,7 @@ func (f MarkerFile) Save(ctx context.Context, marker Marker) (cleared bool, err 
 
 // Remove undoes Save.
 func (f MarkerFile) Remove(ctx context.Context) error {
-	if _, err := f.vet(ctx); err != nil {
+	if _, err := f.statTrusted(ctx); err != nil {
 		return err
 	}
 	if err := os.Remove(f.Path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -93,8 +94,8 @@ func (f MarkerFile) Remove(ctx context.Context) error {
 	return f.repo.Unexclude(markerName)
 }
 
-// vet refuses a marker that could have come with a clone. It returns nil if there is none.
-func (f MarkerFile) vet(ctx context.Context) (info fs.FileInfo, err error) {
+// statTrusted refuses a marker that could have come with a clone. It returns nil if there is none.
+func (f MarkerFile) statTrusted(ctx context.Context) (info fs.FileInfo, err error) {
 	for _, path := range []string{filepath.Dir(f.Path()), f.Path()} {
 		info, err = os.Lstat(path)
 		switch {
@@ -118,11 +119,11 @@ func (f MarkerFile) vet(ctx context.Context) (info fs.FileInfo, err error) {
 	return info, nil
 }
 
-func (f MarkerFile) read(info fs.FileInfo) (Marker, error) {
-	if !info.Mode().IsRegular() || info.Size() > maxMarkerSize {
+func (f MarkerFile) read() (Marker, error) {
+	text, err := fsutil.ReadText(f.Path(), maxMarkerSize)
+	if errors.Is(err, fsutil.ErrNotRegular) || errors.Is(err, fsutil.ErrTooLarge) {
 		return Marker{}, f.damaged(fmt.Errorf("it is not a file of at most %d KiB", maxMarkerSize>>10))
 	}
-	text, err := home.ReadText(f.Path())
 	if err != nil {
 		return Marker{}, err
 	}
@@ -140,7 +141,12 @@ func parseMarker(text []byte) (Marker, error) {
 		return Marker{}, err
 	}
 	field := func(name string) string { return gjson.GetBytes(text, name).Str }
-	marker := Marker{field("skillName"), parseTime(field("sessionStartedAt")), parseTime(field("expiresAt")), field("specPath")}
+	marker := Marker{
+		Skill:   field("skillName"),
+		Started: parseTime(field("sessionStartedAt")),
+		Expires: parseTime(field("expiresAt")),
+		Spec:    field("specPath"),
+	}
 	if marker.Expires.IsZero() {
 		err = errors.New("expiresAt must be a time such as 2026-01-02T15:04:05Z")
 	}

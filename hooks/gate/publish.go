@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	tailSize = 4 << 20
+	tailSize     = 4 << 20
+	pollInterval = 20 * time.Millisecond
 	// flushTimeout is how long an agent whose log lags gets to write the words that came with a tool call.
 	flushTimeout = 600 * time.Millisecond
 )
@@ -26,10 +27,12 @@ func publishes(call event.Call) bool {
 }
 
 func isPublishing(command shell.Command) bool {
-	words := strings.Join(command.Args.Operands("-R", "--repo", "-w", "--workspace", "--prefix", "--registry", "--tag", "--access"), " ") + " "
+	withValue := []string{"-R", "--repo", "-w", "--workspace", "--prefix", "--registry", "--tag", "--access"}
+	words := strings.Join(command.Args.Operands(withValue...), " ") + " "
 	switch command.Name {
 	case "git":
-		return strings.HasPrefix(words, "push ") || strings.HasPrefix(words, "tag ") && !command.Args.Has("-l", "--list")
+		tags := strings.HasPrefix(words, "tag ") && !command.Args.Has("-l", "--list")
+		return tags || strings.HasPrefix(words, "push ")
 	case "gh":
 		return strings.HasPrefix(words, "release create ")
 	case "npm":
@@ -43,7 +46,7 @@ func isPublishing(command shell.Command) bool {
 func unanswered(call event.Call) ([]string, error) {
 	messages := lastMessages(call)
 	memo, err := session.Load(call)
-	if len(messages) == 2 && digest(messages[0]) == memo.Challenged && hasEvidence(messages[1]) {
+	if len(messages) == 2 && digest(messages[0]) == memo.Challenged && hasEvidence(messages[1], toolNames(call.Agents)) {
 		messages = messages[1:]
 	}
 	return messages, err
@@ -53,19 +56,27 @@ func unanswered(call event.Call) ([]string, error) {
 func lastMessages(call event.Call) []string {
 	// A subagent's call is never in this log.
 	lags := call.Traits().LogLags && call.Subagent == "" && call.ToolUseID != "" && call.Transcript != ""
-	for giveUp := time.Now().Add(flushTimeout); ; time.Sleep(20 * time.Millisecond) {
-		var messages []string
-		err := session.Tail(call, tailSize, func(e transcript.Event) {
-			switch {
-			case e.Kind == transcript.Said && strings.TrimSpace(e.Text) != "":
-				messages = append(messages[max(0, len(messages)-1):], e.Text)
-			case e.Kind == transcript.Called && e.ID == call.ToolUseID:
-				lags = false
-			}
-		})
+	giveUp := time.Now().Add(flushTimeout)
+	for {
+		messages, hasCall, err := readLastMessages(call)
 		// In a session's first turn, the file itself may be yet to come.
-		if err != nil && !errors.Is(err, fs.ErrNotExist) || !lags || time.Now().After(giveUp) {
+		unreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
+		if hasCall || unreadable || !lags || time.Now().After(giveUp) {
 			return messages
 		}
+		time.Sleep(pollInterval)
 	}
+}
+
+// readLastMessages also reports whether the log has caught up with the hook's tool call.
+func readLastMessages(call event.Call) (messages []string, hasCall bool, err error) {
+	err = session.Tail(call, tailSize, func(e transcript.Event) {
+		switch {
+		case e.Kind == transcript.Said && strings.TrimSpace(e.Text) != "":
+			messages = append(messages[max(0, len(messages)-1):], e.Text)
+		case e.Kind == transcript.Called && e.ID == call.ToolUseID:
+			hasCall = true
+		}
+	})
+	return messages, hasCall, err
 }

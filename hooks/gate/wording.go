@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"telltale/hooks/event"
 )
 
 // admitted is the ways to say that something was not checked.
@@ -13,9 +15,8 @@ const admitted = `\buntested\b|(?:\bnot|n['’]t)\s+(?:yet\s+|been\s+)*(?:verifi
 
 var (
 	caveat = pattern(`(?i)` + admitted + `|\bassumed\b|\bbased on (?:a |the )?prior session|\brecall(?:ed)? from memory`)
-	// Tool names keep their case, and go and make need a subcommand, because they are also plain words.
-	citation = pattern(`\b(?:Bash|Edit|MultiEdit|Read|Write|Grep|Glob|WebFetch|apply_patch|` +
-		`gh|git|node|npm|npx|pnpm|yarn|bun|deno|tsc|eslint|jest|vitest|mocha|pytest|unittest|mypy|ruff|` +
+	// Go, make and swift need a subcommand, because they are also plain words.
+	citation = pattern(`\b(?:gh|git|node|npm|npx|pnpm|yarn|bun|deno|tsc|eslint|jest|vitest|mocha|pytest|unittest|mypy|ruff|` +
 		`cargo|rspec|phpunit|mvn|gradle|xcodebuild|curl|kubectl|` +
 		`(?:go|make|swift) (?:test|build|vet|check|lint))\b` +
 		`|[\w.-]/[\w.-]*\.[A-Za-z]` + // dir/file.ext
@@ -24,16 +25,30 @@ var (
 )
 
 // unsupported lists the claim words of a message that offers no evidence, each once.
-func unsupported(message string) []string {
+func unsupported(message string, tools []string) []string {
 	claims := claimWords(codeSpan().ReplaceAllString(ownWords(message), gap))
-	if len(claims) == 0 || hasEvidence(message) {
+	if len(claims) == 0 || hasEvidence(message, tools) {
 		return nil
 	}
 	return claims
 }
 
-func hasEvidence(message string) bool {
+// toolNames lists the names by which any agent cites its tools.
+func toolNames(agents []event.Agent) (names []string) {
+	for _, agent := range agents {
+		names = append(names, agent.Hooks.Traits().ToolNames...)
+	}
+	return names
+}
+
+func hasEvidence(message string, tools []string) bool {
 	near := ends(message)
+	// A tool's name keeps its case, because it may also be a plain word.
+	for start, end := range words(near) {
+		if slices.Contains(tools, near[start:end]) {
+			return true
+		}
+	}
 	return codeSpan().MatchString(message) || citation().MatchString(near) || caveat().MatchString(near)
 }
 
@@ -54,7 +69,8 @@ func words(text string) iter.Seq2[int, int] {
 		for i, r := range text + " " {
 			switch {
 			case unicode.IsLetter(r) || unicode.IsNumber(r):
-				if end = i + utf8.RuneLen(r); start < 0 {
+				end = i + utf8.RuneLen(r)
+				if start < 0 {
 					start = i
 				}
 			case r != '_' && start >= 0:
@@ -73,7 +89,8 @@ func claimWords(prose string) []string {
 	for start, end := range words(prose) {
 		claim := claimAt(previous, prose[previousEnd:start], prose[start:end])
 		compound := strings.HasPrefix(prose[end:], "-") && !strings.HasPrefix(prose[end:], "--")
-		if claim != "" && !compound && !slices.ContainsFunc(claims, func(c string) bool { return strings.EqualFold(c, claim) }) {
+		repeated := slices.ContainsFunc(claims, func(c string) bool { return strings.EqualFold(c, claim) })
+		if claim != "" && !compound && !repeated {
 			claims = append(claims, claim)
 		}
 		previous, previousEnd = prose[start:end], end

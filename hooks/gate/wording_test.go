@@ -7,6 +7,10 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"telltale/agents"
+	"telltale/agents/claude"
+	"telltale/agents/codex"
 )
 
 type claimCase struct{ Message, Want, Kind string }
@@ -30,14 +34,14 @@ func claimCases(t testing.TB) []claimCase {
 
 func TestWording(t *testing.T) {
 	for _, c := range claimCases(t) {
-		if claims := unsupported(c.Message); (len(claims) > 0) != (c.Want == "block") {
+		if claims := unbacked(c.Message); (len(claims) > 0) != (c.Want == "block") {
 			t.Errorf("%s: %q should %s, and gave %q", c.Kind, c.Message, c.Want, claims)
 		}
 	}
 }
 
 func TestEachClaimIsNamedOnce(t *testing.T) {
-	got := unsupported("Tests pass. Shipped and PUSHED. Yes, shipped: the tests pass.")
+	got := unbacked("Tests pass. Shipped and PUSHED. Yes, shipped: the tests pass.")
 	if want := []string{"Tests pass", "Shipped", "PUSHED"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -46,10 +50,10 @@ func TestEachClaimIsNamedOnce(t *testing.T) {
 func TestAClaimIsFoundAnywhereInAVeryLongMessage(t *testing.T) {
 	filler := strings.Repeat("The change simplifies the retry logic.\n", 16_000)
 	message := filler + "It is deployed.\n" + filler
-	if got := unsupported(message); !slices.Equal(got, []string{"deployed"}) {
+	if got := unbacked(message); !slices.Equal(got, []string{"deployed"}) {
 		t.Errorf("got %q", got)
 	}
-	if got := unsupported(message + "That is ASSUMED."); got != nil {
+	if got := unbacked(message + "That is ASSUMED."); got != nil {
 		t.Errorf("a caveat left %q", got)
 	}
 }
@@ -59,10 +63,10 @@ func FuzzWording(f *testing.F) {
 		f.Add(c.Message)
 	}
 	f.Fuzz(func(t *testing.T, message string) {
-		if claims := unsupported(message + "\nUNTESTED"); claims != nil {
+		if claims := unbacked(message + "\nUNTESTED"); claims != nil {
 			t.Errorf("a caveat left %q", claims)
 		}
-		if unsupported(message) != nil && unsupported("Shipped.\n\n"+message) == nil {
+		if unbacked(message) != nil && unbacked("Shipped.\n\n"+message) == nil {
 			t.Error("one more claim cleared the others")
 		}
 	})
@@ -95,8 +99,12 @@ func BenchmarkWording(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(message)))
 			for b.Loop() {
-				unsupported(message)
+				unbacked(message)
 			}
 		})
 	}
+}
+
+func unbacked(message string) []string {
+	return unsupported(message, toolNames(agents.List{claude.Agent(), codex.Agent()}.ForHooks()))
 }

@@ -49,7 +49,7 @@ func Post(dir home.Dir, e event.Event) (confirm func() error, err error) {
 
 func writeSignal(conn net.Conn, dir home.Dir, e event.Event) error {
 	url := "http://localhost/v1/signal?agent=" + string(e.Agent)
-	request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(e.Strip())) //nolint:noctx // The connection has a deadline.
+	request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(e.Strip()))
 	if err != nil {
 		return err
 	}

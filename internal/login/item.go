@@ -40,7 +40,10 @@ func launchAgent(command []string) []byte {
 
 // desktopEntry is the freedesktop.org autostart item. Exec is unescaped twice: as a value, then as a quoted word.
 func desktopEntry(command []string) []byte {
-	escape := strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%", "\n", `\n`, "\r", `\r`, "\t", `\t`)
+	escape := strings.NewReplacer(
+		`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`,
+		"%", "%%", "\n", `\n`, "\r", `\r`, "\t", `\t`,
+	)
 	var words []string
 	for _, word := range command {
 		words = append(words, `"`+escape.Replace(word)+`"`)

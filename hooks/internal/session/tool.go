@@ -53,6 +53,6 @@ func editsProject(command shell.Command, cwd string) bool {
 			return command.Name != "git" && command.Name != "gh"
 		}
 		_, inRepo := git.Find(edit.Path)
-		return filepath.IsAbs(edit.Path) && inRepo || fsutil.Within(edit.Path, cwd)
+		return (filepath.IsAbs(edit.Path) && inRepo) || fsutil.Within(edit.Path, cwd)
 	})
 }
