@@ -1,4 +1,4 @@
-# Written for GNU Make 3.81, which macOS ships. docs/install.md describes the targets and variables.
+# Written for GNU Make 3.81, which macOS ships. docs/install.md and docs/dev/releasing.md describe the targets and variables.
 .PHONY: app identity package install uninstall dist tarball deb zip cli-archives checksums
 
 VERSION := $(shell packaging/version)
