@@ -1,4 +1,5 @@
-// Package alert tells the user, through the system's notifications, that a session needs them.
+// Package alert tells the user that a session needs them: through the system's
+// notifications and, if they have set one, through a command of their own.
 package alert
 
 import (
@@ -10,8 +11,16 @@ import (
 	"telltale/sessions"
 )
 
-// deadline bounds each call to the system.
-const deadline = 5 * time.Second
+// systemTimeout bounds each call to the system.
+const systemTimeout = 5 * time.Second
+
+// An alert is one notification. A session has at most one at a time.
+type alert struct {
+	session     sessions.ID
+	state       sessions.State
+	warning     sessions.Warning
+	title, body string
+}
 
 // A notifier is the system's notifications. Only Run's goroutine calls it.
 type notifier interface {
@@ -19,26 +28,36 @@ type notifier interface {
 	withdraw(ctx context.Context, session sessions.ID) error
 }
 
-// Run shows and withdraws alerts until ctx ends, and then withdraws those that are left.
-// It calls clicked, on a goroutine of its own, when the user clicks one.
-func Run(ctx context.Context, monitor api.Monitor, clicked func(sessions.ID), log *slog.Logger) {
-	system, hangUp, err := connect(clicked)
-	if err != nil {
-		log.Warn("alerts are unavailable", "error", err)
-		return
-	}
-	defer hangUp()
-	follow(ctx, monitor.Watch(ctx), system, log)
+// Handlers hear what becomes of alerts. Each is called on a goroutine of its own.
+type Handlers struct {
+	Clicked func(sessions.ID)
+	// CommandFailed is called once for a failing alert_command, until it has worked or been changed.
+	CommandFailed func(error)
 }
 
-func follow(ctx context.Context, views <-chan api.View, system notifier, log *slog.Logger) {
+// Run shows and withdraws alerts until ctx ends, and then withdraws those that are left.
+func Run(ctx context.Context, monitor api.Monitor, handlers Handlers) {
+	system, disconnect, err := connect(handlers.Clicked)
+	if err != nil {
+		slog.Warn("alerts are unavailable", "cause", err)
+		return
+	}
+	defer disconnect()
+	command := newCommandRunner(handlers.CommandFailed)
+	follow(ctx, monitor.Watch(ctx), system, command.start)
+	command.wait()
+}
+
+func follow(ctx context.Context, views <-chan api.View, system notifier, run func(context.Context, string, alert)) {
 	var (
 		rules policy
 		view  api.View
 		due   <-chan time.Time
 	)
-	// An empty board resolves every alert.
-	defer func() { rules.step(api.View{}, time.Now()).carryOut(context.WithoutCancel(ctx), system, log) }()
+	defer func() {
+		// An empty board resolves every alert.
+		notify(context.WithoutCancel(ctx), system, rules.step(api.View{}, time.Now()))
+	}()
 	for {
 		select {
 		case <-ctx.Done():
@@ -49,37 +68,40 @@ func follow(ctx context.Context, views <-chan api.View, system notifier, log *sl
 				return
 			}
 			if next.Settings.Alerts && !view.Settings.Alerts {
-				go requestAndLog(ctx, log)
+				go requestAndLog(ctx)
 			}
 			view = next
 		}
-		o := rules.step(view, time.Now())
-		o.carryOut(ctx, system, log)
+		todo := rules.step(view, time.Now())
+		for _, a := range todo.show {
+			run(ctx, view.Settings.AlertCommand, a)
+		}
+		notify(ctx, system, todo)
 		due = nil
-		if !o.again.IsZero() {
-			due = time.After(time.Until(o.again))
+		if !todo.again.IsZero() {
+			due = time.After(time.Until(todo.again))
 		}
 	}
 }
 
-func (o orders) carryOut(ctx context.Context, system notifier, log *slog.Logger) {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+func notify(ctx context.Context, system notifier, todo actions) {
+	ctx, cancel := context.WithTimeout(ctx, systemTimeout)
 	defer cancel()
-	for _, session := range o.withdraw {
+	for _, session := range todo.withdraw {
 		if err := system.withdraw(ctx, session); err != nil {
-			log.Warn("cannot withdraw an alert", "error", err)
+			slog.Warn("cannot withdraw an alert", "cause", err)
 		}
 	}
-	for _, a := range o.show {
+	for _, a := range todo.show {
 		if err := system.show(ctx, a); err != nil {
-			log.Warn("cannot show an alert", "error", err)
+			slog.Warn("cannot show an alert", "cause", err)
 		}
 	}
 }
 
 // requestAndLog leaves a trace, because macOS may refuse a menu-bar app without showing a dialog.
-func requestAndLog(ctx context.Context, log *slog.Logger) {
+func requestAndLog(ctx context.Context) {
 	if !RequestPermission(ctx) && ctx.Err() == nil {
-		log.Warn("alerts are not permitted; allow Telltale in System Settings, under Notifications")
+		slog.Warn("alerts are not permitted; allow Telltale in System Settings, under Notifications")
 	}
 }

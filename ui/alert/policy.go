@@ -8,138 +8,195 @@ import (
 	"telltale/sessions"
 )
 
+// An episode is one unbroken stay of a session in a state that can alert.
+//
+//	From      When                                        To
+//	          the state begins                            waiting
+//	waiting   it began before we did, or is stale         quiet
+//	waiting   its delay is over, and an alert is wanted   shown
+//	waiting   its delay is over, and none is wanted       quiet
+//	shown     the state ends, or it is no longer wanted   quiet, and withdrawn
+//	any       its ending gains its first warning          waiting, and withdrawn
+type episode struct {
+	state  sessions.State
+	since  time.Time
+	warned bool
+	due    time.Time
+	phase  phase
+}
+
+type phase int
+
 const (
-	// patience is how long a session may ask before it alerts: a user who is watching answers sooner.
-	patience = 4 * time.Second
-	// staleAfter is the age at which news is no longer worth an alert. It is what keeps a waking machine quiet.
+	waiting phase = iota
+	shown
+	quiet
+)
+
+const (
+	// askingDelay is how long a session may ask before it alerts: a user who is watching answers sooner.
+	askingDelay = 4 * time.Second
+	// verdictDelay lets the verdict on a finished turn arrive, so that "is done" does not come before a warning.
+	verdictDelay = 2 * time.Second
+	// staleAfter is the age at which a state is no longer worth an alert. It keeps a waking machine quiet.
 	staleAfter = 20 * time.Second
 )
 
-// An alert is one notification. A session has at most one at a time.
-type alert struct {
-	session     sessions.ID
-	title, body string
-}
-
 // policy decides, from one view to the next, which alerts to show and which to take back.
 type policy struct {
-	started time.Time
-	private bool
-	spells  map[sessions.ID]*spell
+	started  time.Time
+	private  bool
+	episodes map[sessions.ID]*episode
 }
 
-// A spell is one unbroken stay in a state that can alert.
-type spell struct {
-	state sessions.State
-	since time.Time
-	due   time.Time
-	// decided is set once the spell has had its one chance to alert.
-	decided bool
-	shown   bool
-}
-
-// orders are what one step of the policy wants done, withdrawals first.
-type orders struct {
+// actions are what one step of the policy wants done, withdrawals first.
+type actions struct {
 	withdraw []sessions.ID
 	show     []alert
 	// again is when to step again if no new view has come, or zero.
 	again time.Time
 }
 
-func (p *policy) step(view api.View, now time.Time) orders {
+func (p *policy) step(view api.View, now time.Time) actions {
 	now = now.Round(0) // The monotonic clock stands still while the machine sleeps.
-	first := p.spells == nil
+	first := p.episodes == nil
 	if first {
-		p.started, p.spells = now.Truncate(time.Second), map[sessions.ID]*spell{}
+		p.started = now.Truncate(time.Second)
+		p.episodes = map[sessions.ID]*episode{}
 	}
-	o := orders{withdraw: p.resolve(view, now)}
+	todo := actions{withdraw: p.resolve(view, now)}
 	for _, session := range view.Board.Sessions {
 		if !canAlert(session) {
 			continue
 		}
-		s := p.spellOf(session, now)
+		e := p.episodeOf(session, now)
 		switch {
-		case s.decided:
-		case first || s.since.Before(p.started) || now.Sub(s.since) > staleAfter:
-			s.decided = true
-		case now.Before(s.due):
-			o.stepBy(s.due)
+		case e.phase != waiting:
+		case first || e.since.Before(p.started) || now.Sub(e.since) > staleAfter:
+			e.phase = quiet
+		case now.Before(e.due):
+			todo.stepBy(e.due)
+		case wanted(view, session, now):
+			e.phase = shown
+			todo.show = append(todo.show, compose(view.Board, session))
 		default:
-			s.decided, s.shown = true, wanted(view, session, now)
-			if s.shown {
-				o.show = append(o.show, compose(view.Board, session))
-			}
+			e.phase = quiet
 		}
 	}
-	return o
+	return todo
 }
 
-// resolve returns the sessions whose alerts no longer hold, and forgets the spells that are over.
+// resolve returns the sessions whose alerts no longer hold, and forgets the episodes that are over.
 func (p *policy) resolve(view api.View, now time.Time) []sessions.ID {
-	hiding := view.Board.Private && !p.private
+	turnedPrivate := view.Board.Private && !p.private
 	p.private = view.Board.Private
 
 	var withdraw []sessions.ID
-	for id, s := range p.spells {
+	for id, e := range p.episodes {
 		session, listed := view.Board.Session(id)
-		if s.shown && (hiding || !s.covers(session) || !wanted(view, session, now)) {
-			s.shown = false
+		holds := e.covers(session) && !e.lacksWarningOf(session) && wanted(view, session, now)
+		if e.phase == shown && (turnedPrivate || !holds) {
+			e.phase = quiet
 			withdraw = append(withdraw, id)
 		}
-		// An ending outlives its state, so that marking it unseen again is not news. It does not
-		// outlive a proven new turn, whose own ending may fall in the same second and look the same.
-		newTurn := session.State == sessions.Working && !session.Silent
-		if !listed || newTurn || s.state == sessions.Asking && !s.covers(session) {
-			delete(p.spells, id)
+		if !listed || e.endedBy(session) {
+			delete(p.episodes, id)
 		}
 	}
 	slices.Sort(withdraw)
 	return withdraw
 }
 
-func (p *policy) spellOf(session sessions.Session, now time.Time) *spell {
-	s := p.spells[session.ID]
-	if s == nil || !s.covers(session) {
-		s = &spell{state: session.State, since: session.Since, due: now}
-		if s.state == sessions.Asking {
-			s.due = now.Add(patience) // Since is rounded down, so counting from it would alert early.
-		}
-		p.spells[session.ID] = s
+func (p *policy) episodeOf(session sessions.Session, now time.Time) *episode {
+	e := p.episodes[session.ID]
+	if e == nil || !e.covers(session) {
+		// Since is rounded down, so counting from it would alert early.
+		e = &episode{state: session.State, since: session.Since, due: now.Add(delay(session.State))}
+		p.episodes[session.ID] = e
 	}
-	return s
+	if e.lacksWarningOf(session) {
+		e.warned = true
+		e.phase = waiting
+	}
+	return e
 }
 
-func (s *spell) covers(session sessions.Session) bool {
-	return s.state == session.State && s.since.Equal(session.Since)
-}
-
-func (o *orders) stepBy(due time.Time) {
-	if o.again.IsZero() || due.Before(o.again) {
-		o.again = due
+func delay(state sessions.State) time.Duration {
+	switch state {
+	case sessions.Asking:
+		return askingDelay
+	case sessions.Done:
+		return verdictDelay
+	default:
+		return 0
 	}
 }
 
-// canAlert leaves an unverified colour undecided, since proof may follow it.
+func (e *episode) covers(session sessions.Session) bool {
+	return e.state == session.State && e.since.Equal(session.Since)
+}
+
+func (e *episode) lacksWarningOf(session sessions.Session) bool {
+	return session.Warning != "" && !e.warned
+}
+
+// endedBy keeps the episode of an ending that has been seen, so that marking it unseen raises no second alert.
+// A proven new turn ends it, since that turn's ending may fall in the same second and look the same.
+func (e *episode) endedBy(session sessions.Session) bool {
+	if e.state == sessions.Asking {
+		return !e.covers(session)
+	}
+	return session.State == sessions.Working && !session.Silent
+}
+
+func (a *actions) stepBy(due time.Time) {
+	if a.again.IsZero() || due.Before(a.again) {
+		a.again = due
+	}
+}
+
+// canAlert leaves an unverified colour waiting, since proof may follow it.
 // A muted session uses up its chance, so that unmuting it raises nothing old.
 func canAlert(session sessions.Session) bool {
-	return (session.State.NeedsUser() || session.State == sessions.Done) && (!session.Silent || session.Muted)
+	if session.Silent && !session.Muted {
+		return false
+	}
+	return session.State.NeedsUser() || session.State == sessions.Done
 }
 
 func wanted(view api.View, session sessions.Session, now time.Time) bool {
-	return view.Settings.Alerts && !session.Silent && !now.Before(view.Board.SnoozedUntil) &&
-		(session.State != sessions.Done || view.Settings.AlertOnDone)
+	if !view.Settings.Alerts || session.Silent || now.Before(view.Board.SnoozedUntil) {
+		return false
+	}
+	if session.State != sessions.Done || view.Settings.AlertOnDone {
+		return true
+	}
+	// Failing tests that the agent does not deny are an ordinary way for a turn to end.
+	return session.Warning != "" && session.Warning != sessions.TestsFailing
 }
 
 func compose(board sessions.Snapshot, session sessions.Session) alert {
-	news := map[sessions.State]string{
-		sessions.Asking:  "needs you",
-		sessions.Failed:  "has failed",
-		sessions.Stopped: "has stopped",
-		sessions.Done:    "is done",
-	}[session.State]
 	body := session.RowTitle
 	if line := session.Line().Text; line != "" {
 		body += " · " + line
 	}
-	return alert{session: session.ID, title: board.Title(session) + " " + news, body: body}
+	return alert{
+		session: session.ID, state: session.State, warning: session.Warning,
+		title: board.Title(session) + " " + headline(session), body: body,
+	}
+}
+
+func headline(session sessions.Session) string {
+	switch {
+	case session.State == sessions.Asking:
+		return "needs you"
+	case session.State == sessions.Failed:
+		return "has failed"
+	case session.State == sessions.Stopped:
+		return "has stopped"
+	case session.Warning != "":
+		return "needs checking"
+	default:
+		return "is done"
+	}
 }

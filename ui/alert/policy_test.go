@@ -3,7 +3,6 @@ package alert
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 	"testing"
@@ -24,9 +23,12 @@ type bench struct {
 	views   chan api.View
 	start   time.Time
 	told    []string
+	// ran counts the alerts that the command was run for, and shown those that the system was given.
+	ran, shown int
 }
 
 func (b *bench) show(_ context.Context, a alert) error {
+	b.shown++
 	b.told = append(b.told, fmt.Sprintf("%v %s", time.Since(b.start), a.title))
 	return nil
 }
@@ -34,6 +36,14 @@ func (b *bench) show(_ context.Context, a alert) error {
 func (b *bench) withdraw(context.Context, sessions.ID) error {
 	b.told = append(b.told, fmt.Sprintf("%v withdrawn", time.Since(b.start)))
 	return nil
+}
+
+func (b *bench) run(context.Context, string, alert) { b.ran++ }
+
+// judge gives the ending a warning.
+func (b *bench) judge(warning sessions.Warning, seconds float64) {
+	b.session.Warning = warning
+	b.publish(seconds)
 }
 
 // publish sends the view as it now stands, and lets time pass.
@@ -51,6 +61,7 @@ func (b *bench) publish(seconds float64) {
 // stay puts the session in a state, dated as the board dates it.
 func (b *bench) stay(state sessions.State, seconds float64) {
 	b.session.State, b.session.Since = state, time.Now().Truncate(time.Second)
+	b.session.Warning = ""
 	b.publish(seconds)
 }
 
@@ -97,12 +108,60 @@ func TestAlerts(t *testing.T) {
 		"done is quiet until it is asked for": {
 			func(b *bench) {
 				b.stay(working, 1)
-				b.stay(sessions.Done, 1)
+				b.stay(sessions.Done, 3)
 				b.view.Settings.AlertOnDone = true
 				b.publish(1)
-				b.stay(sessions.Done, 1)
+				b.stay(sessions.Done, 3)
 			},
-			[]string{"3s shop is done", "4s withdrawn"},
+			[]string{"7s shop is done", "8s withdrawn"},
+		},
+		"a warning that follows its ending is the only alert": {
+			func(b *bench) {
+				b.view.Settings.AlertOnDone = true
+				b.stay(working, 1)
+				b.stay(sessions.Done, 0.5)
+				b.judge(sessions.ClaimContradicted, 5)
+			},
+			[]string{"3s shop needs checking", "6.5s withdrawn"},
+		},
+		"a late warning still alerts, and not again when marked unseen": {
+			func(b *bench) {
+				b.stay(working, 1)
+				b.stay(sessions.Done, 5)
+				b.judge(sessions.TestsWeakened, 1)
+				ending := b.session
+				b.stay(idle, 1)
+				b.session = ending
+				b.publish(5)
+			},
+			[]string{"6s shop needs checking", "7s withdrawn"},
+		},
+		"a refusal that a verdict then outranks alerts once": {
+			func(b *bench) {
+				b.stay(working, 1)
+				b.stay(sessions.Done, 0)
+				b.judge(sessions.CommandRefused, 0.5)
+				b.judge(sessions.ClaimContradicted, 5)
+			},
+			[]string{"3s shop needs checking", "6.5s withdrawn"},
+		},
+		"failing tests alert only when done does": {
+			func(b *bench) {
+				for _, on := range []bool{false, true} {
+					b.view.Settings.AlertOnDone = on
+					b.stay(working, 1)
+					b.stay(sessions.Done, 1)
+					b.judge(sessions.TestsFailing, 3)
+				}
+			},
+			[]string{"8s shop needs checking", "10s withdrawn"},
+		},
+		"a warning on an ending from before start-up": {
+			func(b *bench) {
+				b.session.State, b.session.Since = sessions.Done, b.start.Add(-time.Second)
+				b.publish(1)
+				b.judge(sessions.ClaimContradicted, 5)
+			}, nil,
 		},
 		"asking at start-up": {func(b *bench) { b.stay(asking, 10); b.publish(10) }, nil},
 		"failed before start-up, and found a moment after": {
@@ -177,12 +236,15 @@ func TestAlerts(t *testing.T) {
 					session: sessions.Session{ID: "claude:1", Name: "shop"},
 					views:   make(chan api.View), start: time.Now(),
 				}
-				go follow(t.Context(), b.views, b, slog.New(slog.DiscardHandler))
+				go follow(t.Context(), b.views, b, b.run)
 				test.play(b)
 				close(b.views)
 				synctest.Wait()
 				if diff := cmp.Diff(test.want, b.told); diff != "" {
 					t.Errorf("the system was told (-want +got):\n%s", diff)
+				}
+				if b.ran != b.shown {
+					t.Errorf("the command ran %d times for %d alerts", b.ran, b.shown)
 				}
 			})
 		})
@@ -195,7 +257,7 @@ func TestSleepDuringTheFourSeconds(t *testing.T) {
 	var p policy
 	p.step(view, now)
 	view.Board.Sessions = []sessions.Session{{ID: "claude:1", State: sessions.Asking, Since: now}}
-	if again := p.step(view, now).again; !again.Equal(now.Add(patience)) {
+	if again := p.step(view, now).again; !again.Equal(now.Add(askingDelay)) {
 		t.Fatalf("the next step is at %v", again)
 	}
 	if o := p.step(view, now.Add(8*time.Hour)); len(o.show) > 0 || !o.again.IsZero() {

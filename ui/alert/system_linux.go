@@ -17,99 +17,157 @@ const (
 	servicePath = "/org/freedesktop/Notifications"
 	// clickAction is the action that a click on the body of a notification invokes.
 	clickAction   = "default"
-	daemonsExpiry = int32(-1)
+	defaultExpiry = int32(-1)
 )
 
 // RequestPermission reports whether Telltale may show alerts. Linux does not ask.
 func RequestPermission(context.Context) bool { return true }
 
-// daemon is the desktop's notification service.
-type daemon struct {
-	object dbus.BusObject
-
-	mu    sync.Mutex // guards shown
-	shown map[uint32]sessions.ID
+// desktop joins the session bus when it has an alert to show, so alerts return after the bus does.
+type desktop struct {
+	clicked func(sessions.ID)
+	link    *link
 }
 
 func connect(clicked func(sessions.ID)) (notifier, func(), error) {
+	d := &desktop{clicked: clicked}
+	return d, d.disconnect, nil
+}
+
+func (d *desktop) connected() bool { return d.link != nil && d.link.bus.Connected() }
+
+func (d *desktop) disconnect() {
+	if d.connected() {
+		d.link.bus.Close()
+	}
+}
+
+func (d *desktop) show(ctx context.Context, a alert) error {
+	if !d.connected() {
+		link, err := dial(d.clicked)
+		if err != nil {
+			return fmt.Errorf("no session bus: %w", err)
+		}
+		d.link = link
+	}
+	return d.link.show(ctx, a)
+}
+
+func (d *desktop) withdraw(ctx context.Context, session sessions.ID) error {
+	if !d.connected() {
+		return nil
+	}
+	return d.link.withdraw(ctx, session)
+}
+
+// link is one connection to the desktop's notification service.
+type link struct {
+	bus *dbus.Conn
+
+	mu sync.Mutex // guards shown
+	// shown holds the numbers of our notifications. Once one has closed, its number may be given to another app's.
+	shown map[uint32]sessions.ID
+}
+
+func dial(clicked func(sessions.ID)) (*link, error) {
 	// A connection of its own: the tray mistakes our signals on the shared one for its host's.
 	bus, err := dbus.ConnectSessionBus()
 	if err != nil {
-		return nil, nil, fmt.Errorf("no session bus: %w", err)
+		return nil, err
 	}
-	hangUp := func() { bus.Close() }
-	if err := bus.AddMatchSignal(dbus.WithMatchSender(service), dbus.WithMatchInterface(service)); err != nil {
-		hangUp()
-		return nil, nil, err
+	for _, match := range [][]dbus.MatchOption{
+		{dbus.WithMatchSender(service), dbus.WithMatchInterface(service)},
+		{dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, service)},
+	} {
+		if err := bus.AddMatchSignal(match...); err != nil {
+			bus.Close()
+			return nil, err
+		}
 	}
-	d := &daemon{object: bus.Object(service, servicePath), shown: map[uint32]sessions.ID{}}
+	l := &link{bus: bus, shown: map[uint32]sessions.ID{}}
 	signals := make(chan *dbus.Signal, 16)
 	bus.Signal(signals)
-	go d.listen(signals, clicked)
-	return d, hangUp, nil
+	go func() {
+		for signal := range signals { // It is closed with the connection.
+			l.handle(signal, clicked)
+		}
+	}()
+	return l, nil
 }
 
-// listen returns when the connection closes.
-func (d *daemon) listen(signals <-chan *dbus.Signal, clicked func(sessions.ID)) {
-	for signal := range signals {
-		var (
-			number uint32
-			action string
-		)
-		if signal.Name != service+".ActionInvoked" || dbus.Store(signal.Body, &number, &action) != nil {
-			continue
-		}
-		d.mu.Lock()
-		session, ours := d.shown[number]
-		d.mu.Unlock()
-		if ours && action == clickAction {
+func (l *link) handle(signal *dbus.Signal, clicked func(sessions.ID)) {
+	if len(signal.Body) < 2 {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	number, _ := signal.Body[0].(uint32)
+	switch signal.Name {
+	case service + ".ActionInvoked":
+		if session, ours := l.shown[number]; ours && signal.Body[1] == clickAction {
 			go clicked(session)
 		}
+	case service + ".NotificationClosed":
+		delete(l.shown, number)
+	case "org.freedesktop.DBus.NameOwnerChanged":
+		if oldOwner := signal.Body[1]; oldOwner != "" {
+			clear(l.shown)
+		}
 	}
 }
 
-func (d *daemon) show(ctx context.Context, a alert) error {
+func (l *link) show(ctx context.Context, a alert) error {
 	var capabilities []string
-	if err := d.call(ctx, "GetCapabilities").Store(&capabilities); err != nil {
+	if err := l.call(ctx, "GetCapabilities").Store(&capabilities); err != nil {
 		return err
 	}
-	if slices.Contains(capabilities, "body-markup") {
-		a.body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(a.body)
-	}
+	body, actions := fitTo(capabilities, a.body)
+	hints := map[string]dbus.Variant{}
 	var number uint32
-	err := d.call(ctx, "Notify", "Telltale", uint32(0), "", a.title, a.body,
-		[]string{clickAction, "Show"}, map[string]dbus.Variant{}, daemonsExpiry).Store(&number)
+	err := l.call(ctx, "Notify", "Telltale", uint32(0), "", a.title, body, actions, hints, defaultExpiry).Store(&number)
 	if err != nil {
 		return err
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.shown[number] = a.session
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.shown[number] = a.session
 	return nil
 }
 
-func (d *daemon) withdraw(ctx context.Context, session sessions.ID) error {
-	number, ok := d.forget(session)
+// fitTo shapes a notification for what the service can do. Given an action, one that has none may open a dialog.
+func fitTo(capabilities []string, text string) (body string, actions []string) {
+	body = text
+	if slices.Contains(capabilities, "body-markup") {
+		body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
+	}
+	if slices.Contains(capabilities, "actions") {
+		actions = []string{clickAction, "Show"}
+	}
+	return body, actions
+}
+
+func (l *link) withdraw(ctx context.Context, session sessions.ID) error {
+	number, ok := l.forget(session)
 	if !ok {
 		return nil
 	}
-	// An error only says that the notification has already expired or been dismissed.
-	d.call(ctx, "CloseNotification", number)
+	// An error only says that the notification has just expired or been dismissed.
+	l.call(ctx, "CloseNotification", number)
 	return ctx.Err()
 }
 
-func (d *daemon) forget(session sessions.ID) (uint32, bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for number, owner := range d.shown {
+func (l *link) forget(session sessions.ID) (uint32, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for number, owner := range l.shown {
 		if owner == session {
-			delete(d.shown, number)
+			delete(l.shown, number)
 			return number, true
 		}
 	}
 	return 0, false
 }
 
-func (d *daemon) call(ctx context.Context, method string, args ...any) *dbus.Call {
-	return d.object.CallWithContext(ctx, service+"."+method, 0, args...)
+func (l *link) call(ctx context.Context, method string, args ...any) *dbus.Call {
+	return l.bus.Object(service, servicePath).CallWithContext(ctx, service+"."+method, 0, args...)
 }

@@ -19,7 +19,9 @@ const parkByDefault = "off"
 const (
 	accessoryPolicy = 1 // NSApplicationActivationPolicyAccessory
 
-	statusLevel = 25  // NSStatusWindowLevel
+	normalLevel = 0  // NSNormalWindowLevel
+	statusLevel = 25 // NSStatusWindowLevel
+	liftedLevel = statusLevel + 1
 	popUpLevel  = 101 // NSPopUpMenuWindowLevel
 
 	canJoinAllSpaces    = 1 << 0 // NSWindowCollectionBehavior…
@@ -118,14 +120,27 @@ func (c cocoa) handBackKeyboard(w *glfw.Window) {
 	clicked = w.SetMouseButtonCallback(func(w *glfw.Window, button glfw.MouseButton, action glfw.Action, keys glfw.ModifierKey) {
 		clicked(w, button, action, keys)
 		logFailure("hand back the keyboard", func() error {
-			// A key window at the normal level is one that the click opened to be typed in.
+			// A key window that does not float is one that the click opened to be typed in.
 			key := apple.Send(c.app, "keyWindow")
-			if action == glfw.Release && (key == 0 || apple.Ask[int](key, "level") >= statusLevel) {
+			if action == glfw.Release && (key == 0 || floats(key)) {
 				apple.Send(apple.Send(apple.Class("NSRunningApplication"), "runningApplicationWithProcessIdentifier:", previous), "activateWithOptions:", 0)
 			}
 			return nil
 		})
 	})
+}
+
+func floats(window objc.ID) bool {
+	level := apple.Ask[int](window, "level")
+	return level == statusLevel || level == popUpLevel
+}
+
+func (cocoa) lift(w *glfw.Window, lifted bool) {
+	level := normalLevel
+	if lifted {
+		level = liftedLevel
+	}
+	apple.Send(id(w), "setLevel:", level)
 }
 
 func (cocoa) prepare(w *glfw.Window, _ image.Point, radius float32, _ bool) error {

@@ -33,6 +33,8 @@ type system interface {
 	float(w *glfw.Window, role Role) error
 	// prepare runs before each appearance and each change of size.
 	prepare(w *glfw.Window, size image.Point, radius float32, appearing bool) error
+	// lift puts an ordinary window above the panel, or back among the others.
+	lift(w *glfw.Window, lifted bool)
 	conceal(w *glfw.Window, concealed bool)
 	inspect(w *glfw.Window) []Check
 	inspectTray() error

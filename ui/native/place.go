@@ -9,9 +9,11 @@ const gap = 8
 // coordinates. Screens are work areas, the primary first; there is at least one.
 type Placement func(size image.Point, screens []image.Rectangle) image.Point
 
-// UnderMenuBar is the top right corner of the primary screen.
-func UnderMenuBar(size image.Point, screens []image.Rectangle) image.Point {
-	return image.Pt(screens[0].Max.X-size.X-gap, screens[0].Min.Y+gap)
+// BelowAlerts is at the right edge of the primary screen, clear of the corner where notifications appear.
+func BelowAlerts(size image.Point, screens []image.Rectangle) image.Point {
+	// Measured by the window's width, the room for two notifications grows with the screen's scale.
+	room := size.X * 9 / 16
+	return clamp(image.Pt(screens[0].Max.X-size.X-gap, screens[0].Min.Y+room), size, screens[0])
 }
 
 // At is the nearest place to corner that leaves the whole window on one screen.

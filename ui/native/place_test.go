@@ -14,7 +14,8 @@ func TestPlacements(t *testing.T) {
 		screens []image.Rectangle
 		want    image.Point
 	}{
-		{"first start", UnderMenuBar, both, image.Pt(1112, 33)},
+		{"first start", BelowAlerts, both, image.Pt(1112, 205)},
+		{"first start on a short screen", BelowAlerts, []image.Rectangle{image.Rect(0, 0, 800, 300)}, image.Pt(472, 100)},
 		{"left where it was", At(image.Pt(-900, -100)), both, image.Pt(-900, -100)},
 		{"its screen was unplugged", At(image.Pt(-900, -100)), both[:1], image.Pt(0, 25)},
 		{"past the bottom", At(image.Pt(500, 850)), both, image.Pt(500, 700)},

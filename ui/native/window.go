@@ -62,11 +62,7 @@ func (h creationHook) MinSize([]fyne.CanvasObject) fyne.Size {
 
 // adopt finds the GLFW window behind Fyne's, once there is one, and makes it float.
 func (w *Window) adopt() {
-	backed, ok := w.fyne.(interface{ RunWithContext(func()) })
-	if !ok {
-		return
-	}
-	backed.RunWithContext(func() { w.glfw = glfw.GetCurrentContext() })
+	w.glfw = handleOf(w.fyne)
 	if w.glfw == nil {
 		return
 	}
@@ -115,7 +111,9 @@ func (w *Window) arrange() {
 	size := w.pixels(w.size)
 	if w.floats {
 		radius := CornerRadius * w.fyne.Canvas().Scale()
-		logFailure("shape a window", func() error { return w.desktop.system.prepare(w.glfw, size, radius, !w.visible) })
+		logFailure("shape a window", func() error {
+			return w.desktop.system.prepare(w.glfw, size, radius, !w.visible)
+		})
 	}
 	// An ordinary window stays where its title bar was dragged.
 	if screens := workAreas(); len(screens) > 0 && (w.floats || !w.visible) {

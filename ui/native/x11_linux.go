@@ -85,6 +85,14 @@ func rounded(size image.Point, radius float64) []xproto.Rectangle {
 
 func (xorg) run(work func()) { work() }
 
+func (xorg) lift(w *glfw.Window, lifted bool) {
+	above := glfw.False
+	if lifted {
+		above = glfw.True
+	}
+	w.SetAttrib(glfw.Floating, above)
+}
+
 // conceal does nothing: any X11 client may read any window.
 func (xorg) conceal(*glfw.Window, bool) {}
 

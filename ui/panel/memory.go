@@ -38,7 +38,7 @@ func recall(dir home.Dir) memory {
 
 func (m memory) placement() native.Placement {
 	if m.Corner == nil {
-		return native.UnderMenuBar
+		return native.BelowAlerts
 	}
 	return native.At(*m.Corner)
 }

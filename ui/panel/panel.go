@@ -4,7 +4,6 @@ package panel
 
 import (
 	"context"
-	"log/slog"
 	"sync"
 	"time"
 
@@ -129,7 +128,7 @@ func (p *Panel) Run() *install.Removal {
 		go p.follow()
 		if !p.demo {
 			clicked := func(id sessions.ID) { p.do(func() { p.focus(id) }) }
-			alerts.Go(func() { alert.Run(p.ctx, p.monitor, clicked, slog.Default()) })
+			alerts.Go(func() { alert.Run(p.ctx, p.monitor, alert.Handlers{Clicked: clicked, CommandFailed: func(error) {}}) })
 		}
 		context.AfterFunc(p.ctx, func() { fyne.Do(application.Quit) })
 	})
