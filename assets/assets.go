@@ -33,7 +33,7 @@ var Demo []byte
 //go:embed icons/*.svg
 var icons embed.FS
 
-// Icon draws icons/<name>.svg in a square of the given number of pixels. Each state has an icon of its name.
+// Icon draws icons/<name>.svg in a square of the given number of pixels. Each lamp has an icon of its name.
 func Icon(name string, pixels int) (*image.RGBA, error) {
 	picture := image.NewRGBA(image.Rect(0, 0, pixels, pixels))
 	source, err := icons.ReadFile("icons/" + name + ".svg")

@@ -7,11 +7,11 @@ import (
 	"telltale/sessions"
 )
 
-// Colour alone must not tell two states apart, so they are compared by their light and dark parts.
-func TestEachStateHasAShapeOfItsOwn(t *testing.T) {
-	owners := map[string]sessions.State{}
-	for _, state := range sessions.States() {
-		picture, err := Icon(string(state), 28)
+// Colour alone must not tell two lamps apart, so they are compared by their light and dark parts.
+func TestEachLampHasAShapeOfItsOwn(t *testing.T) {
+	owners := map[string]sessions.Lamp{}
+	for _, lamp := range sessions.Lamps() {
+		picture, err := Icon(string(lamp), 28)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -20,9 +20,9 @@ func TestEachStateHasAShapeOfItsOwn(t *testing.T) {
 			shape = append(shape, slices.Max(pixel[:3])/128)
 		}
 		if other, taken := owners[string(shape)]; taken || !slices.Contains(shape, 1) {
-			t.Errorf("%s is blank or looks like %q", state, other)
+			t.Errorf("%s is blank or looks like %q", lamp, other)
 		}
-		owners[string(shape)] = state
+		owners[string(shape)] = lamp
 	}
 }
 

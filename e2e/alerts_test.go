@@ -61,9 +61,12 @@ func TestAlertsComeAndGo(t *testing.T) {
 
 		tui.Approve()
 		alerts.waitShown("shop has failed")
+		failed := w.WaitState(sessions.Failed).Since
 		d.Tray.Choose("Mark all seen")
 		l.Eventually("a seen failure's alert to go", alerts.noneShown)
 
+		// A failure in the same second would look like the first, marked unseen.
+		l.Eventually("the next second", func() bool { return time.Since(failed) > time.Second })
 		tui.Submit("Again.")
 		l.Eventually("the next failure's alert", func() bool { return !alerts.noneShown() })
 		d.Tray.Choose("Private mode")

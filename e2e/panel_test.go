@@ -15,9 +15,9 @@ import (
 // Places in the panel, in pixels at a scale of 1, while its rows are folded and hold sessions.
 const (
 	panelRowX     = 200
-	panelChevronX = 301
-	panelRowPitch = 50
-	panelFirstRow = 21
+	panelChevronX = 305
+	panelRowPitch = 48
+	panelFirstRow = 20
 )
 
 func dragBy(d *lab.Desktop, w lab.Window, by image.Point) {
@@ -36,6 +36,19 @@ func unfold(l *lab.Lab, w lab.Window, x, y int) {
 	l.Eventually("the row to unfold", func() bool { return w.Bounds().Dy() > folded })
 }
 
+// clickFooter clicks on the panel's last line, once a menu that was over it has gone.
+func clickFooter(l *lab.Lab, d *lab.Desktop, w lab.Window, x int) {
+	waitHidden(l, d, "Telltale card")
+	w.Click(x, w.Bounds().Dy()-17)
+}
+
+// hasColor reports whether the pixel at a point is close to a colour given as 0xRRGGBB.
+func hasColor(picture image.Image, at image.Point, rgb uint32) bool {
+	red, green, blue, _ := picture.At(at.X, at.Y).RGBA()
+	near := func(got, want uint32) bool { return max(got>>8, want&0xff)-min(got>>8, want&0xff) < 6 }
+	return near(red, rgb>>16) && near(green, rgb>>8) && near(blue, rgb)
+}
+
 func TestPanelFloatsAndLeavesTheKeyboardAlone(t *testing.T) {
 	lab.RunWithPanel(t, func(l *lab.Lab) {
 		d := l.Desktop()
@@ -50,8 +63,8 @@ func TestPanelFloatsAndLeavesTheKeyboardAlone(t *testing.T) {
 					strings.HasSuffix(w.Property("_NET_WM_DESKTOP"), "4294967295") &&
 					strings.HasSuffix(w.Property("_NET_FRAME_EXTENTS"), "0, 0, 0, 0")
 			})
-			if got := w.Bounds(); got.Max.X != 1432 || got.Min.Y != 8 {
-				t.Errorf("%s the panel is at %v, want the top right corner", when, got)
+			if got := w.Bounds(); got.Max.X != 1432 || got.Min.Y != 180 {
+				t.Errorf("%s the panel is at %v, want the right edge, below the alerts", when, got)
 			}
 			l.Consistently("the editor to keep the keyboard "+when, 300*time.Millisecond, editor.Active)
 			return w
@@ -59,8 +72,8 @@ func TestPanelFloatsAndLeavesTheKeyboardAlone(t *testing.T) {
 		w := floats("at start")
 
 		d.Tray.WaitItem("mobile — failed")
-		if title := d.Tray.Title(); title != "3" {
-			t.Errorf("the menu bar says %q, want the 3 that are asking, failed or stopped", title)
+		if title := d.Tray.Title(); title != "5" {
+			t.Errorf("the menu bar says %q, want the 5 that are asking, failed, stopped or to check", title)
 		}
 		unfold(l, w, panelChevronX, panelFirstRow)
 		floats("after a click")
@@ -104,11 +117,19 @@ func TestPanelCardMenuAndRename(t *testing.T) {
 		l.Eventually("the rename window to take the keyboard", d.Window("Rename session").Active)
 		d.Xdotool("type", "gift_cards")
 		d.Xdotool("key", "Return")
-		d.Tray.WaitItem("gift__cards — done") // A tray shows a doubled underscore as one.
+		d.Tray.WaitItem("gift__cards — Says tests pass, but they failed") // A tray shows a doubled underscore as one.
 		waitHidden(l, d, "Rename session")
 
-		w.Click(66, w.Bounds().Dy()-18) // Private
-		d.Tray.WaitItem("Session 1 — done")
+		w.Hover(panelRowX, panelFirstRow)
+		d.Xdotool("click", 3)
+		l.Eventually("the menu again", func() bool { return menu.Bounds().Overlaps(w.Bounds()) && len(d.Windows("Telltale card")) > 0 })
+		menu.Click(60, menu.Bounds().Dy()-17) // Hide until it changes
+		d.Tray.WaitItem("Show 1 hidden")
+		clickFooter(l, d, w, 180)
+		d.Tray.WaitItem("gift__cards")
+
+		clickFooter(l, d, w, 66) // Private
+		d.Tray.WaitItem("Session 2 — done")
 	})
 }
 
@@ -132,14 +153,14 @@ func TestPanelFollowsAnAgentAndRemembersItself(t *testing.T) {
 		w := d.Window("Telltale")
 		w.Hover(panelRowX, panelFirstRow)
 		card := d.Window("Telltale card")
-		card.Click(50, card.Bounds().Dy()-24) // Open report
+		card.Click(150, card.Bounds().Dy()-23) // Open report
 		l.Eventually("the report to open", func() bool {
 			return l.Exists("/tmp/opened.html") && strings.Contains(l.ReadFile("/tmp/opened.html"), "touch x")
 		})
 
 		unfold(l, w, panelChevronX, panelFirstRow)
-		left := w.Bounds().Add(image.Pt(-600, 300))
-		dragBy(d, w, image.Pt(-600, 300))
+		left := w.Bounds().Add(image.Pt(-600, 200))
+		dragBy(d, w, image.Pt(-600, 200))
 		l.Eventually("the panel to follow the drag", func() bool { return w.Bounds() == left })
 		d.Tray.Choose("Hide panel")
 		waitHidden(l, d, "Telltale")
@@ -154,6 +175,37 @@ func TestPanelFollowsAnAgentAndRemembersItself(t *testing.T) {
 		l.Must("telltale-panel")
 		w = d.Window("Telltale")
 		l.Eventually("the panel to come back as it was left", func() bool { return w.Bounds() == left })
+	})
+}
+
+func TestPanelGivesWayToTheSettingsWindow(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		d := l.DesktopOfSize(900, 700)
+		editor := d.Xterm("editor")
+		d.Panel("--demo")
+		panel := d.Window("Telltale")
+		d.Tray.Choose("Settings")
+		settings := d.Window("Telltale Settings")
+		isAbove := func(upper, lower lab.Window) bool {
+			stack := l.Must("xprop", "-root", "-f", "_NET_CLIENT_LIST_STACKING", "32c", "_NET_CLIENT_LIST_STACKING")
+			return strings.Index(stack, " "+upper.ID) > strings.Index(stack, " "+lower.ID)
+		}
+		l.Eventually("the settings window to be above the panel", func() bool { return isAbove(settings, panel) })
+		editor.Activate()
+		l.Eventually("the panel to be on top again", func() bool { return isAbove(panel, editor) && isAbove(editor, settings) })
+		settings.Activate()
+		l.Eventually("the settings window to come back on top", func() bool { return isAbove(settings, panel) })
+	})
+}
+
+func TestPanelStartsQuietlyInAnyLocale(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		for _, locale := range []string{"C.UTF-8", "C", "POSIX", "de_DE.UTF-8", ""} {
+			l.Setenv("LANG", locale)
+			if result := l.Exec("telltale-panel", "--version"); result.Code != 0 || result.Stderr != "" {
+				t.Errorf("with LANG=%s: %+v", locale, result)
+			}
+		}
 	})
 }
 

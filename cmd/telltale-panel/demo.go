@@ -14,18 +14,21 @@ import (
 
 // A demoStep puts one session into a state. Times are in seconds.
 type demoStep struct {
-	Wait    time.Duration    `json:"wait"`
-	Ago     time.Duration    `json:"ago"`
-	ID      sessions.ID      `json:"id"`
-	Surface sessions.Surface `json:"surface"`
-	State   sessions.State   `json:"state"`
-	Verdict sessions.Verdict `json:"verdict"`
-	Call    sessions.Detail  `json:"call"`
-	Host    string           `json:"host"`
-	Branch  string           `json:"branch"`
-	Model   string           `json:"model"`
-	Context sessions.Context `json:"context"`
-	Limits  []sessions.Limit `json:"limits"`
+	Wait    time.Duration       `json:"wait"`
+	Ago     time.Duration       `json:"ago"`
+	ID      sessions.ID         `json:"id"`
+	Surface sessions.Surface    `json:"surface"`
+	State   sessions.State      `json:"state"`
+	Verdict sessions.Verdict    `json:"verdict"`
+	Tests   sessions.TestResult `json:"tests"`
+	Warning sessions.Warning    `json:"warning"`
+	Basis   sessions.Basis      `json:"basis"`
+	Call    sessions.Detail     `json:"call"`
+	Host    string              `json:"host"`
+	Branch  string              `json:"branch"`
+	Model   string              `json:"model"`
+	Context sessions.Context    `json:"context"`
+	Limits  []sessions.Limit    `json:"limits"`
 }
 
 type script []demoStep
@@ -55,8 +58,9 @@ func (s script) play(ctx context.Context, out chan<- []sessions.Fact) {
 }
 
 func (s demoStep) batches(launched, at time.Time) [][]sessions.Fact {
+	folder := home.Expand("~/code/" + s.ID.Native())
 	found := sessions.Found{Observation: sessions.Observation{
-		Place: sessions.Place{ID: s.ID, Surface: s.Surface, Folder: home.Expand("~/code/" + s.ID.Native()), Host: s.Host, Started: launched},
+		Place: sessions.Place{ID: s.ID, Surface: s.Surface, Folder: folder, Host: s.Host, Started: launched},
 		Log:   s.log(at),
 	}}
 	if !s.State.Unseen() {
@@ -65,13 +69,29 @@ func (s demoStep) batches(launched, at time.Time) [][]sessions.Fact {
 	// An ending is news only to a board that saw the turn run.
 	running := s
 	running.State = sessions.Working
-	judged := sessions.Judged{ID: s.ID, Turn: at, Judgement: sessions.Judgement{Verdict: s.Verdict, Claim: sessions.Tests}}
+	judged := sessions.Judged{ID: s.ID, Turn: at, Judgement: s.judgement(at)}
 	return append(running.batches(launched, at), []sessions.Fact{found}, []sessions.Fact{judged})
+}
+
+func (s demoStep) judgement(at time.Time) sessions.Judgement {
+	judgement := sessions.Judgement{Verdict: s.Verdict, Tests: s.Tests, Warning: s.Warning, Basis: s.Basis}
+	if s.Verdict != "" {
+		judgement.Claim = sessions.Tests
+	}
+	if s.Basis.Command != "" {
+		judgement.Basis.At = at
+	}
+	return judgement
 }
 
 // log is the one that gives the step's state.
 func (s demoStep) log(at time.Time) sessions.Log {
-	log := sessions.Log{Model: s.Model, Branch: s.Branch, Context: s.Context, Limits: s.Limits}
+	log := sessions.Log{Model: s.Model, Branch: s.Branch, Context: s.Context}
+	for _, limit := range s.Limits {
+		halfWindow := time.Duration(limit.WindowMinutes) * time.Minute / 2
+		limit.ResetsAt = at.Add(halfWindow).Truncate(10 * time.Minute)
+		log.Limits = append(log.Limits, limit)
+	}
 	log.Turn = sessions.Turn{Began: at, Ended: at, Ending: sessions.Answered}
 	switch s.State {
 	case sessions.Asking:
@@ -81,7 +101,7 @@ func (s demoStep) log(at time.Time) sessions.Log {
 	case sessions.Failed:
 		log.Turn.Ending, log.Turn.Fault = sessions.Errored, sessions.ServerFault
 	case sessions.Stopped:
-		log.Turn.Ending, log.Turn.Fault = sessions.Errored, sessions.UsageLimited
+		log.Turn.Ending, log.Turn.Fault = sessions.Errored, sessions.NetworkFault
 	case sessions.Background:
 		log.Shells = 1
 	case sessions.Present:

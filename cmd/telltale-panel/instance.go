@@ -16,15 +16,15 @@ import (
 // errShown says that another panel has the home, and has been asked to show itself.
 var errShown = errors.New("the panel is already running")
 
-// A seat is the right to be a home's one panel. To connect to its socket is to ask that panel to show itself.
-type seat struct {
+// An instanceLock keeps a home to one panel. Connecting to its socket asks that panel to show itself.
+type instanceLock struct {
 	lock     *flock.Flock
 	listener net.Listener
 }
 
-// takeSeat keeps trying for a while, since the other panel may be just starting or just leaving.
-func takeSeat(dir home.Dir) (*seat, error) {
-	const patience, pause = 3 * time.Second, 20 * time.Millisecond
+// lockInstance keeps trying for a while, since the other panel may be just starting or just leaving.
+func lockInstance(dir home.Dir) (*instanceLock, error) {
+	const timeout, pause = 3 * time.Second, 20 * time.Millisecond
 	lock, socket := flock.New(dir.Path("panel.lock")), dir.Path("panel.sock")
 	for start := time.Now(); ; time.Sleep(pause) {
 		locked, err := lock.TryLock()
@@ -36,14 +36,14 @@ func takeSeat(dir home.Dir) (*seat, error) {
 			if err != nil {
 				return nil, errors.Join(err, lock.Close())
 			}
-			return &seat{lock, listener}, nil
+			return &instanceLock{lock, listener}, nil
 		}
-		knock, err := net.Dial("unix", socket)
+		conn, err := net.Dial("unix", socket)
 		if err == nil {
-			knock.Close()
+			conn.Close()
 			return nil, errShown
 		}
-		if time.Since(start) > patience {
+		if time.Since(start) > timeout {
 			return nil, fmt.Errorf("another panel is running but does not answer (%w); quit it first", err)
 		}
 	}
@@ -60,19 +60,19 @@ func listenAfresh(socket string) (net.Listener, error) {
 	return listener, nil
 }
 
-// answer calls reveal for each later start, until the seat is left.
-func (s *seat) answer(reveal func()) {
+// serve calls reveal for each later start, until the lock is released.
+func (l *instanceLock) serve(reveal func()) {
 	for {
-		knock, err := s.listener.Accept()
+		conn, err := l.listener.Accept()
 		if err != nil {
 			return
 		}
-		knock.Close()
+		conn.Close()
 		reveal()
 	}
 }
 
-func (s *seat) leave() {
-	s.listener.Close()
-	s.lock.Close()
+func (l *instanceLock) release() {
+	l.listener.Close()
+	l.lock.Close()
 }

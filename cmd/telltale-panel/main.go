@@ -17,7 +17,7 @@ import (
 	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/monitor"
-	"telltale/ui/panel"
+	"telltale/ui/app"
 )
 
 const usage = `Telltale's menu-bar item and floating panel. If it is running, this shows it.
@@ -41,7 +41,9 @@ func main() { os.Exit(run(os.Args[1:])) }
 func run(args []string) int {
 	flags := flag.NewFlagSet("telltale-panel", flag.ContinueOnError)
 	flags.Usage = func() {}
-	demo, test, version := flags.Bool("demo", false, ""), flags.Bool("self-test", false, ""), flags.Bool("version", false, "")
+	demo := flags.Bool("demo", false, "")
+	test := flags.Bool("self-test", false, "")
+	version := flags.Bool("version", false, "")
 	err := flags.Parse(args)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -58,7 +60,7 @@ func run(args []string) int {
 	case *test:
 		err = selfTest(ctx)
 	case *demo:
-		err = runDemo(ctx, func(*panel.Panel, panel.Options) {})
+		err = runDemo(ctx, func(*app.App, app.Options) {})
 	default:
 		err = runLive(ctx)
 	}
@@ -77,7 +79,7 @@ func runLive(ctx context.Context) error {
 	if err := dir.Create(); err != nil {
 		return err
 	}
-	seat, err := takeSeat(dir)
+	lock, err := lockInstance(dir)
 	if errors.Is(err, errShown) {
 		fmt.Println("Telltale is already running; showing its panel.")
 		return nil
@@ -85,18 +87,20 @@ func runLive(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer seat.leave()
+	defer lock.release()
 	// An app that is opened from the Finder has neither the agents on its PATH nor the node that one may need.
-	if err := os.Setenv("PATH", os.Getenv("PATH")+":"+home.Expand("~/.local/bin")+":/opt/homebrew/bin:/usr/local/bin"); err != nil {
+	path := os.Getenv("PATH") + ":" + home.Expand("~/.local/bin") + ":/opt/homebrew/bin:/usr/local/bin"
+	if err := os.Setenv("PATH", path); err != nil {
 		return err
 	}
 	slog.SetDefault(dir.Logger())
 	program, err := programBeside()
-	if err := errors.Join(err, install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForInstall()}.RefreshProgram()); err != nil {
+	installer := install.Installer{Home: dir, Program: program, Agents: supported.Agents().ForInstall()}
+	if err := errors.Join(err, installer.RefreshProgram()); err != nil {
 		slog.Warn("the hooks' copy of telltale may be out of date", "cause", err)
 	}
-	options := panel.Options{Home: dir, Program: program}
-	err = show(ctx, options, monitor.Options{}, func(app *panel.Panel, _ panel.Options) { seat.answer(app.Reveal) })
+	options := app.Options{Home: dir, Program: program}
+	err = show(ctx, options, monitor.Options{}, func(running *app.App, _ app.Options) { lock.serve(running.Reveal) })
 	if err != nil {
 		// An app that was opened from the desktop has no terminal to say this in.
 		slog.Error("the panel failed", "cause", err)
@@ -104,8 +108,11 @@ func runLive(ctx context.Context) error {
 	return err
 }
 
+// A companion runs beside the app, on a goroutine of its own.
+type companion func(*app.App, app.Options)
+
 // runDemo logs to the terminal, since its home does not outlive it.
-func runDemo(ctx context.Context, alongside func(*panel.Panel, panel.Options)) error {
+func runDemo(ctx context.Context, alongside companion) error {
 	script, err := demoScript()
 	if err != nil {
 		return err
@@ -115,11 +122,11 @@ func runDemo(ctx context.Context, alongside func(*panel.Panel, panel.Options)) e
 		return err
 	}
 	defer os.RemoveAll(dir)
-	return show(ctx, panel.Options{Home: home.Dir(dir), Demo: true}, monitor.Options{Source: script.play}, alongside)
+	return show(ctx, app.Options{Home: home.Dir(dir), Demo: true}, monitor.Options{Source: script.play}, alongside)
 }
 
-// show runs the monitor and the app until the user quits. It starts alongside on a goroutine of its own.
-func show(ctx context.Context, options panel.Options, source monitor.Options, alongside func(*panel.Panel, panel.Options)) error {
+// show runs the monitor and the app until the user quits.
+func show(ctx context.Context, options app.Options, source monitor.Options, alongside companion) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	options.Agents, source.Agents = supported.Agents(), supported.Agents()
@@ -130,12 +137,12 @@ func show(ctx context.Context, options panel.Options, source monitor.Options, al
 	if err != nil {
 		return err
 	}
-	options.Monitor = member
+	options.Monitor, options.Version = member, release.Version
 	var removal *install.Removal
-	app, err := panel.Open(running, options)
+	opened, err := app.Open(running, options)
 	if err == nil {
-		go alongside(app, options)
-		removal = app.Run()
+		go alongside(opened, options)
+		removal = opened.Run()
 	}
 	stop()
 	member.Wait()

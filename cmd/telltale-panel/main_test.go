@@ -10,33 +10,34 @@ import (
 	"telltale/sessions"
 )
 
-func TestDemoShowsEveryStateAsScripted(t *testing.T) {
-	scenes, err := demoScript()
+func TestDemoShowsEveryLampAsScripted(t *testing.T) {
+	steps, err := demoScript()
 	if err != nil {
 		t.Fatal(err)
 	}
 	now := time.Date(2026, 1, 2, 15, 0, 0, 0, time.UTC)
 	profiles := demoAgents().Profiles()
 	board, launched := sessions.NewBoard(profiles, sessions.Memory{}, now), now.Add(-3*time.Hour)
-	opening := map[sessions.State]bool{}
+	opening := map[sessions.Lamp]bool{}
 	waited := false
-	for _, scene := range scenes {
-		waited = waited || scene.Wait > 0
-		now = now.Add(scene.Wait * time.Second)
-		for _, batch := range scene.batches(launched, now.Add(-scene.Ago*time.Second)) {
+	for _, step := range steps {
+		waited = waited || step.Wait > 0
+		now = now.Add(step.Wait * time.Second)
+		for _, batch := range step.batches(launched, now.Add(-step.Ago*time.Second)) {
 			board.Apply(now, batch...)
 		}
 		now = now.Add(time.Second)
 		board.Apply(now)
-		got, _ := sessions.Compose(sessions.Display{Surfaces: sessions.SurfacesOf(profiles)}, board.Listing()).Session(scene.ID)
-		if got.State != scene.State || got.Verdict != scene.Verdict {
-			t.Errorf("%s is %q with verdict %q, want %q with %q", scene.ID, got.State, got.Verdict, scene.State, scene.Verdict)
+		display := sessions.Display{Surfaces: sessions.SurfacesOf(profiles)}
+		got, _ := sessions.Compose(display, board.Listing()).Session(step.ID)
+		if got.State != step.State || got.Verdict != step.Verdict {
+			t.Errorf("%s is %q with verdict %q, want %q with %q", step.ID, got.State, got.Verdict, step.State, step.Verdict)
 		}
-		opening[got.State] = opening[got.State] || !waited
+		opening[got.Lamp()] = opening[got.Lamp()] || !waited
 	}
-	for _, state := range sessions.States() {
-		if !opening[state] {
-			t.Errorf("the demo opens with no session that is %s", state)
+	for _, lamp := range sessions.Lamps() {
+		if !opening[lamp] {
+			t.Errorf("the demo opens with no session whose lamp is %s", lamp)
 		}
 	}
 }
@@ -52,23 +53,23 @@ func TestASecondPanelShowsTheFirst(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	first, err := takeSeat(dir)
+	first, err := lockInstance(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
 	revealed := make(chan struct{})
-	go first.answer(func() { close(revealed) })
-	if _, err := takeSeat(dir); !errors.Is(err, errShown) {
+	go first.serve(func() { close(revealed) })
+	if _, err := lockInstance(dir); !errors.Is(err, errShown) {
 		t.Fatalf("the second panel got %v, want %v", err, errShown)
 	}
 	<-revealed
 
-	first.leave()
-	third, err := takeSeat(dir)
+	first.release()
+	third, err := lockInstance(dir)
 	if err != nil {
 		t.Fatalf("after the first panel left: %v", err)
 	}
-	third.leave()
+	third.release()
 }
 
 func TestUsageErrors(t *testing.T) {

@@ -4,7 +4,9 @@ package bench
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -70,6 +72,89 @@ func BenchmarkPanelLatency(b *testing.B) {
 			})
 		})
 		figure{name: "Signal to changed pixels, p95", measured: took.percentile(95)}.atMost(l, 100)
+	})
+}
+
+// unfoldAll makes the next panel start with every session listed.
+func unfoldAll(l *lab.Lab) {
+	l.Check(lab.TelltaleHome.Create())
+	l.WriteFile(lab.TelltaleHome.Path("panel.json"),
+		`{"version": 1, "data": {"welcomed": true, "unfolded": {"claude-code": true, "codex-cli": true}}}`)
+}
+
+// BenchmarkPanelChange counts all that the panel's process spends, its monitor and its tray item included.
+func BenchmarkPanelChange(b *testing.B) {
+	lab.Measure(b, func(l *lab.Lab) {
+		const many, few, changes, interval = 200, 20, 60, 250 * time.Millisecond
+		crowd := standin.Crowd(l, many)
+		d := l.Desktop()
+		unfoldAll(l)
+		panel := d.Panel()
+		d.Tray.WaitItem("more")
+		window := d.Window("Telltale")
+		redraws := window.Redraws()
+		time.Sleep(time.Minute) // Until then every age changes each second.
+
+		costOf := func(process *lab.Process, redraws func() int64, change func(step int)) amount {
+			time.Sleep(2 * time.Second)
+			before, undrawn := process.CPUTime(), 0
+			for step := range changes {
+				drawn := redraws()
+				change(step)
+				time.Sleep(interval)
+				if redraws() == drawn {
+					undrawn++
+				}
+			}
+			if undrawn > changes/5 {
+				b.Fatalf("%d of %d changes were not drawn before the next", undrawn, changes)
+			}
+			return ms((process.CPUTime() - before) / changes)
+		}
+		askAndResume := func(step int) { crowd[0].Status([]string{"waiting", "busy"}[step%2]) }
+		amongMany := costOf(panel, redraws, askAndResume)
+		size := window.Bounds().Size()
+		for _, s := range crowd[few:] {
+			s.Exit()
+		}
+		l.Eventually("the sessions to leave", func() bool {
+			return !slices.ContainsFunc(d.Tray.Menu(), func(item lab.MenuItem) bool {
+				return strings.Contains(item.Label, "more")
+			})
+		})
+		amongFew := costOf(panel, redraws, askAndResume)
+		panel.Stop()
+
+		bare := l.Start("window", "-height", strconv.Itoa(size.Y), "-change", interval.String())
+		alone := costOf(bare, d.Window("Bare").Redraws(), func(int) {})
+
+		name := "Panel, one change among 200 sessions, " + amongMany.String()
+		figure{name, amongMany.over(amongFew), "among 20: " + amongFew.String()}.atMost(l, 1.25)
+		figure{name, amongMany.over(alone), "bare window changing a label: " + alone.String()}.atMost(l, 1.5)
+	})
+}
+
+// BenchmarkPanelBlink measures the first minute of a question, in which its lamp blinks and its
+// age counts seconds, and the minute after. The second stands for the other nine of ten.
+func BenchmarkPanelBlink(b *testing.B) {
+	lab.Measure(b, func(l *lab.Lab) {
+		crowd := standin.Crowd(l, 10)
+		d := l.Desktop()
+		unfoldAll(l)
+		panel := d.Panel()
+		d.Tray.WaitItem(string(sessions.Working))
+		d.Window("Telltale")
+		time.Sleep(5 * time.Second)
+
+		crowd[0].Status("waiting")
+		d.Tray.WaitItem(string(sessions.Asking))
+		minute := func() { time.Sleep(time.Minute) }
+		first := load(minute, panel)[0]
+		later := load(minute, panel)[0]
+		figure{
+			"Panel, one session asking for ten minutes", percent((first.value + 9*later.value) / 10),
+			"first minute " + first.String() + ", then " + later.String(),
+		}.atMost(l, 1)
 	})
 }
 

@@ -26,7 +26,8 @@ type Desktop struct {
 	Bus  *dbus.Conn
 	Tray *Tray
 
-	lab *Lab
+	lab       *Lab
+	busDaemon *Process
 }
 
 // Desktop starts a desktop of 1440 by 900 pixels. Programs that start from now on use it.
@@ -48,17 +49,31 @@ func (l *Lab) DesktopOfSize(width, height int) *Desktop {
 	l.Eventually("openbox", func() bool { return l.Exists("/tmp/openbox-ready") })
 
 	l.WriteFile("/tmp/bus.conf", busConfig)
-	daemon := l.Start("dbus-daemon", "--config-file=/tmp/bus.conf", "--nofork", "--print-address")
-	l.Eventually("D-Bus", func() bool { return daemon.Stdout() != "" })
 	l.Setenv("DBUS_SESSION_BUS_ADDRESS", busAddress)
-	bus, err := dbus.Connect(busAddress)
-	l.Check(err)
-
-	d := &Desktop{Bus: bus, Tray: newTray(l, bus), lab: l}
+	d := &Desktop{lab: l}
+	d.startBus()
 	l.exhibit("desktop", func() string {
 		return l.Exec("wmctrl", "-lGp").Stdout + d.Screenshot("failed-"+strings.ReplaceAll(l.t.Name(), "/", "-"))
 	})
 	return d
+}
+
+func (d *Desktop) startBus() {
+	l := d.lab
+	l.t.Helper()
+	d.busDaemon = l.Start("dbus-daemon", "--config-file=/tmp/bus.conf", "--nofork", "--print-address")
+	l.Eventually("D-Bus", func() bool { return d.busDaemon.Stdout() != "" })
+	bus, err := dbus.Connect(busAddress)
+	l.Check(err)
+	d.Bus, d.Tray = bus, newTray(l, bus)
+}
+
+// RestartBus ends the session bus, calls meanwhile, and starts another bus and tray at the same address.
+func (d *Desktop) RestartBus(meanwhile func()) {
+	d.lab.t.Helper()
+	d.busDaemon.Stop()
+	meanwhile()
+	d.startBus()
 }
 
 // Panel starts telltale-panel and waits for its tray item. The test must use RunWithPanel.

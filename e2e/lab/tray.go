@@ -88,7 +88,7 @@ func (t *Tray) Icon() []byte {
 	return sizes[0].Pixels
 }
 
-// Menu lists the menu from top to bottom, with submenus in place and without separators.
+// Menu lists the menu from top to bottom, with submenus in place and without separators or hidden items.
 func (t *Tray) Menu() []MenuItem {
 	t.lab.t.Helper()
 	var revision uint32
@@ -123,7 +123,7 @@ func (t *Tray) flatten(parent menuLayout, depth int) []MenuItem {
 	for _, child := range parent.Children {
 		var node menuLayout
 		t.lab.Check(child.Store(&node))
-		if label, _ := node.Properties["label"].Value().(string); label != "" {
+		if label, _ := node.Properties["label"].Value().(string); label != "" && node.Properties["visible"].Value() != false {
 			items = append(items, MenuItem{
 				Label: label, Depth: depth, id: node.ID,
 				Enabled: node.Properties["enabled"].Value() != false,

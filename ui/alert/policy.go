@@ -2,6 +2,7 @@ package alert
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"telltale/monitor/api"
@@ -176,13 +177,13 @@ func wanted(view api.View, session sessions.Session, now time.Time) bool {
 }
 
 func compose(board sessions.Snapshot, session sessions.Session) alert {
-	body := session.RowTitle
+	body := append([]string{session.RowTitle}, session.Tags()...)
 	if line := session.Line().Text; line != "" {
-		body += " · " + line
+		body = append(body, line)
 	}
 	return alert{
 		session: session.ID, state: session.State, warning: session.Warning,
-		title: board.Title(session) + " " + headline(session), body: body,
+		title: board.Title(session) + " " + headline(session), body: strings.Join(body, " · "),
 	}
 }
 

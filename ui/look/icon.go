@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/png"
 	"log/slog"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -12,12 +13,25 @@ import (
 	"telltale/assets"
 )
 
-// Picture draws one of the icons in assets. Each lamp has an icon of its own name.
+type pictureKey struct {
+	icon   string
+	pixels int
+}
+
+// pictures holds each icon at the few sizes in use, since Fyne asks again whenever a row changes.
+var pictures sync.Map
+
+// Picture draws one of the icons in assets. Each lamp has an icon of its own name. Do not change the result.
 func Picture(icon string, pixels int) *image.RGBA {
+	key := pictureKey{icon, pixels}
+	if picture, drawn := pictures.Load(key); drawn {
+		return picture.(*image.RGBA)
+	}
 	picture, err := assets.Icon(icon, pixels)
 	if err != nil {
 		slog.Error("cannot draw an icon", "name", icon, "cause", err)
 	}
+	pictures.Store(key, picture)
 	return picture
 }
 

@@ -77,8 +77,10 @@ func OfTone(tone sessions.Tone) Color {
 	switch tone {
 	case sessions.Good:
 		return Good
-	case sessions.Waiting, sessions.Doubtful:
+	case sessions.Waiting:
 		return Amber
+	case sessions.Doubtful:
+		return Orange
 	case sessions.Bad:
 		return Bad
 	default:

@@ -28,7 +28,8 @@ func (d *drag) follow() {
 func (d *drag) drop() {
 	d.moving = false
 	d.panel.size = fyne.Size{} // Placing it again brings it back onto a screen.
-	d.panel.remember(func(m *memory) { m.Corner = new(d.corner()) })
+	d.panel.layout.Corner = new(d.corner())
+	d.panel.layoutChanged()
 }
 
 func (d *drag) corner() image.Point { return d.panel.window.Pointer().Sub(d.grip) }

@@ -1,160 +1,107 @@
 package panel
 
 import (
-	"image/color"
-	"math"
-
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/theme"
+	"strings"
 
 	"telltale/sessions"
 	"telltale/ui/look"
 )
 
-// A drawing is a list of marks. It is plain data, so one that has not changed is not drawn again.
+// A drawing is a list of shapes. It is plain data, so one that has not changed is not drawn again.
 // Text and icons are placed by their middle line.
-type drawing []mark
+type drawing []shape
 
-// A mark is a comparable value that can make the object that shows it.
-type mark interface{ object() fyne.CanvasObject }
-
-type area struct{ x, y, width, height float32 }
-
-func around(x, y, size float32) area { return area{x - size/2, y - size/2, size, size} }
-
-func (a area) position() fyne.Position { return fyne.NewPos(a.x, a.y) }
-func (a area) size() fyne.Size         { return fyne.NewSize(a.width, a.height) }
-
-func (a area) fill(object fyne.CanvasObject) fyne.CanvasObject {
-	object.Move(a.position())
-	object.Resize(a.size())
-	return object
-}
-
-type textMark struct {
-	x, y float32
-	text string
-	font font
-	ink  look.Color
-}
-
-func (m textMark) object() fyne.CanvasObject {
-	text := m.font.object(m.text)
-	text.Color = theme.Color(m.ink)
-	size := text.MinSize()
-	// Fyne stretches text that does not start on a whole pixel.
-	x, y := math.Round(float64(m.x)), math.Floor(float64(m.y-size.Height/2)+0.3)
-	return area{float32(x), float32(y), size.Width, size.Height}.fill(text)
-}
-
-type boxMark struct {
-	area
-	radius float32
-	ink    look.Color
-}
-
-func (m boxMark) object() fyne.CanvasObject {
-	return m.fill(&canvas.Rectangle{FillColor: theme.Color(m.ink), CornerRadius: m.radius})
-}
-
-type iconMark struct {
-	area
-	name string
-}
-
-func (m iconMark) object() fyne.CanvasObject {
-	return m.fill(look.NewIcon(m.name, m.width))
-}
-
-// arcMark is a band that runs clockwise from the top. Fyne's own circles and arcs blur on a dense screen.
-type arcMark struct {
-	area
-	// hole and turn are fractions of the radius and of the circle.
-	hole, turn float64
-	ink        look.Color
-}
-
-func (m arcMark) object() fyne.CanvasObject {
-	paint := color.NRGBAModel.Convert(theme.Color(m.ink)).(color.NRGBA)
-	return m.fill(canvas.NewRasterWithPixels(func(x, y, pixels, _ int) color.Color {
-		radius := float64(pixels) / 2
-		right, up := float64(x)+0.5-radius, radius-float64(y)-0.5
-		distance, angle := math.Hypot(right, up), math.Pi-math.Atan2(right, -up)
-		// How far the pixel's centre is inside the nearest edge says how much of it is covered.
-		inside := min(radius-distance, distance-m.hole*radius)
-		if m.turn < 1 {
-			inside = min(inside, (2*math.Pi*m.turn-angle)*distance)
-		}
-		pixel := paint
-		pixel.A = uint8(float64(paint.A) * max(0, min(inside+0.5, 1)))
-		return pixel
-	}))
-}
+func (d *drawing) add(shapes ...shape) { *d = append(*d, shapes...) }
 
 // text writes from x rightwards, and returns where it ends.
-func (d *drawing) text(x, y float32, text string, f font, in look.Color) float32 {
-	*d = append(*d, textMark{x, y, text, f, in})
+func (d *drawing) text(x, y float32, text string, f font, color look.Color) float32 {
+	d.add(textShape{x, y, text, f, color})
 	return x + f.width(text)
 }
 
 // textBefore writes up to x, and returns where it starts.
-func (d *drawing) textBefore(x, y float32, text string, f font, in look.Color) float32 {
+func (d *drawing) textBefore(x, y float32, text string, f font, color look.Color) float32 {
 	x -= f.width(text)
-	d.text(x, y, text, f, in)
+	d.text(x, y, text, f, color)
 	return x
 }
 
 // paragraph wraps text below top, and returns its bottom.
-func (d *drawing) paragraph(x, top, width float32, text string, f font, in look.Color) float32 {
+func (d *drawing) paragraph(x, top, width float32, text string, f font, color look.Color) float32 {
 	for _, line := range f.wrap(text, width) {
-		d.text(x, top+lineHeight/2, line, f, in)
+		d.text(x, top+lineHeight/2, line, f, color)
 		top += lineHeight
 	}
 	return top
 }
 
-func (d *drawing) box(a area, radius float32, in look.Color) { *d = append(*d, boxMark{a, radius, in}) }
-
-func (d *drawing) icon(x, y, size float32, name string) {
-	*d = append(*d, iconMark{around(x, y, size), name})
-}
-
-// lamp draws a state. Only asking has a dim phase, for its blink.
-func (d *drawing) lamp(x, y, size float32, state sessions.State, dim bool) {
-	if state == sessions.Asking && !dim {
-		d.icon(x, y, size+6, "halo")
+// paragraphWithCode is paragraph for a text of our own, in which a word between backticks is a command.
+func (d *drawing) paragraphWithCode(left, top, width float32, text string) float32 {
+	space := smallFont.width("n n") - smallFont.width("nn")
+	x := left
+	for word := range strings.FieldsSeq(text) {
+		f, color := smallFont, look.Soft
+		if strings.HasPrefix(word, "`") {
+			word, f, color = strings.ReplaceAll(word, "`", ""), codeFont, look.Text
+		}
+		if x+f.width(word) > left+width {
+			x = left
+			top += lineHeight
+		}
+		x = d.text(x, top+lineHeight/2, word, f, color) + space
 	}
-	d.icon(x, y, size, lampIcon(state, dim))
+	return top + lineHeight
 }
 
-func lampIcon(state sessions.State, dim bool) string {
+func (d *drawing) box(a area, radius float32, color look.Color) { d.add(boxShape{a, radius, color}) }
+
+func (d *drawing) icon(x, y, size float32, name string) { d.add(iconShape{around(x, y, size), name}) }
+
+func (d *drawing) disc(x, y, size float32, color look.Color) {
+	d.add(arcShape{area: around(x, y, size), hole: -1, to: 1, color: color})
+}
+
+// pill is a box with round ends, and is sharper than one of Fyne's.
+func (d *drawing) pill(a area, color look.Color) {
+	radius := a.height / 2
+	d.box(area{a.x + radius, a.y, a.width - a.height, a.height}, 0, color)
+	d.disc(a.x+radius, a.y+radius, a.height, color)
+	d.disc(a.x+a.width-radius, a.y+radius, a.height, color)
+}
+
+// lamp draws a lamp. A question's has a halo, which blinks by swelling, so that the lamp itself is never weak.
+func (d *drawing) lamp(x, y float32, lamp sessions.Lamp, flash bool) {
 	switch {
-	case state == "":
-		return "unlit"
-	case state == sessions.Asking && dim:
-		return "asking-dim"
+	case lamp != sessions.Lamp(sessions.Asking):
+	case flash:
+		d.icon(x, y, lampSize+8, "halo-flash")
 	default:
-		return string(state)
+		d.icon(x, y, lampSize+4, "halo")
 	}
+	d.icon(x, y, lampSize, string(lamp))
 }
 
 // ring shows how full a context window is.
 func (d *drawing) ring(x, y float32, percent int) {
-	const size, hole, nearlyFull = 13, 0.64, 85
+	const size, hole, nearlyFull = 12, 0.62, 85
 	used := look.Soft
 	if percent >= nearlyFull {
-		used = look.Amber
+		used = look.Gauge
 	}
-	*d = append(*d, arcMark{around(x, y, size), hole, 1, look.Button}, arcMark{around(x, y, size), hole, float64(percent) / 100, used})
+	d.add(
+		arcShape{area: around(x, y, size), hole: hole, to: 1, color: look.Button},
+		arcShape{area: around(x, y, size), hole: hole, to: float64(percent) / 100, color: used},
+	)
 }
+
+const toggleWidth = 26
 
 // toggle draws a switch from x rightwards.
 func (d *drawing) toggle(x, y float32, on bool) {
-	track, knob := look.Button, x+7
+	track, knobX := look.Button, x+7
 	if on {
-		track, knob = look.Accent, x+19
+		track, knobX = look.Accent, x+toggleWidth-7
 	}
-	d.box(area{x, y - 7, 26, 14}, 7, track)
-	*d = append(*d, arcMark{around(knob, y, 10), -1, 1, look.OnAccent})
+	d.pill(area{x, y - 7, toggleWidth, 14}, track)
+	d.disc(knobX, y, 10, look.OnAccent)
 }

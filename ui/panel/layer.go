@@ -1,7 +1,9 @@
 package panel
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"telltale/ui/look"
 
@@ -12,12 +14,14 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// A layer shows pieces, later ones on top. It keeps its widgets, so that a hover or a press outlives a change.
+// A layer shows elements, later ones on top. It keeps each one's widget, so that a hover or a press outlives a change.
 type layer struct {
 	*fyne.Container
 	// drag is nil where dragging moves nothing.
-	drag   *drag
-	extent fyne.Size
+	drag     *drag
+	controls map[string]*control
+	// minSize is how far the layer reaches, for one that scrolls.
+	minSize fyne.Size
 }
 
 func newLayer(drag *drag) *layer {
@@ -26,62 +30,60 @@ func newLayer(drag *drag) *layer {
 	return l
 }
 
-// layerLayout leaves the pieces where they are, and tells a scroller how far they reach.
+// layerLayout leaves the elements where they are.
 type layerLayout layer
 
 func (*layerLayout) Layout([]fyne.CanvasObject, fyne.Size)   {}
-func (l *layerLayout) MinSize([]fyne.CanvasObject) fyne.Size { return l.extent }
+func (l *layerLayout) MinSize([]fyne.CanvasObject) fyne.Size { return l.minSize }
 
-func (l *layer) set(pieces []piece) {
-	if len(pieces) != len(l.Objects) {
-		l.Objects = l.Objects[:min(len(pieces), len(l.Objects))]
-		defer canvas.Refresh(l.Container)
-	}
-	l.extent = fyne.Size{}
-	for i, p := range pieces {
-		if i == len(l.Objects) {
-			c := &control{drag: l.drag}
+func (l *layer) set(elements []element) {
+	controls := make(map[string]*control, len(elements))
+	objects := make([]fyne.CanvasObject, len(elements))
+	for i, e := range elements {
+		key := cmp.Or(e.key, strconv.Itoa(i))
+		c := l.controls[key]
+		if c == nil {
+			c = &control{drag: l.drag}
 			c.ExtendBaseWidget(c)
-			l.Objects = append(l.Objects, c)
 		}
-		l.Objects[i].(*control).set(p)
-		l.extent = l.extent.Max(fyne.NewSize(p.x+p.width, p.y+p.height))
+		c.set(e)
+		controls[key] = c
+		objects[i] = c
+	}
+	l.controls = controls
+	if !slices.Equal(objects, l.Objects) {
+		l.Objects = objects
+		canvas.Refresh(l.Container)
 	}
 }
 
-// setIn is set, for a layer that scrolls.
-func (l *layer) setIn(scroll *container.Scroll, pieces []piece) {
-	before := l.extent
-	l.set(pieces)
-	if l.extent != before {
-		scroll.Refresh()
-	}
-}
-
-// control is the widget that shows one piece.
+// control is the widget that shows one element.
 type control struct {
 	widget.BaseWidget
-	piece   piece
+	element element
 	drag    *drag
 	hovered bool
 	// travel is how far the pointer has moved since it was pressed.
 	travel float32
 }
 
-func (c *control) set(p piece) {
-	old := c.piece
-	c.piece = p
-	if p.area != old.area {
-		c.hovered = false // It may have left the pointer, which Fyne learns only when that moves.
-		p.fill(c)
+func (c *control) set(e element) {
+	old := c.element
+	c.element = e
+	changed := e.hoverRect != old.hoverRect || !slices.Equal(e.drawing, old.drawing)
+	if e.area != old.area {
+		e.fill(c)
+		// It may have left the pointer, which Fyne learns only when that moves.
+		changed = changed || c.hovered
+		c.hovered = false
 	}
-	if p.area != old.area || p.glow != old.glow || !slices.Equal(p.drawing, old.drawing) {
+	if changed {
 		c.Refresh()
 	}
 }
 
-func (c *control) Tapped(*fyne.PointEvent)          { call(c.piece.onTap) }
-func (c *control) TappedSecondary(*fyne.PointEvent) { call(c.piece.onMenu) }
+func (c *control) Tapped(*fyne.PointEvent)          { call(c.element.onTap) }
+func (c *control) TappedSecondary(*fyne.PointEvent) { call(c.element.onMenu) }
 func (c *control) MouseIn(*desktop.MouseEvent)      { c.hover(true) }
 func (c *control) MouseOut()                        { c.hover(false) }
 
@@ -93,11 +95,11 @@ func (c *control) MouseMoved(*desktop.MouseEvent) {
 
 func (c *control) hover(over bool) {
 	c.hovered = over
-	if c.piece.glow != (area{}) {
+	if c.element.hoverRect != (area{}) {
 		c.Refresh()
 	}
-	if c.piece.onHover != nil {
-		c.piece.onHover(over)
+	if c.element.onHover != nil {
+		c.element.onHover(over)
 	}
 }
 
@@ -118,7 +120,7 @@ func (c *control) DragEnd() {
 	slipped := c.travel <= clickSlop
 	c.travel = 0
 	if slipped {
-		call(c.piece.onTap)
+		call(c.element.onTap)
 	} else if c.drag != nil {
 		c.drag.drop()
 	}
@@ -143,11 +145,11 @@ type controlRenderer struct {
 
 func (r *controlRenderer) build() {
 	r.objects = nil
-	for _, m := range r.control.piece.drawing {
-		r.objects = append(r.objects, m.object())
+	for _, s := range r.control.element.drawing {
+		r.objects = append(r.objects, s.object())
 	}
-	if glow := r.control.piece.glow; r.control.hovered && glow != (area{}) {
-		r.objects = append(r.objects, boxMark{glow, 6, look.Hover}.object())
+	if hoverRect := r.control.element.hoverRect; r.control.hovered && hoverRect != (area{}) {
+		r.objects = append(r.objects, boxShape{hoverRect, 6, look.Hover}.object())
 	}
 }
 
@@ -157,6 +159,6 @@ func (r *controlRenderer) Refresh() {
 }
 
 func (r *controlRenderer) Objects() []fyne.CanvasObject { return r.objects }
-func (r *controlRenderer) MinSize() fyne.Size           { return r.control.piece.size() }
+func (r *controlRenderer) MinSize() fyne.Size           { return r.control.element.size() }
 func (*controlRenderer) Layout(fyne.Size)               {}
 func (*controlRenderer) Destroy()                       {}

@@ -1,127 +1,67 @@
 package panel
 
 import (
+	"slices"
+
 	"telltale/sessions"
+	"telltale/ui/internal/menu"
 	"telltale/ui/look"
+	"telltale/ui/native"
 )
 
-// An entry is one line of a menu. One with no label is a separator, and one with nothing to do is greyed.
-type entry struct {
-	label   string
-	icon    string
-	checked bool
-	do      func()
-}
+func (p *Panel) openPanelMenu() { p.openMenu(p.actions.Commands()) }
 
-func (p *Panel) verbEntry(label string, verb sessions.Verb, id sessions.ID) entry {
-	return entry{label: label, do: func() { p.act(sessions.Action{Verb: verb, ID: id}) }}
-}
-
-// trayMenu lists each surface with its sessions, and then the commands.
-func (p *Panel) trayMenu() []entry {
-	const widest = 260
-	board := p.view.Board
-	var entries []entry
-	for _, row := range board.Rows {
-		members := board.On(row.Surface)
-		heading := row.Title
-		if len(members) == 0 {
-			heading += " — no sessions"
-		}
-		entries = append(entries, entry{label: heading})
-		for _, session := range members {
-			entries = append(entries, entry{
-				label: menuFont.cutMiddle(board.Title(session), widest) + " — " + string(session.State),
-				icon:  lampIcon(session.State, false),
-				do:    func() { p.focus(session.ID) },
-			})
-		}
+func (p *Panel) openSessionMenu(id sessions.ID, rowY float32) {
+	session, found := p.view.Board.Session(id)
+	if !found {
+		return
 	}
-	return append(append(entries, entry{}), p.commands()...)
-}
-
-// commands are in the menu bar's menu, and in the panel's own for a desktop that has no tray.
-func (p *Panel) commands() []entry {
-	visibility := entry{label: "Hide panel", do: func() { p.setHidden(true) }}
-	if p.memory.Hidden {
-		visibility = entry{label: "Show panel", do: func() { p.setHidden(false) }}
-	}
-	snooze := p.verbEntry("Mute alerts for an hour", sessions.Snooze, "")
-	if until := p.view.Board.SnoozedUntil; until.After(p.now()) {
-		snooze = p.verbEntry("Unmute alerts (muted until "+until.Local().Format("15:04")+")", sessions.Unsnooze, "")
-		p.refreshWithin(until.Sub(p.now()))
-	}
-	return []entry{
-		p.verbEntry("Mark all seen", sessions.MarkAllSeen, ""),
-		snooze,
-		{label: "Private mode", checked: p.view.Board.Private, do: p.togglePrivate},
-		{},
-		visibility,
-		{label: "Settings…", do: p.settingsWindow.Open},
-		{label: "Quit Telltale", do: p.quit},
-	}
-}
-
-func (p *Panel) sessionMenu(session sessions.Session) []entry {
-	id := session.ID
-	seen := entry{label: "Mark seen"}
-	if session.State.Unseen() {
-		seen = p.verbEntry("Mark seen", sessions.MarkSeen, id)
-	} else if session.Seen {
-		seen = p.verbEntry("Mark unseen", sessions.MarkUnseen, id)
-	}
-	mute := p.verbEntry("Mute", sessions.Mute, id)
-	if session.Muted {
-		mute = p.verbEntry("Unmute", sessions.Unmute, id)
-	}
-	rename := entry{label: "Rename…"}
-	if !p.view.Board.Private {
-		rename.do = func() { p.rename(session) }
-	}
-	entries := []entry{
-		seen, rename, mute,
-		p.verbEntry("Hide until it changes", sessions.Hide, id),
-		{},
-		{label: "Copy resume command", do: func() { p.copyResumeCommand(id) }},
-		{label: "Show folder", do: func() { p.showFolder(id) }},
-	}
+	items := p.actions.SessionMenu(session)
 	if p.window.Ordinary() {
-		entries = append(entries, entry{label: "Details", do: func() { p.openCard(id, 0) }})
+		// There a card would take the keyboard, so a hover opens none.
+		items = append(items, menu.Separator(), menu.Item{Label: "Details", Do: func() { p.openCard(id, rowY) }})
 	}
-	return append(entries, entry{}, p.verbEntry("Mark all seen", sessions.MarkAllSeen, ""))
+	p.openMenu(items)
 }
 
-// menuPieces lays out a context menu.
-func (p *Panel) menuPieces(entries []entry) []piece {
-	const x, rowHeight, gapHeight = 14, 24, 9
+func (p *Panel) openMenu(items []menu.Item) {
+	p.closePopup()
+	p.popup.isMenu = true
+	items = slices.DeleteFunc(items, func(item menu.Item) bool { return item.Hidden })
+	p.showPopup(p.menuElements(items), native.Under(p.window.Pointer()))
+	p.popup.timer.After(menuTimeout, p.closePopup)
+}
+
+func (p *Panel) menuElements(items []menu.Item) []element {
+	const x, itemHeight, separatorHeight = 14, 24, 9
 	var width float32
-	for _, e := range entries {
-		width = max(width, float32(int(menuFont.width(e.label)))+2*x+margin)
+	for _, item := range items {
+		width = max(width, float32(int(menuFont.width(item.Label)))+2*x+margin)
 	}
-	pieces := []piece{{}}
+	var elements []element
 	y := float32(inset)
-	for _, e := range entries {
-		row := piece{area: area{0, y, width, rowHeight}}
+	for _, item := range items {
+		e := element{area: area{0, y, width, itemHeight}}
 		switch {
-		case e.label == "":
-			row.height = gapHeight
-			row.box(area{x, 4, width - 2*x, 1}, 0, look.Separator)
-		case e.do == nil:
-			row.text(x, rowHeight/2, e.label, menuFont, look.Faint)
+		case item.Label == "":
+			e.height = separatorHeight
+			e.box(area{x, separatorHeight / 2, width - 2*x, 1}, 0, look.Separator)
+		case item.Do == nil:
+			e.text(x, itemHeight/2, item.Label, menuFont, look.Faint)
 		default:
-			row.text(x, rowHeight/2, e.label, menuFont, look.Text)
-			row.glow = area{inset, 0, width - 2*inset, rowHeight}
-			row.onTap = func() {
+			e.text(x, itemHeight/2, item.Label, menuFont, look.Text)
+			e.hoverRect = area{inset, 0, width - 2*inset, itemHeight}
+			e.onTap = func() {
 				p.closePopup()
-				e.do()
+				p.popup.chosenAt = p.now()
+				item.Do()
 			}
 		}
-		if e.checked {
-			row.icon(width-x-4, rowHeight/2, 11, string(sessions.Done))
+		if item.Checked {
+			e.icon(width-x-4, itemHeight/2, 11, string(sessions.Done))
 		}
-		pieces = append(pieces, row)
-		y += row.height
+		elements = append(elements, e)
+		y += e.height
 	}
-	pieces[0] = backdrop(width, y+inset)
-	return pieces
+	return append([]element{border(width, y+inset)}, elements...)
 }

@@ -1,262 +1,219 @@
-// Package panel is the menu-bar item and the floating panel. It draws only
-// from the monitor's views, and changes things only through the monitor and the settings.
+// Package panel is the floating panel: its rows, its footer, and the card and menus that open beside it.
+// It draws the views that it is given, and leaves all that a click does to its Actions.
+//
+// Each refresh describes what is in sight afresh, as elements made of plain values.
+// A layer compares those with the last, and draws again only the ones that differ.
 package panel
 
 import (
-	"context"
-	"sync"
+	"image"
+	"maps"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/container"
 
-	"telltale/agents"
-	"telltale/hooks/install"
-	"telltale/internal/home"
+	"telltale/hooks/guard/allow"
 	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui/alert"
+	"telltale/ui/internal/menu"
+	"telltale/ui/internal/timer"
 	"telltale/ui/look"
 	"telltale/ui/native"
 )
 
-// An asking lamp is dim for the last part of each blink.
-const (
-	blinkPeriod = 2 * time.Second
-	blinkLit    = 1400 * time.Millisecond
-)
-
-// Options are what the app works with.
+// Options are what a panel works with.
 type Options struct {
-	Agents  agents.List
-	Home    home.Dir
-	Monitor api.Monitor
-	// Program is the command-line program, which hooks run a copy of.
-	Program string
-	// Demo is set when the sessions are invented. Then nothing outside Home may be changed.
-	Demo bool
+	Desktop *native.Desktop
+	// Do hands work to the main thread, from any goroutine.
+	Do       func(func())
+	Now      func() time.Time
+	Profiles []sessions.Profile
+	Layout   Layout
+	Actions  Actions
 }
 
-// Panel is the app. Its fields and private methods belong to the main thread.
+// Actions are what the panel asks of the app. It calls them on the main thread.
+type Actions struct {
+	Focus, OpenReport                       func(sessions.ID)
+	TogglePrivate, ShowHidden, OpenSettings func()
+	// Commands and SessionMenu fill the context menus.
+	Commands    func() []menu.Item
+	SessionMenu func(sessions.Session) []menu.Item
+	// LoadChoices finds how a session's refused command could be allowed, and later calls loaded on the main thread.
+	LoadChoices func(session sessions.Session, loaded func(allow.Choices))
+	// ToggleOffer grants an offer, or takes it back if it is granted.
+	ToggleOffer func(allow.Offer)
+	SaveLayout  func(Layout)
+}
+
+// Layout is how the user has arranged the panel.
+type Layout struct {
+	// Corner is nil until the panel has been dragged.
+	Corner   *image.Point              `json:"corner,omitempty"`
+	Unfolded map[sessions.Surface]bool `json:"unfolded,omitempty"`
+	Hidden   bool                      `json:"hidden,omitempty"`
+}
+
+func (l Layout) placement() native.Placement {
+	if l.Corner == nil {
+		return native.BelowAlerts
+	}
+	return native.At(*l.Corner)
+}
+
+// clone returns a layout that shares no map with this one.
+func (l Layout) clone() Layout {
+	unfolded := map[sessions.Surface]bool{}
+	maps.Copy(unfolded, l.Unfolded)
+	l.Unfolded = unfolded
+	return l
+}
+
+// Panel is the floating panel. All its methods belong to the main thread.
 type Panel struct {
-	agents    agents.List
-	ctx       context.Context
-	quit      context.CancelFunc
-	home      home.Dir
-	monitor   api.Monitor
-	installer install.Installer
-	demo      bool
-	desktop   *native.Desktop
-	// do hands work to the main thread, from any goroutine.
-	do  func(func())
-	now func() time.Time
+	actions  Actions
+	now      func() time.Time
+	profiles []sessions.Profile
 
 	view   api.View
-	memory memory
-	notice *notice
-	dim    bool
+	layout Layout
+	notice *Notice
 
-	window         *native.Window
-	size           fyne.Size
-	frame, list    *layer
-	scroll         *container.Scroll
-	drag           drag
-	popup          popup
-	tray           tray
-	asking         fyne.Window
-	sheet          sheet
-	renaming       fyne.Window
-	settingsWindow settingsWindow
+	window *native.Window
+	// size is the one that the window was last placed for.
+	size        fyne.Size
+	frame, list *layer
+	scroll      *container.Scroll
+	drag        drag
+	popup       popup
 
+	// nextRefresh is how soon something in sight changes with time, or zero if nothing does.
 	nextRefresh               time.Duration
-	refreshTimer, noticeTimer timer
-	lastFocus                 time.Time
-	// lastWrite is closed once all work given to inOrder is done.
-	lastWrite chan struct{}
+	refreshTimer, noticeTimer *timer.Timer
 }
 
-// Open joins the window system. Call it, and then Run, on the main goroutine.
-func Open(ctx context.Context, options Options) (*Panel, error) {
-	app.SetMetadata(fyne.AppMetadata{Name: "Telltale", Migrations: map[string]bool{"fyneDo": true}})
-	app.NewWithID("") // With an id, Fyne would keep a folder of its own.
-	fyne.CurrentApp().SetIcon(fyne.NewStaticResource("telltale.png", look.PNG(look.Picture("app", 128))))
-	p := newPanel(ctx, options)
-	desktop, err := native.Open(p.ctx, native.Requests{Reopen: p.Reveal, Quit: p.quit})
-	if err != nil {
-		return nil, err
-	}
-	p.build(desktop, desktop.Do)
-	return p, nil
-}
-
-func newPanel(ctx context.Context, options Options) *Panel {
+// New makes a panel, which appears with its first view.
+func New(options Options) *Panel {
 	p := &Panel{
-		home: options.Home, monitor: options.Monitor, demo: options.Demo,
-		installer: install.Installer{Home: options.Home, Program: options.Program, Agents: options.Agents.ForInstall()},
-		agents:    options.Agents,
-		now:       time.Now, memory: recall(options.Home), lastWrite: make(chan struct{}),
+		actions:      options.Actions,
+		now:          options.Now,
+		profiles:     options.Profiles,
+		layout:       options.Layout.clone(),
+		refreshTimer: timer.New(options.Do),
+		noticeTimer:  timer.New(options.Do),
 	}
-	p.ctx, p.quit = context.WithCancel(ctx)
-	close(p.lastWrite)
-	p.settingsWindow = p.newSettingsWindow(options)
+	p.drag.panel = p
+	p.frame = newLayer(&p.drag)
+	p.list = newLayer(&p.drag)
+	p.scroll = container.NewVScroll(p.list.Container)
+	p.scroll.OnScrolled = func(fyne.Position) {
+		p.closePopup()
+		p.refresh()
+	}
+	content := container.NewWithoutLayout(p.frame.Container, p.scroll)
+	p.window = options.Desktop.NewWindow("Telltale", native.Panel, content, func() { p.SetHidden(true) })
+
+	p.popup = popup{layer: newLayer(nil), timer: timer.New(options.Do)}
+	p.popup.window = options.Desktop.NewWindow("Telltale card", native.Popup, p.popup.layer.Container, p.closePopup)
 	return p
 }
 
-func (p *Panel) build(desktop *native.Desktop, do func(func())) {
-	fyne.CurrentApp().Settings().SetTheme(look.Theme())
-	p.desktop, p.do = desktop, do
-	p.refreshTimer.do, p.noticeTimer.do, p.popup.timer.do = do, do, do
-	p.drag.panel = p
-	p.frame, p.list, p.popup.layer = newLayer(&p.drag), newLayer(&p.drag), newLayer(nil)
-	p.scroll = container.NewVScroll(p.list.Container)
-	p.scroll.OnScrolled = func(fyne.Position) { p.closePopup() }
-	content := container.NewWithoutLayout(p.frame.Container, p.scroll)
-	p.window = desktop.NewWindow("Telltale", native.Panel, content, func() { p.setHidden(true) })
-	p.popup.window = desktop.NewWindow("Telltale card", native.Popup, p.popup.layer.Container, p.closePopup)
-}
+// Window is the panel's own window.
+func (p *Panel) Window() *native.Window { return p.window }
 
-// Run shows the app until the user quits or the context ends. If the user chose
-// to remove everything, it returns the plan, to be applied once the monitor has stopped.
-func (p *Panel) Run() *install.Removal {
-	var alerts sync.WaitGroup
-	application := fyne.CurrentApp()
-	application.Lifecycle().SetOnEnteredForeground(p.settingsWindow.Foreground)
-	application.Lifecycle().SetOnStarted(func() {
-		p.tray.start(p.do)
-		p.desktop.Rest()
-		go p.follow()
-		if !p.demo {
-			clicked := func(id sessions.ID) { p.do(func() { p.focus(id) }) }
-			alerts.Go(func() { alert.Run(p.ctx, p.monitor, alert.Handlers{Clicked: clicked, CommandFailed: func(error) {}}) })
-		}
-		context.AfterFunc(p.ctx, func() { fyne.Do(application.Quit) })
-	})
-	application.Run()
-	p.quit()
-	alerts.Wait()
-	<-p.lastWrite
-	return p.settingsWindow.Removal()
-}
-
-// Reveal shows the panel if it is hidden. Any goroutine may call it.
-func (p *Panel) Reveal() { p.do(func() { p.setHidden(false) }) }
-
-// Inspect reads back from the system what the app has set. Call it off the main thread.
-func (p *Panel) Inspect() []native.Check {
-	found := make(chan []native.Check, 1)
-	p.do(func() {
-		found <- append(p.window.Inspect(), native.Check{Name: "menu-bar item", Err: p.desktop.InspectTray()})
-	})
-	select {
-	case checks := <-found:
-		return checks
-	case <-p.ctx.Done():
-		return []native.Check{{Name: "the app", Err: p.ctx.Err()}}
-	}
-}
-
-func (p *Panel) setHidden(hidden bool) {
-	p.notice, p.size = nil, fyne.Size{}
-	p.remember(func(m *memory) { m.Hidden = hidden })
-}
-
-// follow shows each view in turn, and skips those that come while the main thread is busy.
-func (p *Panel) follow() {
-	for view := range p.monitor.Watch(p.ctx) {
-		shown := make(chan struct{})
-		p.do(func() {
-			p.show(view)
-			close(shown)
-		})
-		select {
-		case <-shown:
-		case <-p.ctx.Done():
-		}
-	}
-}
-
-func (p *Panel) show(view api.View) {
+// Show draws a view.
+func (p *Panel) Show(view api.View) {
 	if private := view.Board.Private; private != p.view.Board.Private {
 		p.window.Conceal(private)
 		p.popup.window.Conceal(private)
 		p.closePopup()
-		p.closeRename()
 	}
-	p.settingsWindow.Update(view)
-	p.followLogin(view.Settings.StartAtLogin)
 	p.view = view
 	p.refresh()
-	if !p.memory.Welcomed && !p.demo {
-		p.remember(func(m *memory) { m.Welcomed = true })
-		p.settingsWindow.Welcome()
-	}
 }
 
-// refresh brings every display up to date. What has not changed is not drawn again,
-// and the next refresh is booked only if something on show changes with time.
+// SetHidden hides the panel or shows it.
+func (p *Panel) SetHidden(hidden bool) {
+	p.notice = nil
+	p.size = fyne.Size{}
+	p.layout.Hidden = hidden
+	p.layoutChanged()
+}
+
+func (p *Panel) layoutChanged() {
+	p.refresh()
+	p.actions.SaveLayout(p.layout.clone())
+}
+
+func (p *Panel) focus(id sessions.ID) {
+	p.closePopup()
+	p.actions.Focus(id)
+}
+
+// refresh brings the windows up to date, and books the next refresh if something in sight changes with time.
 func (p *Panel) refresh() {
 	if p.view.Board.Rows == nil {
 		return // The first view has yet to come.
 	}
 	p.nextRefresh = 0
-	p.blink()
-	p.tray.show(p.trayFace(), p.trayMenu())
-	if p.memory.Hidden && p.notice == nil {
+	p.refreshTimer.Stop()
+	if p.layout.Hidden && p.notice == nil {
 		p.closePopup()
 		p.window.Hide()
-	} else {
-		p.layOut()
-		p.refreshCard()
+		return
 	}
-	p.refreshSheet()
-	p.refreshTimer.stop()
+	p.layOut()
+	p.refreshCard()
 	if p.nextRefresh > 0 {
-		p.refreshTimer.after(p.nextRefresh, p.refresh)
+		p.refreshTimer.After(p.nextRefresh, p.refresh)
 	}
 }
 
 func (p *Panel) refreshWithin(wait time.Duration) {
-	if p.nextRefresh == 0 || wait < p.nextRefresh {
+	if wait > 0 && (p.nextRefresh == 0 || wait < p.nextRefresh) {
 		p.nextRefresh = wait
 	}
 }
 
-func (p *Panel) blink() {
-	p.dim = false
-	if p.view.Board.Lamp() != sessions.Lamp(sessions.Asking) {
-		return
+// age writes how long ago a moment was, and books a refresh for when that will read differently.
+func (p *Panel) age(since time.Time) string {
+	age := p.now().Sub(since)
+	unit := time.Minute
+	if age < time.Minute {
+		unit = time.Second
 	}
-	// The blink starts with the question, so that a new one always shows lit.
-	urgent, _ := sessions.MostUrgent(p.view.Board.Sessions)
-	phase := max(p.now().Sub(urgent.Since), 0) % blinkPeriod
-	p.dim = phase >= blinkLit
-	if p.dim {
-		p.refreshWithin(blinkPeriod - phase)
-	} else {
-		p.refreshWithin(blinkLit - phase)
-	}
+	p.refreshWithin(unit - max(age, 0)%unit)
+	return sessions.Age(age)
+}
+
+// flashing reports whether the lamp for these sessions is in its flash, and books a refresh for its next change.
+func (p *Panel) flashing(among ...sessions.Session) bool {
+	flash, next := look.Blink(among, p.now())
+	p.refreshWithin(next)
+	return flash
 }
 
 // listTop is the space above the first row.
 const listTop = 3
 
 func (p *Panel) layOut() {
-	p.list.setIn(p.scroll, p.rows())
-	_, footerHeight := p.footer(0)
-	listHeight := min(p.list.extent.Height+2, tallestList, p.window.Room()-listTop-footerHeight)
-	footer, height := p.footer(listTop + listHeight)
-	p.frame.set(append([]piece{backdrop(panelWidth, height)}, footer...))
-	area{0, listTop, panelWidth, listHeight}.fill(p.scroll)
+	rows, fullHeight := p.placeRows()
+	footer := p.footer(len(rows) > 0)
+	listHeight := max(0, min(fullHeight, tallestList, p.window.Room()-listTop-footer.height))
+	size := fyne.NewSize(panelWidth, listTop+listHeight+footer.height)
 
-	size := fyne.NewSize(panelWidth, height)
-	if (size != p.size || !p.window.Visible()) && !p.drag.moving {
-		first := !p.window.Visible()
-		p.size = size
-		p.frame.Resize(size)
-		p.window.Show(size, p.memory.placement())
-		if first && height > p.window.Room() {
-			p.layOut() // Only a window that exists knows its screen.
-		}
+	p.frame.set(append([]element{border(size.Width, size.Height)}, footer.at(listTop+listHeight)...))
+	p.showRows(rows, fullHeight, listHeight)
+
+	appearing := !p.window.Visible()
+	if p.drag.moving || size == p.size && !appearing {
+		return
+	}
+	p.size = size
+	p.frame.Resize(size)
+	p.window.Show(size, p.layout.placement())
+	if appearing && size.Height > p.window.Room() {
+		p.layOut() // Only a window that exists knows its screen.
 	}
 }

@@ -3,7 +3,6 @@ package panel
 import (
 	"fmt"
 	"image"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,38 +13,49 @@ import (
 
 	"telltale/agents/claude"
 	"telltale/agents/codex"
-	"telltale/internal/home"
+	"telltale/monitor/api"
 	"telltale/sessions"
-	"telltale/ui/focus"
+	"telltale/ui/internal/menu"
 	"telltale/ui/look"
 )
 
-func TestAFoldedRowShowsItsMostUrgentSession(t *testing.T) {
+func contradicted(id sessions.ID) sessions.Session {
+	s := session(id, sessions.Done)
+	s.Verdict, s.Claim, s.Warning = sessions.Contradicted, sessions.Tests, sessions.ClaimContradicted
+	s.Finding = s.Warning
+	return s
+}
+
+func TestAWarningLeadsItsFoldedRow(t *testing.T) {
 	r := newRig(t)
-	done := session("claude:checkout", sessions.Done)
-	done.Verdict, done.Claim = sessions.Stale, sessions.Tests
-	r.showSessions(session("claude:docs", sessions.Working), done)
-	r.expect("Claude Code 2 checkout · Says tests pass, edited since", "Codex CLI no sessions", "ChatGPT app", "Editor extension")
-	r.expectNo("docs")
+	older := session("claude:docs", sessions.Done)
+	older.Since = noon.Add(-time.Hour)
+	all := []sessions.Session{older, contradicted("claude:checkout"), session("claude:api", sessions.Working)}
+	r.showSessions(all...)
+	r.expect("Claude Code 3 checkout · Says tests pass, but they failed", "Codex CLI", "ChatGPT app", "Editor extension")
+	r.expectNo("docs", "Start")
+	if !r.draws("Claude Code", "warning", "") || !r.draws("Claude Code", "", look.Orange) || r.nextRefresh != 0 {
+		t.Error("want a still triangle, and orange words")
+	}
+	r.tap("Claude Code")
+	r.expectAsked("focus claude:checkout")
 
 	test.Tap(r.list.Objects[1].(*control))
-	r.expect("Claude Code 1 done · 1 working", "5m docs Working", "5m checkout Says tests pass")
+	r.expect("Claude Code 1 to check · 1 done · 1 working", "5m api Working", "5m checkout Says tests pass")
+
+	r.showBoard(compose(true, all...))
+	r.expectNo("checkout")
+	if !r.draws("Claude Code", "warning", "") || !r.draws("Session 2", "warning", "") {
+		t.Error("private mode hides the warning")
+	}
 }
 
 func TestARowThatHoldsCodexIsNeverRed(t *testing.T) {
 	r := newRig(t)
-	failed, codex := session("claude:app", sessions.Failed), session("codex:api", sessions.Idle)
-	failed.Reason, failed.Surface, codex.Surface = "server error", sessions.EditorExtension, sessions.EditorExtension
-	board := snapshot(failed, codex)
-	board.Rows[3].State = sessions.Stopped
-	isRed := func(label string) bool {
-		return slices.ContainsFunc(r.control(label).piece.drawing, func(m mark) bool {
-			text, _ := m.(textMark)
-			lamp, _ := m.(iconMark)
-			return text.ink == look.Bad || lamp.name == string(sessions.Failed)
-		})
-	}
-	r.showBoard(board)
+	failed, other := session("claude:app", sessions.Failed), session("codex:api", sessions.Idle)
+	failed.Reason, failed.Surface, other.Surface = "server error", sessions.EditorExtension, sessions.EditorExtension
+	isRed := func(label string) bool { return r.draws(label, string(sessions.Failed), look.Bad) }
+	r.showSessions(failed, other)
 	if isRed("Editor extension") {
 		t.Error("the folded row is red")
 	}
@@ -55,43 +65,105 @@ func TestARowThatHoldsCodexIsNeverRed(t *testing.T) {
 	}
 }
 
-func crowd(count int) []sessions.Session {
-	var all []sessions.Session
-	for i := range count {
-		all = append(all, session(sessions.ID(fmt.Sprint("claude:project-", i)), sessions.Idle))
-		all[i].Surface = surfaces[i*4/count]
+func TestAnIdleSessionTakesOneLine(t *testing.T) {
+	r := newRig(t)
+	r.layout.Unfolded[claude.Surface] = true
+	r.showSessions(session("claude:quiet", sessions.Idle), session("claude:busy", sessions.Working))
+	r.expectNo("Idle")
+	if r.control("quiet").Size().Height >= r.control("busy").Size().Height {
+		t.Error("the idle row is as tall as one with two lines")
 	}
-	return all
 }
 
-func (r *rig) unfoldAll() {
-	for _, surface := range surfaces {
-		r.memory.Unfolded[surface] = true
+func TestEmptyRowsAndTheHint(t *testing.T) {
+	r := newRig(t)
+	r.showSessions()
+	r.expect("Codex CLI", "Start claude or codex and send a prompt. Its row lights up here.")
+	r.settings.ShowEmptyRows = false
+	r.showSessions()
+	r.expect("Start claude")
+	r.expectNo("Codex CLI")
+	r.showSessions(session("codex:api", sessions.Idle))
+	r.expect("Codex CLI")
+	r.expectNo("Claude Code", "Start")
+}
+
+func TestTheFooter(t *testing.T) {
+	r := newRig(t)
+	board := compose(false)
+	board.Hidden = make([]sessions.Session, 1)
+	board.Limits = []sessions.AgentLimit{
+		{Title: "Claude, 5 hours", Limit: sessions.Limit{UsedPercent: 83, ResetsAt: noon.Add(140 * time.Minute)}},
 	}
+	r.Show(api.View{Board: board, Troubled: true})
+	r.expect("83% · resets 14:20 Claude, 5 hours")
+	r.expectNo("Start")
+	for _, label := range []string{"1 hidden", "Something is not working…", "Private", "Settings"} {
+		r.tap(label)
+	}
+	r.expectAsked("show hidden", "settings", "private", "settings")
+
+	r.clock = r.clock.Add(r.nextRefresh)
+	r.refresh()
+	r.expectNo("83%")
+}
+
+func (r *rig) showCrowd(count int) {
+	surfaces := sessions.SurfacesOf(profiles)
+	var all []sessions.Session
+	for i := range count {
+		s := session(sessions.ID(fmt.Sprint("claude:project-", i)), sessions.Working)
+		s.Surface = surfaces[i*len(surfaces)/count].ID
+		r.layout.Unfolded[s.Surface] = true
+		all = append(all, s)
+	}
+	r.showSessions(all...)
 }
 
 func TestTheListScrollsPastFifteenSessions(t *testing.T) {
 	r := newRig(t)
-	r.unfoldAll()
 	for count, want := range map[int]bool{15: false, 16: true, 400: true} {
-		r.showSessions(crowd(count)...)
-		if scrolls := r.list.extent.Height > r.scroll.Size().Height; scrolls != want {
+		r.showCrowd(count)
+		if scrolls := r.list.minSize.Height > r.scroll.Size().Height; scrolls != want {
 			t.Errorf("with %d sessions, scrolling is %t", count, scrolls)
 		}
 	}
 }
 
+func TestOnlyRowsInSightAreDrawn(t *testing.T) {
+	r := newRig(t)
+	r.showCrowd(400)
+	r.expect("project-0 ")
+	r.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -1e6)})
+	r.expect("project-399")
+	r.expectNo("project-0 ")
+	if drawn := len(r.list.Objects); drawn > 25 {
+		t.Errorf("%d rows are drawn", drawn)
+	}
+	r.showCrowd(8)
+	r.expect("Claude Code", "project-0 ", "project-7")
+}
+
 func TestTextStaysInsideItsRow(t *testing.T) {
-	for _, name := range []string{strings.Repeat("very-long-", 20) + "end", strings.Repeat("決済サービス", 12) + "end", strings.Repeat("é👩‍👩‍👧", 30) + "end"} {
+	for _, name := range []string{
+		strings.Repeat("very-long-", 20) + "end",
+		strings.Repeat("決済サービス", 12) + "end",
+		strings.Repeat("é👩‍👩‍👧", 30) + "end",
+	} {
 		r := newRig(t)
 		long := session("claude:x", sessions.Asking)
+		long.Home, long.Context = name, sessions.Context{Tokens: 9, Window: 10}
 		long.Name, long.Folder, long.Muted, long.Detail.Command = name, name, true, strings.Repeat("run ", 50)
 		all := []sessions.Session{long}
 		for _, state := range sessions.States() {
 			all = append(all, session(sessions.ID("claude:"+state), state))
 		}
 		all[1].Since = noon
-		r.showSessions(all...)
+		board := compose(false, all...)
+		board.Limits = []sessions.AgentLimit{
+			{Title: name, Limit: sessions.Limit{UsedPercent: 100, ResetsAt: noon.Add(72 * time.Hour)}},
+		}
+		r.showBoard(board)
 		for range 2 {
 			r.openCard(long.ID, 0)
 			r.expect("end")
@@ -136,35 +208,24 @@ func TestNothingIsRedrawnUntilItChanges(t *testing.T) {
 	}
 }
 
-func TestOnlyAskingBlinks(t *testing.T) {
+func TestANewQuestionBlinksAndThenRests(t *testing.T) {
 	r := newRig(t)
-	r.showSessions(session("claude:a", sessions.Asking), session("codex:b", sessions.Stopped))
-	lit := r.trayFace()
-	r.clock = r.clock.Add(r.nextRefresh)
-	r.refresh()
-	if dim := r.trayFace(); lit.icon != "asking" || dim.icon != "asking-dim" || dim.title != "2" {
-		t.Errorf("the menu bar showed %+v and then %+v", lit, dim)
+	asking := session("claude:a", sessions.Asking)
+	asking.Since = noon
+	r.showSessions(asking, session("codex:old", sessions.Asking))
+	flashes := 0
+	for r.nextRefresh > 0 && r.clock.Before(noon.Add(time.Hour)) {
+		r.clock = r.clock.Add(r.nextRefresh)
+		r.refresh()
+		if r.draws("Claude Code", "halo-flash", "") {
+			flashes++
+		}
+		if r.draws("Codex CLI", "halo-flash", "") || !r.draws("Claude Code", "asking", "") {
+			t.Fatal("an old question flashed, or the new one's lamp went out")
+		}
 	}
-	r.showSessions(session("claude:a", sessions.Working))
-	if r.trayFace().icon != "working" || r.nextRefresh != 0 {
-		t.Error("the blink outlived the question")
-	}
-}
-
-func TestADoubleClickActsOnce(t *testing.T) {
-	r := newRig(t)
-	r.demo = true
-	r.showSessions(session("claude:a", sessions.Done), session("claude:b", sessions.Done))
-	r.tap("Claude Code")
-	r.showSessions(session("claude:a", sessions.Idle), session("claude:b", sessions.Done))
-	r.tap("Claude Code")
-	first := <-r.actions
-
-	r.clock = r.clock.Add(time.Second)
-	r.showSessions(session("claude:c", sessions.Done))
-	r.tap("Claude Code")
-	if next := <-r.actions; first.ID != "claude:a" || next.ID != "claude:c" {
-		t.Errorf("the clicks reached %s and %s, want a and c", first.ID, next.ID)
+	if blinked := r.clock.Sub(noon); flashes != 15 || blinked != look.BlinkFor {
+		t.Errorf("it flashed %d times in %v", flashes, blinked)
 	}
 }
 
@@ -175,72 +236,49 @@ func TestAClickMaySlipButADragIsNoClick(t *testing.T) {
 		chevron := r.list.Objects[1].(*control)
 		chevron.Dragged(&fyne.DragEvent{Dragged: fyne.NewDelta(-distance, 0)})
 		chevron.DragEnd()
-		if clicked, moved := r.memory.Unfolded[claude.Surface], r.memory.Corner != nil; clicked != want || moved == want {
+		clicked, moved := r.layout.Unfolded[claude.Surface], r.layout.Corner != nil
+		if clicked != want || moved == want {
 			t.Errorf("after %v pixels: clicked %t, moved %t", distance, clicked, moved)
 		}
 	}
 }
 
-func TestAFailedClickShowsEvenAHiddenPanel(t *testing.T) {
+func TestANoticeShowsEvenAHiddenPanel(t *testing.T) {
 	r := newRig(t)
-	r.showSessions(session("claude:gone", sessions.Done))
-	r.setHidden(true)
-	call(r.trayMenu()[1].do)
-	r.untilShown("Could not raise the session. The session has ended.")
-
-	r.tell(focus.Outcome{Reach: focus.AppOnly, Reason: "It may not look.", Missing: focus.Accessibility})
-	r.expect("Raised only the app. It may not look.", "Open Accessibility settings")
-	r.tell(focus.Outcome{Reach: focus.Exact})
+	r.showSessions(session("codex:a", sessions.Done))
+	r.SetHidden(true)
+	r.expectNo("Codex")
+	r.Announce(Notice{Headline: "It failed.", Detail: "Why.", Remedy: menu.Item{Label: "Mend", Do: r.actions.OpenSettings}})
+	r.expect("It failed. Why.")
+	r.tap("Mend")
+	r.expectAsked("settings")
 	if r.window.Visible() {
 		t.Error("the panel stayed after its notice")
 	}
 }
 
-func TestThePanelRemembers(t *testing.T) {
+func TestContextMenus(t *testing.T) {
 	r := newRig(t)
 	r.showSessions(session("codex:a", sessions.Done))
-	r.fold(codex.CLI)
-	r.setHidden(true)
-	<-r.lastWrite
-
-	r = reopen(t)
-	r.showSessions(session("codex:a", sessions.Done))
-	r.expectNo("Codex")
-	r.Reveal()
-	r.untilShown("Codex CLI 1 done")
-}
-
-func TestADamagedMemoryIsKept(t *testing.T) {
-	path := memoryFile(newRig(t).home).Path
-	must(t, home.WriteFile(path, []byte("{broken")))
-	r := reopen(t)
-	r.showSessions(session("codex:a", sessions.Done))
-	r.fold(codex.CLI)
-	r.expect("Codex CLI 1 done")
-	r.expectNo("Welcome")
-	<-r.lastWrite
-	if kept, _ := os.ReadFile(path); string(kept) != "{broken" {
-		t.Errorf("the file now holds %q", kept)
+	test.TapSecondary(r.control("Codex CLI"))
+	r.tap("Mute")
+	r.expectNo("Mute")
+	r.control("Codex CLI").MouseIn(nil)
+	if r.popup.timer.Pending() {
+		t.Error("a card is about to open where the menu was")
 	}
-}
-
-func TestTrayWording(t *testing.T) {
-	for _, test := range [][2]string{
-		{trayTitle(2, "darwin"), "2"}, {trayTitle(0, "darwin"), ""}, {trayTitle(0, "linux"), "Telltale"},
-		{trayLabel("my_app", "darwin"), "my_app"}, {trayLabel("my_app", "linux"), "my__app"},
-	} {
-		if test[0] != test[1] {
-			t.Errorf("got %q, want %q", test[0], test[1])
-		}
-	}
+	r.fold(codex.CLI)
+	test.TapSecondary(r.control("Codex CLI"))
+	r.expectNo("Absent")
+	r.tap("Quit")
+	r.expectAsked("mute", "quit")
 }
 
 func BenchmarkRefresh(b *testing.B) {
-	for _, count := range []int{10, 400} {
+	for _, count := range []int{20, 400} {
 		b.Run(fmt.Sprint(count, " sessions"), func(b *testing.B) {
 			r := newRig(b)
-			r.unfoldAll()
-			r.showSessions(crowd(count)...)
+			r.showCrowd(count)
 			for b.Loop() {
 				r.refresh()
 			}

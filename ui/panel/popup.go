@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"telltale/sessions"
+	"telltale/ui/internal/timer"
 	"telltale/ui/native"
 )
 
@@ -16,49 +17,56 @@ const (
 	cardGrace   = 300 * time.Millisecond
 	// menuGrace is how long a menu outlives the pointer's leaving. With no focus, it cannot hear of a click elsewhere.
 	menuGrace = 700 * time.Millisecond
-	// menuPatience ends a menu that the pointer is never seen in.
-	menuPatience = 5 * time.Second
+	// menuTimeout ends a menu that the pointer is never seen in.
+	menuTimeout = 5 * time.Second
 )
 
 // popup is the one window that holds the card or a context menu.
 type popup struct {
 	window *native.Window
 	layer  *layer
-	timer  timer
+	timer  *timer.Timer
+	// size is the one that the window was last placed for.
+	size   fyne.Size
 	isMenu bool
-	// card is the session whose card is open, and row is where its row starts in the list.
-	card sessions.ID
-	row  float32
+	// chosenAt is when a menu's item was last chosen.
+	chosenAt time.Time
+	// card is the session whose card is open, and rowY is where its row starts in the list.
+	card    sessions.ID
+	rowY    float32
+	choices *cardChoices
 }
 
-func (p *Panel) hoverSession(id sessions.ID, row float32, over bool) {
-	if p.popup.isMenu || p.window.Ordinary() {
+func (p *Panel) hoverSession(id sessions.ID, rowY float32, over bool) {
+	// A menu that closes leaves the pointer on a row, whose card would cover whatever the choice opened.
+	justChose := p.now().Sub(p.popup.chosenAt) < cardDelay
+	if p.popup.isMenu || justChose || p.window.Ordinary() {
 		return
 	}
 	switch {
 	case !over:
-		p.popup.timer.after(cardGrace, p.closePopup)
+		p.popup.timer.After(cardGrace, p.closePopup)
 	case p.popup.card == "":
-		p.popup.timer.after(cardDelay, func() { p.openCard(id, row) })
+		p.popup.timer.After(cardDelay, func() { p.openCard(id, rowY) })
 	default:
-		p.popup.timer.after(switchDelay, func() { p.openCard(id, row) })
+		p.popup.timer.After(switchDelay, func() { p.openCard(id, rowY) })
 	}
 }
 
 func (p *Panel) hoverPopup(over bool) {
 	switch {
 	case over:
-		p.popup.timer.stop()
+		p.popup.timer.Stop()
 	case p.popup.isMenu:
-		p.popup.timer.after(menuGrace, p.closePopup)
+		p.popup.timer.After(menuGrace, p.closePopup)
 	default:
-		p.popup.timer.after(cardGrace, p.closePopup)
+		p.popup.timer.After(cardGrace, p.closePopup)
 	}
 }
 
-func (p *Panel) openCard(id sessions.ID, row float32) {
-	p.popup.card, p.popup.row = id, row
-	p.popup.layer.extent = fyne.Size{} // It moves even if its size is the same.
+func (p *Panel) openCard(id sessions.ID, rowY float32) {
+	p.popup.card, p.popup.rowY = id, rowY
+	p.popup.size = fyne.Size{} // It moves even if its size is the same.
 	p.refresh()
 }
 
@@ -66,44 +74,31 @@ func (p *Panel) refreshCard() {
 	if p.popup.card == "" {
 		return
 	}
-	session, ok := p.view.Board.Session(p.popup.card)
-	if !ok {
+	session, found := p.view.Board.Session(p.popup.card)
+	if !found {
 		p.closePopup()
 		return
 	}
-	top := max(p.popup.row-p.scroll.Offset.Y, 0)
-	p.showPopup(p.cardPieces(session), native.Beside(p.window.Bounds(fyne.NewPos(0, top), p.size)))
+	top := max(p.popup.rowY-p.scroll.Offset.Y, 0)
+	p.showPopup(p.cardElements(session), native.Beside(p.window.Bounds(fyne.NewPos(0, top), p.size)))
 }
 
-func (p *Panel) openSessionMenu(id sessions.ID) {
-	if session, ok := p.view.Board.Session(id); ok {
-		p.openMenu(p.sessionMenu(session))
+// showPopup makes the window as large as its first element.
+func (p *Panel) showPopup(elements []element, place native.Placement) {
+	for i := range elements {
+		elements[i].onHover = p.hoverPopup
 	}
-}
-
-func (p *Panel) openPanelMenu() { p.openMenu(p.commands()) }
-
-func (p *Panel) openMenu(entries []entry) {
-	p.closePopup()
-	p.popup.isMenu = true
-	p.showPopup(p.menuPieces(entries), native.Under(p.window.Pointer()))
-	p.popup.timer.after(menuPatience, p.closePopup)
-}
-
-func (p *Panel) showPopup(pieces []piece, place native.Placement) {
-	for i := range pieces {
-		pieces[i].onHover = p.hoverPopup
-	}
-	before := p.popup.layer.extent
-	p.popup.layer.set(pieces)
-	if size := p.popup.layer.extent; size != before || !p.popup.window.Visible() {
+	p.popup.layer.set(elements)
+	if size := elements[0].size(); size != p.popup.size {
+		p.popup.size = size
 		p.popup.window.Show(size, place)
 	}
 }
 
 func (p *Panel) closePopup() {
-	p.popup.timer.stop()
+	p.popup.timer.Stop()
 	p.popup.card, p.popup.isMenu = "", false
+	p.popup.size, p.popup.choices = fyne.Size{}, nil
 	if p.popup.window.Visible() {
 		p.popup.window.Hide()
 		p.popup.layer.set(nil)

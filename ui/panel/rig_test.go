@@ -1,9 +1,6 @@
 package panel
 
 import (
-	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,113 +10,83 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 
-	"telltale/agents"
 	"telltale/agents/claude"
 	"telltale/agents/codex"
+	"telltale/hooks/guard/allow"
 	"telltale/internal/home"
 	"telltale/monitor/api"
 	"telltale/sessions"
+	"telltale/ui/internal/menu"
+	"telltale/ui/look"
 	"telltale/ui/native"
 )
 
-var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
+// noon is on an odd second, at which no lamp flashes.
+var noon = time.Date(2026, 1, 2, 12, 0, 1, 0, time.Local)
 
-var (
-	surfaces  = []sessions.Surface{claude.Surface, codex.CLI, codex.ChatGPTApp, sessions.EditorExtension}
-	rowTitles = []string{"Claude Code", "Codex CLI", "ChatGPT app", "Editor extension"}
-)
+var profiles = []sessions.Profile{claude.Agent().Profile, codex.Agent().Profile}
 
 // A rig is a panel under Fyne's test driver. The test's goroutine plays the main thread.
 type rig struct {
 	*Panel
-	t       testing.TB
-	clock   time.Time
-	work    chan func()
-	actions chan sessions.Action
+	t        testing.TB
+	clock    time.Time
+	settings home.Settings
+	work     chan func()
+	// asked is what the panel has asked of the app.
+	asked   []string
+	choices allow.Choices
 }
 
 func newRig(t testing.TB) *rig {
-	user := t.TempDir()
-	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "TELLTALE_HOME"} {
-		t.Setenv(variable, "")
-	}
-	t.Setenv("HOME", user)
-	t.Setenv("PATH", user) // No real agent is run for its version.
-	t.Setenv("TELLTALE_NATIVE", "off")
-	must(t, os.WriteFile(filepath.Join(user, "program"), []byte("#!/bin/sh\n"), 0o700))
-	r := reopen(t)
-	r.memory.Welcomed = true
-	return r
-}
-
-// reopen starts another panel in the same home.
-func reopen(t testing.TB) *rig {
-	test.NewTempApp(t)
-	r := &rig{t: t, clock: noon, work: make(chan func(), 256), actions: make(chan sessions.Action, 16)}
-	r.Panel = newPanel(t.Context(), Options{Agents: agents.List{claude.Agent(), codex.Agent()}, Home: home.Dir(home.Expand("~/.telltale")), Monitor: fakeMonitor{actions: r.actions}, Program: home.Expand("~/program")})
-	r.now = func() time.Time { return r.clock }
-	r.build(&native.Desktop{}, func(work func()) { r.work <- work })
-	t.Cleanup(func() {
-		r.refreshTimer.stop()
-		<-r.lastWrite
+	test.NewTempApp(t).Settings().SetTheme(look.Theme())
+	r := &rig{t: t, clock: noon, settings: home.Defaults(), work: make(chan func(), 256)}
+	ask := func(what string) func() { return func() { r.asked = append(r.asked, what) } }
+	r.Panel = New(Options{
+		Desktop:  &native.Desktop{},
+		Do:       func(work func()) { r.work <- work },
+		Now:      func() time.Time { return r.clock },
+		Profiles: profiles,
+		Actions: Actions{
+			Focus:         func(id sessions.ID) { ask("focus " + string(id))() },
+			OpenReport:    func(id sessions.ID) { ask("report " + string(id))() },
+			TogglePrivate: ask("private"),
+			ShowHidden:    ask("show hidden"),
+			OpenSettings:  ask("settings"),
+			Commands: func() []menu.Item {
+				return []menu.Item{{Label: "Absent", Hidden: true}, {Label: "Quit", Do: ask("quit")}}
+			},
+			SessionMenu: func(sessions.Session) []menu.Item { return []menu.Item{{Label: "Mute", Do: ask("mute")}} },
+			LoadChoices: func(_ sessions.Session, loaded func(allow.Choices)) { r.work <- func() { loaded(r.choices) } },
+			ToggleOffer: func(offer allow.Offer) { ask("toggle " + string(offer.Scope))() },
+			SaveLayout:  func(Layout) {},
+		},
 	})
+	t.Cleanup(r.refreshTimer.Stop)
 	return r
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-type fakeMonitor struct {
-	api.Monitor
-	actions  chan<- sessions.Action
-	troubles []sessions.Trouble
-}
-
-func (m fakeMonitor) Act(_ context.Context, action sessions.Action) error {
-	m.actions <- action
-	return nil
-}
-
-func (fakeMonitor) Locate(_ context.Context, id sessions.ID) (sessions.Place, error) {
-	if id.Native() == "gone" {
-		return sessions.Place{}, sessions.ErrNoSession
-	}
-	return sessions.Place{ID: id, Folder: "/code/" + id.Native()}, nil
-}
-
-func (m fakeMonitor) Health(context.Context) (api.Health, error) {
-	return api.Health{Troubles: m.troubles}, nil
 }
 
 func session(id sessions.ID, state sessions.State) sessions.Session {
-	surface := claude.Surface
-	if id.Agent() == codex.ID {
-		surface = codex.CLI
+	s := sessions.Session{
+		ID: id, Agent: id.Agent(), Surface: claude.Surface, State: state,
+		Name: id.Native(), Since: noon.Add(-5 * time.Minute),
 	}
-	return sessions.Session{ID: id, Agent: id.Agent(), Surface: surface, State: state, Name: id.Native(), Since: noon.Add(-5 * time.Minute)}
+	if id.Agent() == codex.ID {
+		s.Surface, s.NeverRed = codex.CLI, true
+	}
+	return s
 }
 
-func snapshot(all ...sessions.Session) sessions.Snapshot {
-	board := sessions.Snapshot{Sessions: all}
-	for i, surface := range surfaces {
-		urgent, _ := sessions.MostUrgent(board.On(surface))
-		board.Rows = append(board.Rows, sessions.Row{Surface: surface, Title: rowTitles[i], State: urgent.State, Sessions: len(board.On(surface))})
-	}
-	return board
+func compose(private bool, all ...sessions.Session) sessions.Snapshot {
+	display := sessions.Display{Surfaces: sessions.SurfacesOf(profiles), Private: private}
+	return sessions.Compose(display, sessions.Listing{Sessions: all})
 }
 
 func (r *rig) showBoard(board sessions.Snapshot) {
-	<-r.lastWrite
-	settings, err := r.home.Settings()
-	must(r.t, err)
-	r.show(api.View{Board: board, Settings: settings})
+	r.Show(api.View{Board: board, Settings: r.settings})
 }
 
-func (r *rig) showSessions(all ...sessions.Session) { r.showBoard(snapshot(all...)) }
+func (r *rig) showSessions(all ...sessions.Session) { r.showBoard(compose(false, all...)) }
 
 // until does the main thread's work until the condition holds.
 func (r *rig) until(what string, holds func() bool) {
@@ -141,18 +108,12 @@ func (r *rig) untilShown(text string) {
 }
 
 func (r *rig) controls() []*control {
-	var layers []*layer
-	if r.window.Visible() {
-		layers = append(layers, r.frame, r.list, r.popup.layer)
-	}
-	if r.sheet.window != nil {
-		layers = append(layers, r.sheet.body, r.sheet.frame)
+	if !r.window.Visible() {
+		return nil
 	}
 	var controls []*control
-	for _, l := range layers {
-		for _, object := range l.Objects {
-			controls = append(controls, object.(*control))
-		}
+	for _, object := range slices.Concat(r.frame.Objects, r.list.Objects, r.popup.layer.Objects) {
+		controls = append(controls, object.(*control))
 	}
 	return controls
 }
@@ -197,6 +158,14 @@ func (r *rig) expectNo(unwanted ...string) {
 	}
 }
 
+func (r *rig) expectAsked(wanted ...string) {
+	r.t.Helper()
+	if !slices.Equal(r.asked, wanted) {
+		r.t.Errorf("the app was asked for %q, want %q", r.asked, wanted)
+	}
+	r.asked = nil
+}
+
 // control finds the first widget with this text.
 func (r *rig) control(label string) *control {
 	r.t.Helper()
@@ -214,9 +183,17 @@ func (r *rig) tap(label string) {
 	r.control(label).Tapped(&fyne.PointEvent{})
 }
 
-func (r *rig) settings() home.Settings {
-	<-r.lastWrite
-	settings, err := r.home.Settings()
-	must(r.t, err)
-	return settings
+// draws reports whether the widget with this text has an icon of that name, or text of that colour.
+func (r *rig) draws(label, icon string, color look.Color) bool {
+	r.t.Helper()
+	return slices.ContainsFunc(r.control(label).element.drawing, func(s shape) bool {
+		switch s := s.(type) {
+		case iconShape:
+			return s.name == icon
+		case textShape:
+			return s.color == color
+		default:
+			return false
+		}
+	})
 }

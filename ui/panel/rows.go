@@ -2,9 +2,8 @@ package panel
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"time"
+	"strings"
 
 	"telltale/internal/textutil"
 	"telltale/sessions"
@@ -15,163 +14,172 @@ import (
 const (
 	panelWidth = 320
 	margin     = 12
-	// inset is the space between the panel's edge and a row's glow.
-	inset = 5
+	rightEdge  = panelWidth - margin
+	// inset is the space between the panel's edge and a row's hover rectangle.
+	inset    = 5
+	lampSize = 14
 
-	headingX = 39
-	nameX    = 58
-	noteEnd  = 286
-	gutterX  = 301
-
-	headingHeight = 34
-	foldedHeight  = 50
-	sessionHeight = 41
-	firstLine     = 17
-	secondLine    = 34
-
-	// tallestList holds four headings and 15 sessions. Beyond that the list scrolls.
-	tallestList = 4*(headingHeight+inset) + 15*sessionHeight
+	headingLampX = 21
+	headingX     = 38
+	chevronX     = rightEdge - 3
+	countEnd     = chevronX - 9
+	sessionLampX = 42
+	nameX        = 56
 )
 
-// rows lays out the four surfaces, and the sessions of those that are unfolded.
-func (p *Panel) rows() []piece {
-	var pieces []piece
-	var y float32
-	for i, row := range p.view.Board.Rows {
-		group := p.surfaceRows(row, y)
-		if i > 0 {
-			group[0].rule()
-		}
-		for _, each := range group {
-			y = max(y, each.y+each.height)
-		}
-		if len(group) > 2 {
-			y += 3
-		}
-		pieces = append(pieces, group...)
+// heading draws a row of the board, and its chevron if it has sessions.
+func (p *Panel) heading(placed placedRow) []element {
+	const firstLine, secondLine = 17, 33
+	row := placed.row
+	e := element{key: "heading " + string(row.Surface), area: placed.area, onMenu: p.openPanelMenu}
+	if e.y > 0 {
+		e.separator()
 	}
-	return pieces
-}
-
-// surfaceRows returns a heading, its chevron and, if it is unfolded, its sessions.
-func (p *Panel) surfaceRows(row sessions.Row, y float32) []piece {
-	members := p.view.Board.On(row.Surface)
-	heading := piece{area: area{0, y, panelWidth, headingHeight + 3}, onMenu: p.openPanelMenu}
-	urgent, found := sessions.MostUrgent(members)
+	urgent, found := sessions.MostUrgent(placed.members)
 	if !found {
-		heading.text(headingX, firstLine+2, row.Title, headingFont, look.Faint)
-		heading.textBefore(noteEnd, firstLine+2, "no sessions", smallFont, look.Faint)
-		return []piece{heading}
+		e.disc(headingLampX, emptyHeight/2, 10, look.Button)
+		e.text(headingX, emptyHeight/2, row.Title, nameFont, look.Faint)
+		return []element{e}
 	}
 
-	heading.lamp(21, firstLine+1, 14, row.State, p.dim)
-	titleEnd := heading.text(headingX, firstLine+1, row.Title, headingFont, look.Text)
-	note := func(text string) { heading.textBefore(noteEnd, firstLine+1, text, smallFont, look.Soft) }
-	if !p.memory.Unfolded[row.Surface] {
-		heading.height = foldedHeight
-		note(strconv.Itoa(len(members)))
-		p.summarise(&heading, row, urgent)
-		p.attach(&heading, urgent.ID)
-		return []piece{heading, p.chevron(row.Surface, y, "folded")}
+	e.lamp(headingLampX, firstLine, row.Lamp, p.flashing(placed.members...))
+	titleEnd := e.text(headingX, firstLine, row.Title, headingFont, look.Text)
+	e.hoverRect = area{inset, 3, panelWidth - 2*inset, e.height - 5}
+	p.standFor(&e, urgent.ID)
+	if p.layout.Unfolded[row.Surface] {
+		e.textBefore(countEnd, firstLine, tally(placed.members, countEnd-titleEnd-margin), smallFont, look.Soft)
+		e.onHover, e.onMenu = nil, p.openPanelMenu
+	} else {
+		e.textBefore(countEnd, firstLine, strconv.Itoa(len(placed.members)), smallFont, look.Soft)
+		p.summarise(&e, secondLine, row, urgent)
 	}
-
-	heading.height = headingHeight
-	note(tally(members, noteEnd-titleEnd-margin))
-	p.attach(&heading, urgent.ID)
-	heading.onHover, heading.onMenu = nil, p.openPanelMenu
-	pieces := []piece{heading, p.chevron(row.Surface, y, "unfolded")}
-	for i, session := range members {
-		pieces = append(pieces, p.sessionRow(session, y+headingHeight+float32(i)*sessionHeight))
-	}
-	return pieces
+	return []element{e, p.chevron(row.Surface, e.y, firstLine)}
 }
 
-// tally counts sessions by state, and lumps together the least urgent until that fits.
+// tally counts sessions by lamp, and lumps together the least urgent until that fits.
 func tally(members []sessions.Session, width float32) string {
-	text := sessions.Tally(members)
-	named := slices.Clone(members)
-	for _, state := range slices.Backward(sessions.States()) {
-		if smallFont.width(text) <= width {
+	counts := sessions.Counts(members)
+	lumped := 0
+	for named := len(counts); named > 0; named-- {
+		var parts []string
+		for _, count := range counts[:named] {
+			parts = append(parts, count.String())
+		}
+		if lumped > 0 {
+			parts = append(parts, fmt.Sprint(lumped, " more"))
+		}
+		if text := strings.Join(parts, " · "); smallFont.width(text) <= width {
 			return text
 		}
-		named = slices.DeleteFunc(named, func(session sessions.Session) bool { return session.State == state })
-		text = fmt.Sprintf("%s · %d more", sessions.Tally(named), len(members)-len(named))
+		lumped += counts[named-1].Sessions
 	}
 	return strconv.Itoa(len(members))
 }
 
 // summarise writes a folded row's second line: its most urgent session's name and line.
-func (p *Panel) summarise(heading *piece, row sessions.Row, urgent sessions.Session) {
-	const room, leastName = panelWidth - margin - headingX, 96
+func (p *Panel) summarise(heading *element, y float32, row sessions.Row, urgent sessions.Session) {
+	const room, leastName = rightEdge - headingX, 72
 	line := lineOf(urgent)
 	if line.Tone == sessions.Bad && row.State != sessions.Failed {
-		line.Tone = sessions.Plain // The row holds a Codex session, so nothing on it is red.
+		line.Tone = sessions.Plain // A row whose lamp may not be red has no red words either.
 	}
-	name := smallFont.cutMiddle(p.view.Board.Title(urgent), max(leastName, room-margin-lineFont(line).width(line.Text)))
-	x := heading.text(headingX, secondLine+1, name+" · ", smallFont, look.Soft)
-	heading.line(x, secondLine+1, line)
+	nameRoom := max(leastName, room-margin-lineFont(line).width(line.Text))
+	name := smallFont.cutMiddle(p.view.Board.Title(urgent), nameRoom)
+	x := heading.text(headingX, y, name+" · ", smallFont, look.Soft)
+	heading.line(x, y, line)
 }
 
-func (p *Panel) sessionRow(session sessions.Session, y float32) piece {
-	const top, bottom = 13, 28
-	row := piece{area: area{0, y, panelWidth, sessionHeight}}
-	row.lamp(44, top, 11, session.State, p.dim)
-	note := p.age(session.Since)
-	if session.Muted {
-		note = "muted · " + note
+func (p *Panel) chevron(surface sessions.Surface, top, middle float32) element {
+	const x = countEnd - margin
+	icon := "folded"
+	if p.layout.Unfolded[surface] {
+		icon = "unfolded"
 	}
-	noteStart := row.textBefore(noteEnd, top, note, smallFont, look.Faint)
-	row.text(nameX, top, nameFont.cutMiddle(p.view.Board.Title(session), noteStart-nameX-margin), nameFont, look.Text)
-	row.line(nameX, bottom, lineOf(session))
-	if session.Context.Window > 0 {
-		row.ring(gutterX, top, percentUsed(session.Context))
+	e := element{
+		key:       "chevron " + string(surface),
+		area:      area{x, top, panelWidth - x, unfoldedHeight},
+		hoverRect: around(chevronX-x, middle, 18),
+		onTap:     func() { p.fold(surface) },
+		onMenu:    p.openPanelMenu,
 	}
-	p.attach(&row, session.ID)
-	row.glow = area{inset, 1, panelWidth - 2*inset, sessionHeight - 2}
-	return row
-}
-
-// attach makes a row stand for a session.
-func (p *Panel) attach(row *piece, id sessions.ID) {
-	row.glow = area{inset, 4, panelWidth - 2*inset, row.height - 6}
-	row.onTap = func() { p.focus(id) }
-	row.onMenu = func() { p.openSessionMenu(id) }
-	y := row.y
-	row.onHover = func(over bool) { p.hoverSession(id, y, over) }
-}
-
-func (p *Panel) chevron(surface sessions.Surface, y float32, icon string) piece {
-	const x = noteEnd - margin
-	chevron := piece{area: area{x, y, panelWidth - x, headingHeight}, onMenu: p.openPanelMenu}
-	chevron.glow = around(gutterX-x, firstLine+1, 22)
-	chevron.icon(gutterX-x, firstLine+1, 13, icon)
-	chevron.onTap = func() { p.fold(surface) }
-	return chevron
+	e.icon(chevronX-x, middle, 10, icon)
+	return e
 }
 
 func (p *Panel) fold(surface sessions.Surface) {
 	p.closePopup()
-	p.remember(func(m *memory) { m.Unfolded[surface] = !m.Unfolded[surface] })
+	p.layout.Unfolded[surface] = !p.layout.Unfolded[surface]
+	p.layoutChanged()
 }
 
-// age writes how long ago a moment was, and books a refresh for when that will read differently.
-func (p *Panel) age(since time.Time) string {
-	age := p.now().Sub(since)
-	unit := time.Minute
-	if age < time.Minute {
-		unit = time.Second
+func (p *Panel) sessionRow(session sessions.Session, place area) element {
+	const firstLine, secondLine = 13, 29
+	// ringFrom is how full a context window must be for its ring to show, in percent.
+	const ringFrom = 50
+	e := element{key: "session " + string(session.ID), area: place}
+	e.hoverRect = area{inset, 0, panelWidth - 2*inset, e.height}
+	p.standFor(&e, session.ID)
+	e.lamp(sessionLampX, firstLine, session.Lamp(), p.flashing(session))
+
+	note := p.age(session.Since)
+	if session.Muted {
+		note = "muted · " + note
 	}
-	p.refreshWithin(unit - max(age, 0)%unit)
-	return sessions.Age(age)
+	nameEnd := e.textBefore(rightEdge, firstLine, note, smallFont, look.Soft) - margin
+	if percent := percentUsed(session.Context); percent >= ringFrom {
+		// Most ages are narrower than this, so the rings stand in a column.
+		x := min(nameEnd, rightEdge-34)
+		e.ring(x, firstLine, percent)
+		nameEnd = x - margin
+	}
+	e.name(nameX, nameEnd, firstLine, p.view.Board.Title(session), session.Tags(), nameFont)
+	if e.height > shortHeight {
+		e.line(nameX, secondLine, lineOf(session))
+	}
+	return e
 }
 
-// lineOf never returns an empty line, so rows keep their height and stay under the pointer.
+// standFor makes the pointer act on a session.
+func (p *Panel) standFor(e *element, id sessions.ID) {
+	y := e.y
+	e.onTap = func() { p.focus(id) }
+	e.onMenu = func() { p.openSessionMenu(id, y) }
+	e.onHover = func(over bool) { p.hoverSession(id, y, over) }
+}
+
+// lineOf falls back on the lamp's own word, as in private mode.
 func lineOf(session sessions.Session) sessions.Line {
 	line := session.Line()
-	if line.Text == "" {
-		line.Text = textutil.Capitalised(string(session.State))
+	if line.Text != "" {
+		return line
+	}
+	line.Text = textutil.Capitalised(session.Lamp().Word())
+	switch session.Lamp() {
+	case sessions.WarningLamp:
+		line.Tone = sessions.Doubtful
+	case sessions.Lamp(sessions.Present):
+		line.Text = "Open"
 	}
 	return line
+}
+
+// name writes a session's name and its tags between left and right. The tags get at most half of the room.
+func (d *drawing) name(left, right, y float32, name string, tags []string, f font) {
+	const gap, padding, height = 6, 5, 14
+	room := right - left
+	var labels []string
+	for _, tag := range tags {
+		label := tagFont.cutMiddle(tag, (right-left)/2/float32(len(tags))-gap-2*padding)
+		labels = append(labels, label)
+		room -= gap + tagFont.width(label) + 2*padding
+	}
+	x := d.text(left, y, f.cutMiddle(name, room), f, look.Text)
+	for _, label := range labels {
+		box := area{float32(int(x)) + gap, y - height/2 + 1, tagFont.width(label) + 2*padding, height}
+		d.box(box, 4, look.Separator)
+		d.text(box.x+padding, y+1, label, tagFont, look.Soft)
+		x = box.x + box.width
+	}
 }
 
 func lineFont(line sessions.Line) font {
@@ -181,14 +189,15 @@ func lineFont(line sessions.Line) font {
 	return smallFont
 }
 
-func percentUsed(context sessions.Context) int {
-	return min(100, (100*context.Tokens+context.Window/2)/context.Window)
-}
-
 func (d *drawing) line(x, y float32, line sessions.Line) {
 	f := lineFont(line)
-	d.text(x, y, f.cutEnd(line.Text, panelWidth-margin-x), f, look.OfTone(line.Tone))
+	d.text(x, y, f.cutEnd(line.Text, rightEdge-x), f, look.OfTone(line.Tone))
 }
 
-// rule draws the line along the top of a piece.
-func (p *piece) rule() { p.box(area{margin, 0, p.width - 2*margin, 1}, 0, look.Separator) }
+// percentUsed is zero where the window's size is not known.
+func percentUsed(context sessions.Context) int {
+	if context.Window <= 0 {
+		return 0
+	}
+	return min(100, (100*context.Tokens+context.Window/2)/context.Window)
+}

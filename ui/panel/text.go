@@ -18,16 +18,18 @@ import (
 type font struct {
 	face *fyne.StaticResource
 	size float32
+	// rise lifts a face whose baseline is lower than that of the text beside it.
+	rise float32
 }
 
 var (
-	titleFont   = font{look.SemiBold, 16}
-	headingFont = font{look.SemiBold, 13}
-	nameFont    = font{look.Medium, 12.5}
-	menuFont    = font{look.Regular, 12.5}
-	smallFont   = font{look.Regular, 11}
-	buttonFont  = font{look.Medium, 11}
-	codeFont    = font{look.Mono, 10.75} // At this size its baseline is that of smallFont.
+	headingFont = font{face: look.SemiBold, size: 13}
+	nameFont    = font{face: look.Medium, size: 12.5}
+	menuFont    = font{face: look.Regular, size: 12.5}
+	smallFont   = font{face: look.Regular, size: 11}
+	buttonFont  = font{face: look.Medium, size: 11}
+	tagFont     = font{face: look.Regular, size: 9.5}
+	codeFont    = font{face: look.Mono, size: 10.75, rise: 0.8}
 )
 
 // lineHeight is the distance between lines of small text.
@@ -35,7 +37,8 @@ const lineHeight = 16
 
 func (f font) object(text string) *canvas.Text {
 	object := &canvas.Text{Text: text, TextSize: f.size}
-	// The theme's fonts fall back on emoji and the system's, but take megabytes to load, so only text that needs them does.
+	// The theme's fonts fall back on emoji and the system's, but take megabytes to load.
+	// So only text that needs them uses them.
 	if strings.ContainsFunc(text, isForeign) {
 		object.TextStyle = fyne.TextStyle{Bold: f.face == look.SemiBold, Monospace: f.face == look.Mono}
 		// Fyne takes the baseline from the first letter's font, and a taller font would sink.
@@ -100,7 +103,9 @@ func (f font) wrap(text string, width float32) []string {
 		line := text
 		if f.width(line) > width {
 			letters := graphemes(text)
-			fitting := sort.Search(len(letters), func(n int) bool { return f.width(strings.Join(letters[:n+1], "")) > width })
+			fitting := sort.Search(len(letters), func(n int) bool {
+				return f.width(strings.Join(letters[:n+1], "")) > width
+			})
 			line = strings.Join(letters[:max(fitting, 1)], "")
 			if space := strings.LastIndexByte(text[:min(len(line)+1, len(text))], ' '); space > 0 {
 				line = text[:space]

@@ -1,4 +1,4 @@
-package panel
+package app
 
 import (
 	"fyne.io/fyne/v2"
@@ -10,24 +10,24 @@ import (
 )
 
 // rename asks for a session's name in an ordinary window, since the panel takes no keys.
-func (p *Panel) rename(session sessions.Session) {
-	p.closeRename()
-	field := &nameField{onEscape: p.closeRename}
+func (a *App) rename(session sessions.Session) {
+	a.closeRename()
+	field := &nameField{onEscape: a.closeRename}
 	field.ExtendBaseWidget(field)
 	field.SetText(session.Name)
 	accept := func() {
 		// A name that was only offered goes on following the folder and the branch.
 		if field.Text != session.Name {
-			p.act(sessions.Action{Verb: sessions.Rename, ID: session.ID, Name: field.Text})
+			a.act(sessions.Action{Verb: sessions.Rename, ID: session.ID, Name: field.Text})
 		}
-		p.closeRename()
+		a.closeRename()
 	}
 	field.OnSubmitted = func(string) { accept() }
 
 	hint := &widget.Label{Text: "Leave it empty for the folder's name.", Importance: widget.LowImportance}
 	buttons := container.NewHBox(
 		layout.NewSpacer(),
-		widget.NewButton("Cancel", p.closeRename),
+		widget.NewButton("Cancel", a.closeRename),
 		&widget.Button{Text: "Rename", Importance: widget.HighImportance, OnTapped: accept},
 	)
 	const width, padding = 380, 12
@@ -36,7 +36,7 @@ func (p *Panel) rename(session sessions.Session) {
 
 	window := fyne.CurrentApp().NewWindow("Rename session")
 	window.SetContent(content)
-	window.SetOnClosed(func() { p.renaming = nil })
+	window.SetOnClosed(func() { a.renaming = nil })
 	window.Resize(fyne.NewSize(width, content.MinSize().Height))
 	window.SetFixedSize(true)
 	window.CenterOnScreen()
@@ -44,12 +44,12 @@ func (p *Panel) rename(session sessions.Session) {
 	window.RequestFocus()
 	window.Canvas().Focus(field)
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
-	p.renaming = window
+	a.renaming = window
 }
 
-func (p *Panel) closeRename() {
-	if p.renaming != nil {
-		p.renaming.Close()
+func (a *App) closeRename() {
+	if a.renaming != nil {
+		a.renaming.Close()
 	}
 }
 

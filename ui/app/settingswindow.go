@@ -1,0 +1,18 @@
+package app
+
+import "telltale/ui/settings"
+
+func (a *App) newSettingsWindow() *settings.Window {
+	return settings.New(a.ctx, settings.Options{
+		Agents:  a.options.Agents,
+		Home:    a.options.Home,
+		Monitor: a.options.Monitor,
+		Program: a.options.Program,
+		Version: a.options.Version,
+		Demo:    a.options.Demo,
+		Do:      a.do,
+		Write:   a.inOrder,
+		Quit:    a.quit,
+		Room:    a.panel.Window().Room,
+	})
+}
