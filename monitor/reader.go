@@ -35,7 +35,7 @@ func Open(ctx context.Context, dir home.Dir, all agents.List) (*Reader, error) {
 	board.Apply(time.Now(), append(facts, settingsTopic.trouble(settingsErr), stateTopic.trouble(stateErr))...)
 	unknown := board.UnknownEndings()
 	for _, ended := range append(board.Unjudged(), unknown...) {
-		board.Apply(time.Now(), verdictOn(ctx, all, ended))
+		board.Apply(time.Now(), all.Judge(ctx, ended))
 	}
 	view := viewOf(board, sessions.SurfacesOf(all.Profiles()), nil, settings)
 	return &Reader{backend: scan{dir, board}, view: view, Unknown: len(unknown)}, ctx.Err()

@@ -34,7 +34,9 @@ const (
 	MarkUnseen Verb = "unseen"
 	// Look says that the user has had the session in front of them. Its present state
 	// raises no alert, and its ending is seen unless it has a warning.
-	Look   Verb = "look"
+	Look Verb = "look"
+	// Visit says that the user has been taken to the session, which sends it to the back of the round that Next makes.
+	Visit  Verb = "visit"
 	Rename Verb = "rename"
 	Mute   Verb = "mute"
 	Unmute Verb = "unmute"
@@ -73,12 +75,12 @@ func (b *Board) Act(action Action, now time.Time) error {
 		if !ok {
 			return ErrNoSession
 		}
-		return e.act(action)
+		return e.act(action, now)
 	}
 	return nil
 }
 
-func (e *entry) act(action Action) error {
+func (e *entry) act(action Action, now time.Time) error {
 	e.stale = true
 	switch action.Verb {
 	case MarkSeen:
@@ -87,6 +89,8 @@ func (e *entry) act(action Action) error {
 		e.looked = e.shown.Waits()
 	case MarkUnseen:
 		e.mark.SeenTurn, e.looked = time.Time{}, false
+	case Visit:
+		e.mark.Visited = now.UTC()
 	case Rename:
 		e.mark.Name = textutil.OneLine(action.Name)
 	case Mute, Unmute:

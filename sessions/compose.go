@@ -106,6 +106,7 @@ func (s *Session) redact() {
 			Muted:    s.Muted,
 			Hidden:   s.Hidden,
 			Silent:   s.Silent,
+			Visited:  s.Visited,
 			Looked:   s.Looked,
 			Seen:     s.Seen,
 		},

@@ -46,6 +46,7 @@ func (e *entry) describe(status Status, limits []Limit, now time.Time) Session {
 			CurrentLimits: limits,
 			Muted:         e.mark.Muted,
 			Hidden:        e.mark.Hidden != "",
+			Visited:       e.mark.Visited,
 			Looked:        e.looked,
 			Silent:        e.mark.Muted || e.looked || place.Headless || status.Proof == byUnverified,
 			Seen:          status.atRest() && turn.LeftSomething() && turn.Ended.Equal(e.mark.SeenTurn),
@@ -83,14 +84,18 @@ func (e *entry) judgement() Judgement {
 	return judgement
 }
 
-// caveats adds to the tracker's own a word on a release of the agent that was not tested.
+// caveats adds to the tracker's own those that follow from the agent's profile.
 func (e *entry) caveats(status Status) []string {
+	var caveats []string
 	version := e.found.Place.Version
-	drift := e.profile.Tested.Drift(version)
-	if drift == "" || !e.profile.Tested.Newest.Known() {
-		return status.Caveats
+	if drift := e.profile.Tested.Drift(version); drift != "" && e.profile.Tested.Newest.Known() {
+		caveats = append(caveats, e.profile.Title+" "+version.String()+" is "+drift+".")
 	}
-	return slices.Concat([]string{e.profile.Title + " " + version.String() + " is " + drift + "."}, status.Caveats)
+	caveats = append(caveats, status.Caveats...)
+	if e.profile.NeverRed {
+		caveats = append(caveats, e.profile.Title+" rows never turn red: silence is not failure.")
+	}
+	return slices.Compact(caveats)
 }
 
 // where says in words where the session runs.

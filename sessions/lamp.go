@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Lamp is what a display lights for a session or a row: its State, or a warning. The zero Lamp is unlit.
@@ -98,6 +99,24 @@ func MostUrgent(among []Session) (Session, bool) {
 		return Session{}, false
 	}
 	return slices.MinFunc(among, CompareUrgency), true
+}
+
+// Next picks the session to go to next, of those that wait for the user. Visit it, and the calls make a round:
+// first those not visited since they began to wait, by urgency, and then the one that was visited longest ago.
+func Next(among []Session) (Session, bool) {
+	waiting := slices.DeleteFunc(slices.Clone(among), func(s Session) bool { return !s.Waits() })
+	if len(waiting) == 0 {
+		return Session{}, false
+	}
+	visited := func(s Session) time.Time {
+		if s.Visited.Before(s.Since) {
+			return time.Time{}
+		}
+		return s.Visited
+	}
+	return slices.MinFunc(waiting, func(a, b Session) int {
+		return cmp.Or(visited(a).Compare(visited(b)), CompareUrgency(a, b))
+	}), true
 }
 
 // Count is how many sessions have one lamp.

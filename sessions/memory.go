@@ -35,6 +35,8 @@ type Mark struct {
 	SeenTurn time.Time `json:"seen_turn,omitzero"`
 	Name     string    `json:"name,omitempty"`
 	Muted    bool      `json:"muted,omitempty"`
+	// Visited is when the user last went to it as the next that needed them.
+	Visited time.Time `json:"visited,omitzero"`
 	// Refused is when the guard stopped the session's last command. It is zero once another has run.
 	Refused time.Time `json:"refused,omitzero"`
 	// Hidden is the signature that the session had when the user hid it.

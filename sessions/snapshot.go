@@ -102,6 +102,8 @@ type Extras struct {
 	Refusal Refusal `json:"refusal,omitzero"`
 	Muted   bool    `json:"muted,omitempty"`
 	Hidden  bool    `json:"hidden,omitempty"`
+	// Visited is as in Mark.
+	Visited time.Time `json:"visited,omitzero"`
 	// Looked is set once the user has had the session in front of them in this state.
 	Looked bool `json:"looked,omitempty"`
 	// Silent is set when the state must raise no alert: muted, looked at, headless or unverified.

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"telltale/cmd/internal/supported"
-	"telltale/internal/home"
 	"telltale/internal/textutil"
-	"telltale/monitor"
 	"telltale/sessions"
 	"telltale/ui/focus"
 )
@@ -29,46 +26,46 @@ func focusCommand() *cobra.Command {
 	var next, dryRun, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "focus ID|--next",
-		Short: "Raise a session's window, tab or pane, and mark it seen",
+		Short: "Go to a session's window, tab or pane, and mark it seen",
 		Long: `Raise a session's window, tab or pane, and mark it seen.
 
 ID is a session's id or name, or the start of either if only one session has it.
 Exits 0 if the session or only its app was raised, 2 if nothing was, and 5 if there is no such session.`,
-		Example: "  telltale focus shop\n  telltale focus --next",
+		Example:           "  telltale focus shop\n  telltale focus --next",
+		ValidArgsFunction: completeSession,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 || next == (len(args) == 1) || slices.Contains(args, "") {
+			if !isOneSessionOr(next, args) {
 				return exitf(exitUsage, "give one session's id or name, or --next")
 			}
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&next, "next", false, "take the most urgent session that is asking, failed, stopped or done")
+	cmd.Flags().BoolVar(&next, "next", false, "take the next session that needs you: the most urgent first, and then each in turn")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the plan, and change nothing")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
-		dir, err := home.Find()
-		if err != nil {
-			return err
-		}
-		reader, err := monitor.Open(ctx, dir, supported.Agents())
+		reader, err := openBoard(ctx)
 		if err != nil {
 			return err
 		}
 		board := reader.View().Board
-		session, err := pickSession(board, args)
+		session, err := focusTarget(board, args)
 		if err != nil {
 			return err
 		}
 		result := focusDocument{ID: session.ID}
-		if dryRun {
+		switch {
+		case dryRun:
 			place, err := reader.Locate(ctx, session.ID)
 			if err != nil {
 				return err
 			}
 			plan := focus.PlanFor(ctx, supported.Agents(), place)
 			result.Outcome, result.Steps, result.Fallback = plan.Best, plan.Steps, plan.Fallback
-		} else {
+		case next:
+			result.Outcome = focus.Next(ctx, supported.Agents(), reader, session.ID)
+		default:
 			result.Outcome = focus.Session(ctx, supported.Agents(), reader, session.ID)
 		}
 		if board.Private {
@@ -79,38 +76,15 @@ Exits 0 if the session or only its app was raised, 2 if nothing was, and 5 if th
 	return cmd
 }
 
-func pickSession(board sessions.Snapshot, args []string) (sessions.Session, error) {
-	if len(args) == 0 {
-		waiting := slices.DeleteFunc(slices.Clone(board.Sessions), func(s sessions.Session) bool {
-			return !s.State.NeedsUser() && !s.State.Unseen()
-		})
-		if session, ok := sessions.MostUrgent(waiting); ok {
-			return session, nil
-		}
-		return sessions.Session{}, exitf(exitNotFound, "no session is waiting for you")
+// focusTarget is the session that is named or, with no name, the next that waits for the user.
+func focusTarget(board sessions.Snapshot, args []string) (sessions.Session, error) {
+	if len(args) > 0 {
+		return pickSession(board, args[0])
 	}
-	matches := sessionsCalled(board, args[0], strings.EqualFold)
-	if len(matches) == 0 {
-		matches = sessionsCalled(board, strings.ToLower(args[0]), strings.HasPrefix)
+	if session, ok := sessions.Next(board.Sessions); ok {
+		return session, nil
 	}
-	switch len(matches) {
-	case 0:
-		return sessions.Session{}, exitf(exitNotFound, "no session has that id or name; 'telltale status' lists them")
-	case 1:
-		return matches[0], nil
-	}
-	var list strings.Builder
-	for _, session := range matches {
-		fmt.Fprintf(&list, "\n  %s  %s", session.ID, board.Title(session))
-	}
-	return sessions.Session{}, exitf(exitUsage, "%d sessions match; give more of the id or name:%s", len(matches), &list)
-}
-
-func sessionsCalled(board sessions.Snapshot, query string, matches func(name, query string) bool) []sessions.Session {
-	return slices.DeleteFunc(slices.Clone(board.Sessions), func(s sessions.Session) bool {
-		names := []string{string(s.ID), s.ID.Native(), board.Title(s)}
-		return !slices.ContainsFunc(names, func(name string) bool { return matches(strings.ToLower(name), query) })
-	})
+	return sessions.Session{}, exitf(exitNotFound, "no session is waiting for you")
 }
 
 // redact leaves only Telltale's own words.
@@ -151,7 +125,7 @@ func (d focusDocument) stepLines() string {
 	write := func(label string, step focus.Step) {
 		fmt.Fprintf(&lines, "  %s %s\n", label, step.Does)
 		if particulars := step.Particulars(); particulars != "" {
-			fmt.Fprintf(&lines, "     %s\n", particulars)
+			fmt.Fprintf(&lines, "     %s\n", textutil.Flat(particulars))
 		}
 	}
 	for i, step := range d.Steps {

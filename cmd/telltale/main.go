@@ -57,10 +57,19 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(
-		statusCommand(), watchCommand(), serveCommand(), focusCommand(), configCommand(),
-		installCommand(), uninstallCommand(), hookCommand(), doctorCommand(),
-		guardCommand(), reportCommand(), snippetCommand(), claimsCommand(), rulesCommand(),
-	)
+	root.Long = root.Short + ".\n\nThe menu-bar panel is a program of its own: telltale-panel."
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Every day:", statusCommand(), watchCommand(), focusCommand(), sessionCommand(), reportCommand())
+	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), configCommand(), doctorCommand())
+	addGroup(root, "Checks on agents:", guardCommand(), claimsCommand(), rulesCommand(), snippetCommand())
+	addGroup(root, "For other programs:", serveCommand(), hookCommand())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }

@@ -241,7 +241,7 @@ func logOfNamed(ctx context.Context, dir home.Dir, settings home.Settings, name 
 	if err != nil {
 		return "", err
 	}
-	session, err := pickSession(reader.View().Board, []string{name})
+	session, err := pickSession(reader.View().Board, name)
 	if exit, ok := errors.AsType[exitError](err); ok && exit.code == exitNotFound {
 		return "", fmt.Errorf("%w. For one that has ended, give its whole id, or its file with --transcript", err)
 	}

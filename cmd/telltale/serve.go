@@ -10,6 +10,7 @@ import (
 
 	"telltale/cmd/internal/supported"
 	"telltale/internal/home"
+	"telltale/internal/textutil"
 	"telltale/monitor"
 )
 
@@ -24,7 +25,7 @@ func serveCommand() *cobra.Command {
 	var listen string
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Run the monitor with no display",
+		Short: "Keep track of sessions with no display, for status and scripts",
 		Long:  "Run the monitor with no display, until interrupted. If another process runs it, stand by to take over.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -45,14 +46,14 @@ func serveCommand() *cobra.Command {
 			case health.PID != os.Getpid():
 				fmt.Fprintln(os.Stderr, "Another process runs the monitor. This one will serve when that one ends.")
 			case health.Listening != "":
-				fmt.Fprintf(os.Stderr, "Serving on %s and http://%s\n", dir.Socket(), health.Listening)
+				fmt.Fprintf(os.Stderr, "Serving on %s and http://%s\n", textutil.Flat(dir.Socket()), health.Listening)
 			default:
-				fmt.Fprintln(os.Stderr, "Serving on", dir.Socket())
+				fmt.Fprintln(os.Stderr, "Serving on", textutil.Flat(dir.Socket()))
 			}
 			node.Wait()
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&listen, "listen", "", "also serve the route on this loopback `address`, such as 127.0.0.1:7411")
+	cmd.Flags().StringVar(&listen, "listen", "", "also answer HTTP requests on this loopback `address`, such as 127.0.0.1:7411")
 	return cmd
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -16,12 +17,15 @@ import (
 )
 
 func statusCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, short bool
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Show the board once",
-		Long:  "Show the board once: from the running monitor, or else from a scan that stores nothing.",
-		Args:  cobra.NoArgs,
+		Short: "Show every session once",
+		Long: `Show every session once. It asks the panel, or 'telltale serve' or 'watch'; with none running, it looks for itself.
+
+--short counts them for a status bar: ? asking, ✗ failed, ! stopped or to check,
+✓ done, ● working, ◎ in the background, · idle, ○ open with nothing done.`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := homeForDisplay()
 			if err != nil {
@@ -31,14 +35,21 @@ func statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			warnOfTroubles(cmd.Context(), reader)
-			if asJSON {
-				return textutil.WriteJSON(os.Stdout, reader.View().Board.Status())
+			defer warnOfGaps(cmd.Context(), reader)
+			switch view := reader.View(); {
+			case asJSON:
+				return textutil.WriteJSON(os.Stdout, view.Board.Status())
+			case short:
+				_, err := fmt.Println(term.Short(view.Board))
+				return err
+			default:
+				return term.Print(os.Stdout, view)
 			}
-			return term.Print(os.Stdout, reader.View().Board)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status document")
+	cmd.Flags().BoolVar(&short, "short", false, "print one line of counts, for a status bar")
+	exclusive(cmd, "json", "short")
 	return cmd
 }
 
@@ -46,9 +57,10 @@ func watchCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "watch",
-		Short: "Show the board, live",
-		Long:  "Show the board, live, until q or Ctrl-C. It runs the monitor if no other process does.",
-		Args:  cobra.NoArgs,
+		Short: "Show every session, live, and go to one by keyboard",
+		Long: `Show every session, live. The arrows choose one; Enter goes there, s marks it seen or
+unseen, and m mutes or unmutes it. n goes to the next that needs you, and q quits.`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := homeForDisplay()
 			if err != nil {
@@ -63,7 +75,7 @@ func watchCommand() *cobra.Command {
 			if asJSON {
 				err = api.WriteStatuses(os.Stdout, node.Watch(ctx))
 			} else {
-				err = term.Watch(os.Stdin, os.Stdout, node.Watch(ctx))
+				err = term.Watch(ctx, os.Stdin, os.Stdout, supported.Agents(), node)
 			}
 			stop()
 			node.Wait()
@@ -81,22 +93,26 @@ func homeForDisplay() (home.Dir, error) {
 		return "", err
 	}
 	if _, err := dir.Settings(supported.Agents().Keys()...); err != nil {
-		fmt.Fprintln(os.Stderr, "telltale: warning:", err)
+		printError(fmt.Errorf("warning: %w", err))
 	}
 	return dir, nil
 }
 
-// warnOfTroubles keeps "could not look" from passing for "found nothing".
-func warnOfTroubles(ctx context.Context, reader *monitor.Reader) {
+// warnOfGaps keeps "could not look" from passing for "found nothing".
+func warnOfGaps(ctx context.Context, reader *monitor.Reader) {
+	if reader.Unknown > 0 {
+		printError(errors.New("no monitor is running, so an answer that you have not read may show as idle; " +
+			"keep the panel or 'telltale serve' running to see it as done"))
+	}
 	health, _ := reader.Health(ctx) // The board is worth showing without it.
 	for _, trouble := range health.Troubles {
 		switch {
 		case trouble.Topic == monitor.SettingsTopic:
 		case reader.View().Board.Private:
-			fmt.Fprintln(os.Stderr, "telltale: warning: something is not working; run 'telltale doctor'")
+			printError(errors.New("warning: something is not working; run 'telltale doctor'"))
 			return
 		default:
-			fmt.Fprintf(os.Stderr, "telltale: warning: %s; %s\n", textutil.OneLine(trouble.Cause), textutil.OneLine(trouble.Cure))
+			printError(fmt.Errorf("warning: %s; %s", textutil.Flat(trouble.Cause), textutil.Flat(trouble.Cure)))
 		}
 	}
 }

@@ -59,6 +59,12 @@ func Session(ctx context.Context, all agents.List, board Board, id sessions.ID) 
 	return outcome
 }
 
+// Next is Session for the one that sessions.Next picked. The round moves on even if it cannot be raised.
+func Next(ctx context.Context, all agents.List, board Board, id sessions.ID) Outcome {
+	_ = board.Act(ctx, sessions.Action{Verb: sessions.Visit, ID: id}) // Session meets the same fault, and reports it.
+	return Session(ctx, all, board, id)
+}
+
 // PlanFor works out how to reach a session, and changes nothing.
 func PlanFor(ctx context.Context, all agents.List, place sessions.Place) Plan {
 	agent, _ := all.Find(place.ID.Agent())

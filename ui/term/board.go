@@ -9,143 +9,150 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"telltale/monitor/api"
 	"telltale/sessions"
 )
 
 // maxName keeps one long name from pushing every session's line off the screen.
 const maxName = 32
 
-// The colours, as parameters of the terminal's "select graphic rendition".
-const (
-	plain = ""
-	bold  = "1"
-	faint = "2"
-	red   = "31"
-	green = "32"
-	amber = "33"
-	blue  = "34"
-)
-
-// span is text in one colour.
-type span struct{ text, colour string }
-
-func lamp(state sessions.State) span {
-	switch state {
-	case sessions.Asking:
-		return span{"?", amber}
-	case sessions.Failed:
-		return span{"✗", red}
-	case sessions.Stopped:
-		return span{"!", bold}
-	case sessions.Done:
-		return span{"✓", green}
-	case sessions.Working:
-		return span{"●", blue}
-	case sessions.Background:
-		return span{"◎", blue}
-	case sessions.Idle:
-		return span{"·", faint}
-	case sessions.Present:
-		return span{"○", faint}
-	default:
-		return span{" ", plain}
-	}
+// page is a view to be laid out.
+type page struct {
+	api.View
+	now time.Time
+	// selected is the session that the keys act on, if any.
+	selected sessions.ID
+	// footer is the last line, if any.
+	footer span
 }
 
-func colourOf(tone sessions.Tone) string {
-	switch tone {
-	case sessions.Good:
-		return green
-	case sessions.Waiting, sessions.Doubtful:
-		return amber
-	case sessions.Bad:
-		return red
-	default:
-		return faint
-	}
-}
+// columns are the widths that align the headings' counts with the sessions' states.
+type columns struct{ name, state int }
 
-// layOut gives a heading for each surface and an aligned line for each session. Where that would
-// pass a height other than 0, it leaves out the least urgent sessions and says how many.
-func layOut(board sessions.Snapshot, now time.Time, height int) [][]span {
-	listed := board.Sessions
-	if room := height - len(board.Rows); height > 0 && len(listed) > room {
-		listed = mostUrgent(listed, max(room-1, 0))
+// sessionIndent is how far a session's name stands to the right of a heading's title.
+const sessionIndent = 2
+
+// layOut gives a heading for each row, an aligned line for each session, and the closing lines.
+// Where that would pass a height other than 0, it leaves out the least urgent sessions and says how many.
+func (p page) layOut(height int) [][]span {
+	rows, closing := p.rows(), p.closingLines()
+	if height > 0 {
+		closing = closing[max(len(closing)-(height-1), 0):]
+		height -= len(closing)
 	}
-	var nameWidth, stateWidth int
-	for _, session := range listed {
-		nameWidth = min(max(nameWidth, uniseg.StringWidth(board.Title(session))), maxName)
-		stateWidth = max(stateWidth, len(session.State))
+	listed := p.Board.Sessions
+	if room := height - len(rows); height > 0 && len(listed) > room {
+		listed = p.mostUrgent(max(room-1, 0))
 	}
-	titleWidth := 0
-	for _, row := range board.Rows {
-		titleWidth = max(titleWidth, uniseg.StringWidth(row.Title))
-	}
+	widths := p.measure(rows, listed)
 	var lines [][]span
-	for _, row := range board.Rows {
-		on := board.On(row.Surface)
-		title := " " + pad(row.Title, titleWidth+2)
-		if len(on) == 0 {
-			lines = append(lines, []span{lamp(""), {title + "no sessions", faint}})
-			continue
-		}
-		lines = append(lines, []span{lamp(row.State), {title, bold}, {sessions.Tally(on), faint}})
+	for _, row := range rows {
+		lines = append(lines, p.heading(row, widths))
 		for _, session := range listed {
 			if session.Surface == row.Surface {
-				name := pad(cut(board.Title(session), nameWidth), nameWidth)
-				lines = append(lines, sessionLine(session, name, stateWidth, now))
+				lines = append(lines, p.sessionLine(session, widths))
 			}
 		}
 	}
-	if more := len(board.Sessions) - len(listed); more > 0 {
+	if more := len(p.Board.Sessions) - len(listed); more > 0 {
 		lines = append(lines, []span{{fmt.Sprintf("  … and %d more", more), faint}})
 	}
+	if len(lines) == 0 {
+		lines = append(lines, []span{{"No sessions", faint}})
+	}
 	if height > 0 {
-		return lines[:min(len(lines), height)]
+		lines = lines[:min(len(lines), height)]
+	}
+	return append(lines, closing...)
+}
+
+func (p page) rows() []sessions.Row {
+	return slices.DeleteFunc(slices.Clone(p.Board.Rows), func(row sessions.Row) bool {
+		return row.Sessions == 0 && !p.Settings.ShowEmptyRows
+	})
+}
+
+func (p page) closingLines() [][]span {
+	var lines [][]span
+	for _, limit := range p.Board.Limits {
+		text := fmt.Sprintf("%s: %.0f%% used", limit.Title, limit.UsedPercent)
+		if !limit.ResetsAt.IsZero() {
+			text += ", resets " + sessions.Clock(limit.ResetsAt, p.now)
+		}
+		lines = append(lines, []span{{text, amber}})
+	}
+	if hidden := len(p.Board.Hidden); hidden > 0 {
+		lines = append(lines, []span{{fmt.Sprintf("%d hidden; 'telltale session unhide --all' brings them back", hidden), faint}})
+	}
+	if p.footer.text != "" {
+		lines = append(lines, []span{p.footer})
+	}
+	// This keeps "could not look" from passing for "found nothing".
+	if p.Troubled {
+		lines = append(lines, []span{{"! Something is not working; run 'telltale doctor'", amber}})
 	}
 	return lines
 }
 
-// mostUrgent keeps a number of sessions, in their order.
-func mostUrgent(all []sessions.Session, count int) []sessions.Session {
-	kept := slices.Clone(all)
-	for _, state := range slices.Backward(sessions.States()) {
-		for i := len(kept) - 1; i >= 0 && len(kept) > count; i-- {
-			if kept[i].State == state {
-				kept = slices.Delete(kept, i, i+1)
-			}
+// mostUrgent keeps a number of sessions, in their order. The selected one is always among them.
+func (p page) mostUrgent(count int) []sessions.Session {
+	ranked := slices.SortedStableFunc(slices.Values(p.Board.Sessions), sessions.CompareUrgency)
+	kept := map[sessions.ID]bool{}
+	if p.selected != "" && count > 0 {
+		kept[p.selected] = true
+	}
+	for _, session := range ranked {
+		if len(kept) < count {
+			kept[session.ID] = true
 		}
 	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(p.Board.Sessions), func(s sessions.Session) bool { return !kept[s.ID] })
 }
 
-func sessionLine(session sessions.Session, name string, stateWidth int, now time.Time) []span {
-	light := lamp(session.State)
-	line := []span{
-		{"  ", plain}, light,
-		{" " + name + "  ", plain},
-		{pad(string(session.State), stateWidth), light.colour},
-		{fmt.Sprintf(" %4s", sessions.Age(now.Sub(session.Since))), faint},
+func (p page) measure(rows []sessions.Row, listed []sessions.Session) columns {
+	var widths columns
+	for _, row := range rows {
+		widths.name = max(widths.name, uniseg.StringWidth(row.Title)-sessionIndent)
 	}
-	if said := session.Line(); said.Text != "" && !strings.EqualFold(said.Text, string(session.State)) {
+	for _, session := range listed {
+		widths.name = max(widths.name, min(uniseg.StringWidth(p.label(session)), maxName))
+		widths.state = max(widths.state, len(session.Lamp().Word()))
+	}
+	return widths
+}
+
+func (p page) heading(row sessions.Row, widths columns) []span {
+	title := " " + pad(row.Title, widths.name+sessionIndent) + "  "
+	if row.Sessions == 0 {
+		return []span{lamp(""), {title + "no sessions", faint}}
+	}
+	return []span{lamp(row.Lamp), {title, bold}, {sessions.Tally(p.Board.On(row.Surface)), faint}}
+}
+
+func (p page) label(session sessions.Session) string {
+	label := p.Board.Title(session)
+	for _, tag := range session.Tags() {
+		label += " [" + tag + "]"
+	}
+	return label
+}
+
+func (p page) sessionLine(session sessions.Session, widths columns) []span {
+	light, word := lamp(session.Lamp()), session.Lamp().Word()
+	cursor, name := span{"  ", plain}, span{" " + pad(cut(p.label(session), widths.name), widths.name) + "  ", plain}
+	if p.selected != "" && session.ID == p.selected {
+		cursor, name.colour = span{"> ", bold}, bold
+	}
+	line := []span{
+		cursor, light, name,
+		{pad(word, widths.state), light.colour},
+		{fmt.Sprintf(" %4s", sessions.Age(p.now.Sub(session.Since))), faint},
+	}
+	if session.Muted {
+		line = append(line, span{"  muted", faint})
+	}
+	if said := session.Line(); said.Text != "" && !strings.EqualFold(said.Text, word) {
 		line = append(line, span{"  " + said.Text, colourOf(said.Tone)})
 	}
 	return line
-}
-
-func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(width-uniseg.StringWidth(text), 0))
-}
-
-// cut shortens text to a number of columns, without splitting a character.
-func cut(text string, width int) string {
-	if uniseg.StringWidth(text) <= width {
-		return text
-	}
-	var kept strings.Builder
-	for characters := uniseg.NewGraphemes(text); characters.Next() && characters.Width() < width; {
-		kept.WriteString(characters.Str())
-		width -= characters.Width()
-	}
-	return kept.String() + "…"
 }

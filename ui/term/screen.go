@@ -6,10 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"telltale/internal/textutil"
+	"telltale/monitor/api"
+
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
-
-	"telltale/sessions"
 )
 
 // screen is what an output can show. A pipe has no size and no colour.
@@ -26,9 +27,9 @@ func screenOf(out *os.File) screen {
 	return screen{width, height, os.Getenv("NO_COLOR") == ""}
 }
 
-func (s screen) draw(board sessions.Snapshot, now time.Time) []string {
+func (s screen) draw(p page) []string {
 	var lines []string
-	for _, spans := range layOut(board, now, s.height) {
+	for _, spans := range p.layOut(s.height) {
 		lines = append(lines, s.paint(spans))
 	}
 	return lines
@@ -39,6 +40,7 @@ func (s screen) paint(spans []span) string {
 	var line strings.Builder
 	room := s.width
 	for _, span := range spans {
+		span.text = textutil.Printable(span.text)
 		if s.width > 0 {
 			if room <= 1 {
 				break
@@ -55,9 +57,28 @@ func (s screen) paint(spans []span) string {
 }
 
 // Print writes the board once.
-func Print(out *os.File, board sessions.Snapshot) error {
+func Print(out *os.File, view api.View) error {
 	s := screenOf(out)
 	s.height = 0 // It may scroll.
-	_, err := fmt.Fprintln(out, strings.Join(s.draw(board, time.Now()), "\n"))
+	// The caller can say what the troubles are.
+	view.Troubled = false
+	_, err := fmt.Fprintln(out, strings.Join(s.draw(page{View: view, now: time.Now()}), "\n"))
 	return err
+}
+
+func pad(text string, width int) string {
+	return text + strings.Repeat(" ", max(width-uniseg.StringWidth(text), 0))
+}
+
+// cut shortens text to a number of columns, without splitting a character.
+func cut(text string, width int) string {
+	if uniseg.StringWidth(text) <= width {
+		return text
+	}
+	var kept strings.Builder
+	for characters := uniseg.NewGraphemes(text); characters.Next() && characters.Width() < width; {
+		kept.WriteString(characters.Str())
+		width -= characters.Width()
+	}
+	return kept.String() + "…"
 }
