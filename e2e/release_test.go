@@ -25,6 +25,8 @@ func TestReleasedPanelKeepsItsPlace(t *testing.T) {
 		d := l.Desktop()
 		d.Panel()
 		window := d.Window("Telltale")
-		l.Eventually("the panel to stand where it was left", func() bool { return window.Bounds().Min == image.Pt(300, 300) })
+		l.Eventually("the panel to stand where it was left", func() bool {
+			return window.Bounds().Min == image.Pt(300, 300)
+		})
 	})
 }

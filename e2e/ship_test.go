@@ -69,7 +69,8 @@ func dpkg(l *lab.Lab, args ...string) {
 // cloneRelease commits the working tree as it is, tags it v1.0.0, and clones that.
 func cloneRelease(l *lab.Lab) {
 	source := l.UseToolchain()
-	l.Must("tar", "-cf", "/tmp/source.tar", "-C", source, "--anchored", "--exclude=./.git", "--exclude=./bin", "--exclude=./dist", ".")
+	l.Must("tar", "-cf", "/tmp/source.tar", "-C", source,
+		"--anchored", "--exclude=./.git", "--exclude=./bin", "--exclude=./dist", ".")
 	l.Must("tar", "-xf", "/tmp/source.tar", "--one-top-level="+upstream)
 	l.Repo(upstream, nil)
 	l.Must("git", "-C", upstream, "tag", "v1.0.0")
@@ -164,7 +165,8 @@ func checkUpgrade(t *testing.T, l *lab.Lab, codex *lab.Agent) {
 	if got := l.Must(lab.TelltaleHome.Program(), "--version"); got != "telltale version 1.1.0" {
 		t.Errorf("the hooks run %q", got)
 	}
-	if hooks := codex.Hooks(); len(hooks) == 0 || slices.ContainsFunc(hooks, func(h lab.Hook) bool { return h.Trust != "trusted" }) {
+	hooks := codex.Hooks()
+	if len(hooks) == 0 || slices.ContainsFunc(hooks, func(h lab.Hook) bool { return h.Trust != "trusted" }) {
 		t.Errorf("Codex no longer trusts the hooks: %v", hooks)
 	}
 }
@@ -173,7 +175,8 @@ func TestShipCommandLineBuildsStandAlone(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
 		cloneRelease(l)
 		l.Must("make", "-C", checkout, "cli-archives", "checksums")
-		if sums := l.Must("env", "-C", checkout+"/dist", "sha256sum", "--check", "SHA256SUMS"); strings.Count(sums, ": OK") != 4 {
+		sums := l.Must("env", "-C", checkout+"/dist", "sha256sum", "--check", "SHA256SUMS")
+		if strings.Count(sums, ": OK") != 4 {
 			t.Errorf("want four archives:\n%s", sums)
 		}
 		unpack := func(platform string) string {

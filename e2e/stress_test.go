@@ -191,7 +191,10 @@ func TestStressMonitorStoppedAndResumed(t *testing.T) {
 }
 
 func TestStressHomeThatCannotBeWritten(t *testing.T) {
-	faults := map[string]func(*testing.T, *lab.Lab) (spoil, mend func()){"permission denied": readOnlyHome, "no space left": fullDisk}
+	faults := map[string]func(*testing.T, *lab.Lab) (spoil, mend func()){
+		"permission denied": readOnlyHome,
+		"no space left":     fullDisk,
+	}
 	for cause, prepare := range faults {
 		for _, age := range []string{"new", "used"} {
 			t.Run(cause+"/"+age, func(t *testing.T) {
@@ -210,7 +213,8 @@ func TestStressHomeThatCannotBeWritten(t *testing.T) {
 }
 
 func readOnlyHome(_ *testing.T, l *lab.Lab) (spoil, mend func()) {
-	return func() { l.Check(os.Chmod(string(lab.TelltaleHome), 0o500)) }, func() { l.Check(os.Chmod(string(lab.TelltaleHome), 0o700)) }
+	return func() { l.Check(os.Chmod(string(lab.TelltaleHome), 0o500)) },
+		func() { l.Check(os.Chmod(string(lab.TelltaleHome), 0o700)) }
 }
 
 // fullDisk puts the home on a small disk. Mounting one takes namespaces of its own, which Telltale then has to run in.
@@ -223,7 +227,8 @@ func fullDisk(t *testing.T, l *lab.Lab) (spoil, mend func()) {
 	l.Check(os.Chmod("/tmp/bin/telltale", 0o755))
 	t.Setenv("PATH", "/tmp/bin:"+os.Getenv("PATH"))
 	filler := fmt.Sprintf("/proc/%d/root%s", disk.PID(), lab.TelltaleHome.Path("filler"))
-	return func() { l.Exec("dd", "if=/dev/zero", "of="+filler, "bs=4k", "count=100") }, func() { l.Check(os.Remove(filler)) }
+	return func() { l.Exec("dd", "if=/dev/zero", "of="+filler, "bs=4k", "count=100") },
+		func() { l.Check(os.Remove(filler)) }
 }
 
 // outlastFault checks that the board and the guard work through a fault, and that all is stored once it is mended.
@@ -234,10 +239,12 @@ func outlastFault(t *testing.T, l *lab.Lab, cause string, mend func()) {
 	s.Answer()
 	first.WaitState(sessions.Done)
 	second.WaitState(sessions.Done)
-	if reply := sendHook(l, s, "PreToolUse", "git push --force origin main"); !strings.Contains(reply, "permissionDecision") {
+	reply := sendHook(l, s, "PreToolUse", "git push --force origin main")
+	if !strings.Contains(reply, "permissionDecision") {
 		t.Errorf("the guard answered %q", reply)
 	}
-	if result := l.Exec("telltale", "config", "set", "private", "true"); result.Code != 2 || !strings.Contains(result.Stderr, cause) {
+	result := l.Exec("telltale", "config", "set", "private", "true")
+	if result.Code != 2 || !strings.Contains(result.Stderr, cause) {
 		t.Errorf("config set gave %+v", result)
 	}
 	if doctor := l.Exec("telltale", "doctor").Stdout; !strings.Contains(doctor, cause) {

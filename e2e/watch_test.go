@@ -11,7 +11,8 @@ import (
 func TestWatchTakesKeysAndGivesTheTerminalBack(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
 		for _, key := range []string{"q", "C-c"} {
-			terminal := l.Terminal("sh", "-c", `before=$(stty -g); telltale watch && [ "$(stty -g)" = "$before" ] && echo restored; sleep 100`)
+			terminal := l.Terminal("sh", "-c",
+				`before=$(stty -g); telltale watch && [ "$(stty -g)" = "$before" ] && echo restored; sleep 100`)
 			terminal.WaitFor(`(?m)^  Editor extension +no sessions`)
 			terminal.Press("typed", "Enter")
 			l.Telltale("status")

@@ -58,7 +58,8 @@ func (f figure) record(l *lab.Lab, relation string, target float64, reached bool
 	}
 	table, err := os.OpenFile(filepath.Join(programs, "figures.md"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	l.Check(err)
-	fmt.Fprintf(table, "| %s | %v | %s | %s %v | %s |\n", f.name, f.measured, f.baseline, relation, amount{target, f.measured.unit}, verdict)
+	fmt.Fprintf(table, "| %s | %v | %s | %s %v | %s |\n",
+		f.name, f.measured, f.baseline, relation, amount{target, f.measured.unit}, verdict)
 	l.Check(table.Close())
 }
 

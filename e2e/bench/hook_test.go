@@ -25,7 +25,8 @@ func call(l *lab.Lab, name string, args ...string) time.Duration {
 	l.Check(err)
 	defer payload.Close()
 	cmd := l.Command(name, args...)
-	attributes := &syscall.ProcAttr{Dir: cmd.Dir, Env: cmd.Env, Files: []uintptr{payload.Fd(), os.Stdout.Fd(), os.Stderr.Fd()}}
+	files := []uintptr{payload.Fd(), os.Stdout.Fd(), os.Stderr.Fd()}
+	attributes := &syscall.ProcAttr{Dir: cmd.Dir, Env: cmd.Env, Files: files}
 	var status syscall.WaitStatus
 	took := timed(func() {
 		var pid int
@@ -63,12 +64,17 @@ func BenchmarkHook(b *testing.B) {
 			peers = append(peers, call(l, peer, "hook", "--claude-code"))
 		}
 		empty, hook, other := empties.percentile(50), hooks.percentile(50), peers.percentile(50)
-		figure{"Hook call, guard on, monitor running: " + hook.String(), hook.over(empty), "empty Go program: " + empty.String()}.atMost(l, 3)
-		figure{"The same, times faster than a peer", other.over(hook), "cc-safety-net 2.4.5: " + other.String()}.atLeast(l, 20)
+		name := "Hook call, guard on, monitor running: " + hook.String()
+		figure{name, hook.over(empty), "empty Go program: " + empty.String()}.atMost(l, 3)
+		name = "The same, times faster than a peer"
+		figure{name, other.over(hook), "cc-safety-net 2.4.5: " + other.String()}.atLeast(l, 20)
 
-		write := `"Write","tool_input":{"file_path":"big.txt","content":"` + strings.Repeat(`a line of some text\n`, 1<<20) + `"},"other":`
-		l.WriteFile(payloadFile, regexp.MustCompile(`"Bash".*"tool_input":`).ReplaceAllLiteralString(s.Payload("PostToolUse", ""), write))
-		figure{name: "Hook call with a 20 MB payload", measured: take(5, func() time.Duration { return callHook(l) }).percentile(50)}.atMost(l, 1000)
+		content := strings.Repeat(`a line of some text\n`, 1<<20)
+		write := `"Write","tool_input":{"file_path":"big.txt","content":"` + content + `"},"other":`
+		shellCall := regexp.MustCompile(`"Bash".*"tool_input":`)
+		l.WriteFile(payloadFile, shellCall.ReplaceAllLiteralString(s.Payload("PostToolUse", ""), write))
+		calls := take(5, func() time.Duration { return callHook(l) })
+		figure{name: "Hook call with a 20 MB payload", measured: calls.percentile(50)}.atMost(l, 1000)
 	})
 }
 

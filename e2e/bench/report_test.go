@@ -36,7 +36,8 @@ func BenchmarkReport(b *testing.B) {
 			recording, err := os.ReadFile("../../verdict/testdata/" + string(agent) + "/pass.jsonl")
 			l.Check(err)
 			l.WriteFile("/tmp/repeated.jsonl", strings.Repeat(string(recording), 10e6/len(recording)+1))
-			figure{name: name + "10 MB of a recorded turn, repeated", measured: timeReport(l, "/tmp/repeated.jsonl")}.atMost(l, 200)
+			repeated := timeReport(l, "/tmp/repeated.jsonl")
+			figure{name: name + "10 MB of a recorded turn, repeated", measured: repeated}.atMost(l, 200)
 
 			s := standin.Start(l, agent)
 			grow := func(size int) {
@@ -77,7 +78,8 @@ func BenchmarkReportOnADiff(b *testing.B) {
 		}
 		few, many := timeMoves(400), timeMoves(4000)
 		figure{name: "Report on 400 moved files", measured: few}.atMost(l, 300)
-		figure{"Report on 4,000 moved files: " + many.String(), many.over(few), "400 files: " + few.String()}.atMost(l, 10)
+		name := "Report on 4,000 moved files: " + many.String()
+		figure{name, many.over(few), "400 files: " + few.String()}.atMost(l, 10)
 
 		for i := range 17 {
 			l.WriteFile(fmt.Sprintf("data%d.csv", i), strings.Repeat("1,2\n", 250e3))

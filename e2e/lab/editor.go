@@ -29,7 +29,8 @@ func (d *Desktop) Editor(titles ...string) []Window {
 		root := xproto.Setup(conn).DefaultScreen(conn).Root
 		xproto.CreateWindow(conn, 0, w, root, 0, 0, 400, 300, 0, xproto.WindowClassInputOutput, 0, 0, nil)
 		xproto.ChangeProperty(conn, xproto.PropModeReplace, w, atom.Atom, xproto.AtomCardinal, 32, 1, pid)
-		xproto.ChangeProperty(conn, xproto.PropModeReplace, w, xproto.AtomWmName, xproto.AtomString, 8, uint32(len(title)), []byte(title))
+		xproto.ChangeProperty(conn, xproto.PropModeReplace, w, xproto.AtomWmName, xproto.AtomString, 8,
+			uint32(len(title)), []byte(title))
 		l.Check(xproto.MapWindowChecked(conn, w).Check())
 		windows = append(windows, d.Window(regexp.QuoteMeta(title)))
 	}

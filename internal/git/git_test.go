@@ -23,7 +23,8 @@ func build(t *testing.T, script string) Repo {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	top := t.TempDir()
-	sh(t, top, "git init -qb main repo; cd repo; git config user.name Test; git config user.email test@example.com\n"+script)
+	const begin = "git init -qb main repo; cd repo; git config user.name Test; git config user.email test@example.com\n"
+	sh(t, top, begin+script)
 	repo, ok := Find(filepath.Join(top, "repo"))
 	if !ok {
 		t.Fatal("the new repository was not found")
@@ -66,7 +67,8 @@ func TestFindAgreesWithGit(t *testing.T) {
 		".": ".", "a/b": ".", "hollow": ".", "../link": ".", "../linked": ".", "inner": "inner", "../of-bare": "../of-bare",
 	} {
 		dir = filepath.Join(repo.WorkTree, dir)
-		paths := strings.Split(sh(t, dir, "git rev-parse --path-format=absolute --show-toplevel --git-dir --git-common-dir"), "\n")
+		said := sh(t, dir, "git rev-parse --path-format=absolute --show-toplevel --git-dir --git-common-dir")
+		paths := strings.Split(said, "\n")
 		got, _ := Find(filepath.Join(dir, "not", "yet.txt"))
 		if want := (Repo{paths[0], paths[1], paths[2]}); got != want {
 			t.Errorf("%s: found %+v, want %+v", dir, got, want)
@@ -198,7 +200,8 @@ func TestEachOfManyAlikeFilesFindsItsOwnMove(t *testing.T) {
 		}
 		var want []Change
 		for i := range files {
-			want = append(want, Change{Status: Renamed, Path: fmt.Sprintf(test.newPath, i), OldPath: fmt.Sprint("old/file", i)})
+			old, moved := fmt.Sprint("old/file", i), fmt.Sprintf(test.newPath, i)
+			want = append(want, Change{Status: Renamed, Path: moved, OldPath: old})
 		}
 		if d := cmp.Diff(want, pairMoves(t.Context(), changes)); d != "" {
 			t.Errorf("%s: %s", name, d)

@@ -30,7 +30,8 @@ func must(t testing.TB, err error) {
 
 func runGit(t testing.TB, dir string, args ...string) git.Repo {
 	t.Helper()
-	cmd := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	options := []string{"-C", dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}
+	cmd := exec.Command("git", append(options, args...)...)
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL=/dev/null")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("git %v: %s", args, output)
@@ -47,7 +48,8 @@ func TestFindings(t *testing.T) {
 		lay := func(prefix string) {
 			for _, file := range archive.Files {
 				if name, ok := strings.CutPrefix(file.Name, prefix); ok {
-					must(t, home.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(string(file.Data), "\n", ending))))
+					text := strings.ReplaceAll(string(file.Data), "\n", ending)
+					must(t, home.WriteFile(filepath.Join(dir, name), []byte(text)))
 				}
 			}
 		}
@@ -90,7 +92,8 @@ func TestARepositoryKeepsItsNewestReports(t *testing.T) {
 	linked, _ := git.Find(linkedDir)
 	var pages []string
 	for i := range maxReports + 2 {
-		page, err := New(sessions.NewID("codex", fmt.Sprint(i)), "Codex", &verdict.Evidence{}).Save([]git.Repo{repo, linked}[i%2])
+		r := New(sessions.NewID("codex", fmt.Sprint(i)), "Codex", &verdict.Evidence{})
+		page, err := r.Save([]git.Repo{repo, linked}[i%2])
 		must(t, err)
 		written := time.Unix(int64(i), 0)
 		must(t, os.Chtimes(filepath.Join(filepath.Dir(page), "report.json"), written, written))
@@ -106,10 +109,13 @@ func TestARepositoryKeepsItsNewestReports(t *testing.T) {
 func TestASessionOutsideARepositoryIsReportedInTheHome(t *testing.T) {
 	dir := t.TempDir()
 	log := filepath.Join(dir, "log.jsonl")
-	must(t, os.WriteFile(log, []byte(`{"type":"assistant","message":{"content":[{"type":"text","text":"Tests pass."}]}}`), 0o600))
-	page, err := ForPlace(t.Context(), home.Dir(dir), "Claude Code", claude.Agent().Logs, sessions.Place{ID: "claude:s1", Folder: dir, Transcript: log})
+	const record = `{"type":"assistant","message":{"content":[{"type":"text","text":"Tests pass."}]}}`
+	must(t, os.WriteFile(log, []byte(record), 0o600))
+	place := sessions.Place{ID: "claude:s1", Folder: dir, Transcript: log}
+	page, err := ForPlace(t.Context(), home.Dir(dir), "Claude Code", claude.Agent().Logs, place)
 	must(t, err)
-	if text, _ := os.ReadFile(page); page != filepath.Join(dir, "reports/claude-s1/report.html") || !strings.Contains(string(text), "no run found") {
+	text, _ := os.ReadFile(page)
+	if page != filepath.Join(dir, "reports/claude-s1/report.html") || !strings.Contains(string(text), "no run found") {
 		t.Errorf("%s holds %s", page, text)
 	}
 }
@@ -122,17 +128,25 @@ func TestHomeIsMaskedOnlyAsAWholeName(t *testing.T) {
 
 // Whatever a log holds, it adds no element to the page, no line of its own to the text, and no control character anywhere.
 func FuzzLogTextStaysText(f *testing.F) {
-	for _, seed := range []string{"<img src=x onerror=alert(1)>", "</pre></title><script>", "a\nClaims\n", "\x1b[2J\u202e", "````\n# x", "\xff"} {
+	for _, seed := range []string{
+		"<img src=x onerror=alert(1)>", "</pre></title><script>", "a\nClaims\n", "\x1b[2J\u202e", "````\n# x", "\xff",
+	} {
 		f.Add(seed)
 	}
 	written := func(t *testing.T, text string, format Format) string {
 		command := &verdict.Command{Line: text, Folder: text, Output: text, Subagent: text}
-		command.Runs = []*verdict.Run{{Command: command, Kinds: []sessions.Check{sessions.Tests}, Text: text, Result: verdict.Failed}}
+		command.Runs = []*verdict.Run{
+			{Command: command, Kinds: []sessions.Check{sessions.Tests}, Text: text, Result: verdict.Failed},
+		}
 		edits := []*verdict.Edit{{Path: text, By: text}}
 		var document strings.Builder
 		must(t, New(sessions.ID("claude:"+text), "Claude Code", &verdict.Evidence{
-			Folder: "/" + text, Commands: []*verdict.Command{command}, Edits: edits, Unread: []string{text}, Gaps: []verdict.Gap{{Quote: text}},
-			Claims: []verdict.Claim{{Kind: sessions.Tests, Verdict: sessions.Stale, Quote: text, Reason: text, Runs: command.Runs, Edits: edits}},
+			Folder: "/" + text, Commands: []*verdict.Command{command}, Edits: edits,
+			Unread: []string{text}, Gaps: []verdict.Gap{{Quote: text}},
+			Claims: []verdict.Claim{{
+				Kind: sessions.Tests, Verdict: sessions.Stale,
+				Quote: text, Reason: text, Runs: command.Runs, Edits: edits,
+			}},
 		}).Write(&document, format))
 		return document.String()
 	}
@@ -157,7 +171,8 @@ func BenchmarkReport(b *testing.B) {
 	repo := runGit(b, b.TempDir(), "init")
 	var shown verdict.Evidence
 	for range maxCommands {
-		shown.Commands = append(shown.Commands, &verdict.Command{Line: "go test -v ./...", Output: strings.Repeat("=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n", 26)})
+		output := strings.Repeat("=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n", 26)
+		shown.Commands = append(shown.Commands, &verdict.Command{Line: "go test -v ./...", Output: output})
 		shown.Edits = append(shown.Edits, &verdict.Edit{Path: "internal/cart/cart.go", By: "Edit"})
 	}
 	for b.Loop() {

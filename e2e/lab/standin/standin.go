@@ -76,7 +76,8 @@ func (s *Session) startCodex(name string) {
 	if !s.lab.Exists(codexProgram) {
 		s.lab.Must("install", "-D", "/bin/sleep", codexProgram)
 	}
-	s.open(filepath.Join(lab.CodexHome, "sessions", time.Now().Format("2006/01/02/rollout-2006-01-02T15-04-05-")+name+".jsonl"))
+	dated := time.Now().Format("2006/01/02/rollout-2006-01-02T15-04-05-")
+	s.open(filepath.Join(lab.CodexHome, "sessions", dated+name+".jsonl"))
 	s.write(codexMeta, "")
 	s.process = &exec.Cmd{Path: codexProgram, Args: []string{"sleep", "infinity"}, ExtraFiles: []*os.File{s.log}}
 	s.lab.Check(s.process.Start())
@@ -98,7 +99,8 @@ func (s *Session) Status(status string) {
 	}
 	process, err := proc.Lookup(s.process.Process.Pid)
 	s.lab.Check(err)
-	s.lab.WriteFile(s.marker, fmt.Sprintf(claudeSessionFile, process.PID, s.ID.Native(), process.Ticks, status, time.Now().UnixMilli()))
+	text := fmt.Sprintf(claudeSessionFile, process.PID, s.ID.Native(), process.Ticks, status, time.Now().UnixMilli())
+	s.lab.WriteFile(s.marker, text)
 }
 
 // Begin opens a turn.
@@ -157,7 +159,8 @@ func (s *Session) Payload(event, command string) string {
 }
 
 func (s *Session) write(record, output string) int {
-	n, err := fmt.Fprintf(s.log, record+"\n", time.Now().UTC().Format(time.RFC3339Nano), s.ID.Native(), s.turn, s.call, output)
+	now := time.Now().UTC().Format(time.RFC3339Nano)
+	n, err := fmt.Fprintf(s.log, record+"\n", now, s.ID.Native(), s.turn, s.call, output)
 	s.lab.Check(err)
 	return n
 }
