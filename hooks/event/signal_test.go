@@ -12,18 +12,18 @@ import (
 	"telltale/agents"
 	"telltale/agents/claude"
 	"telltale/agents/codex"
-	. "telltale/hooks/event"
+	"telltale/hooks/event"
 	"telltale/sessions"
 )
 
 const claudeID, codexID = claude.ID, codex.ID
 
-func agentNamed(id sessions.Agent) Agent {
-	agent, _ := Find(agents.List{claude.Agent(), codex.Agent()}.ForHooks(), id)
+func agentNamed(id sessions.Agent) event.Agent {
+	agent, _ := event.Find(agents.List{claude.Agent(), codex.Agent()}.ForHooks(), id)
 	return agent
 }
 
-func decode(agent sessions.Agent, raw []byte) (Event, error) {
+func decode(agent sessions.Agent, raw []byte) (event.Event, error) {
 	return agentNamed(agent).Decode(raw, "")
 }
 
@@ -31,7 +31,7 @@ func toSignal(agent sessions.Agent, raw []byte) (sessions.Signal, error) {
 	return agentNamed(agent).Signal(raw, "")
 }
 
-func decoded(t *testing.T, agent sessions.Agent, raw []byte) Event {
+func decoded(t *testing.T, agent sessions.Agent, raw []byte) event.Event {
 	t.Helper()
 	e, err := decode(agent, raw)
 	if err != nil {
@@ -49,7 +49,7 @@ func recorded(t testing.TB, agent sessions.Agent) [][]byte {
 	return bytes.Split(bytes.TrimSpace(lines), []byte("\n"))
 }
 
-func payload(name Name, fields string) []byte {
+func payload(name event.Name, fields string) []byte {
 	return fmt.Appendf(nil, `{"session_id": "s1", %s "hook_event_name": %q}`, fields, name)
 }
 
@@ -72,36 +72,36 @@ func TestToSignal(t *testing.T) {
 	type signal = sessions.Signal
 	tests := []struct {
 		about  string
-		name   Name
+		name   event.Name
 		fields string
 		want   signal
 	}{
-		{"start", SessionStart, `"source": "clear",`, signal{Kind: sessions.SessionStarted}},
-		{"compaction", SessionStart, `"source": "compact",`, signal{Kind: sessions.Noise}},
-		{"compaction's subagent", SubagentStop, `"agent_id": "a", "agent_type": "",`, signal{Kind: sessions.Noise, Subagent: "a"}},
-		{"subagent", SubagentStop, `"agent_id": "a", "agent_type": "Explore",`, signal{Kind: sessions.SubagentStopped, Subagent: "a"}},
-		{"prompt", UserPromptSubmit, `"prompt": "<div> is broken", "prompt_id": "p",`, signal{Kind: sessions.Prompted, Turn: "p"}},
-		{"task notice", UserPromptSubmit, `"prompt": "<task-notification>\n",`, signal{Kind: sessions.Woken}},
-		{"idle", Notification, `"notification_type": "idle_prompt",`, signal{Kind: sessions.Noise}},
-		{"permission", Notification, `"notification_type": "permission_prompt",`, signal{Kind: sessions.PermissionAsked}},
-		{"elicitation", Notification, `"notification_type": "elicitation_dialog",`, signal{Kind: sessions.QuestionAsked}},
-		{"agent needs input", Notification, `"notification_type": "agent_needs_input",`, signal{Kind: sessions.QuestionAsked}},
-		{"rate limit", StopFailure, `"error": "rate_limit",`, signal{Kind: sessions.TurnFailed, Fault: sessions.RateLimited}},
-		{"long answer", StopFailure, `"error": "max_output_tokens",`, signal{Kind: sessions.TurnFailed, Fault: sessions.OutputLimited}},
-		{"interrupt", Interrupt, `"turn_id": "t",`, signal{Kind: sessions.TurnInterrupted, Turn: "t"}},
+		{"start", event.SessionStart, `"source": "clear",`, signal{Kind: sessions.SessionStarted}},
+		{"compaction", event.SessionStart, `"source": "compact",`, signal{Kind: sessions.Noise}},
+		{"compaction's subagent", event.SubagentStop, `"agent_id": "a", "agent_type": "",`, signal{Kind: sessions.Noise, Subagent: "a"}},
+		{"subagent", event.SubagentStop, `"agent_id": "a", "agent_type": "Explore",`, signal{Kind: sessions.SubagentStopped, Subagent: "a"}},
+		{"prompt", event.UserPromptSubmit, `"prompt": "<div> is broken", "prompt_id": "p",`, signal{Kind: sessions.Prompted, Turn: "p"}},
+		{"task notice", event.UserPromptSubmit, `"prompt": "<task-notification>\n",`, signal{Kind: sessions.Woken}},
+		{"idle", event.Notification, `"notification_type": "idle_prompt",`, signal{Kind: sessions.Noise}},
+		{"permission", event.Notification, `"notification_type": "permission_prompt",`, signal{Kind: sessions.PermissionAsked}},
+		{"elicitation", event.Notification, `"notification_type": "elicitation_dialog",`, signal{Kind: sessions.QuestionAsked}},
+		{"agent needs input", event.Notification, `"notification_type": "agent_needs_input",`, signal{Kind: sessions.QuestionAsked}},
+		{"rate limit", event.StopFailure, `"error": "rate_limit",`, signal{Kind: sessions.TurnFailed, Fault: sessions.RateLimited}},
+		{"long answer", event.StopFailure, `"error": "max_output_tokens",`, signal{Kind: sessions.TurnFailed, Fault: sessions.OutputLimited}},
+		{"interrupt", event.Interrupt, `"turn_id": "t",`, signal{Kind: sessions.TurnInterrupted, Turn: "t"}},
 		{"an event of the future", "Teleport", ``, signal{Kind: sessions.Noise}},
-		{"escaped slashes", SessionEnd, `"cwd": "\/home\/dev",`, signal{Kind: sessions.SessionEnded, Folder: "/home/dev"}},
-		{"wrong types", Stop, `"cwd": 7, "transcript_path": null, "background_tasks": true,`, signal{Kind: sessions.Stopping}},
-		{"text in an id, relative path", Stop, `"turn_id": "two words", "transcript_path": "../x",`, signal{Kind: sessions.Stopping}},
+		{"escaped slashes", event.SessionEnd, `"cwd": "\/home\/dev",`, signal{Kind: sessions.SessionEnded, Folder: "/home/dev"}},
+		{"wrong types", event.Stop, `"cwd": 7, "transcript_path": null, "background_tasks": true,`, signal{Kind: sessions.Stopping}},
+		{"text in an id, relative path", event.Stop, `"turn_id": "two words", "transcript_path": "../x",`, signal{Kind: sessions.Stopping}},
 		{
-			"background work", Stop, `"background_tasks": [
+			"background work", event.Stop, `"background_tasks": [
 				{"id": "a", "type": "subagent", "status": "running"}, {"id": "b", "type": "subagent", "status": "completed"},
 				{"id": "c", "type": "shell", "status": "running"}, {"id": "d", "type": "monitor", "status": "running"},
 				{"id": "e", "type": "dream", "status": "running"}],`,
 			signal{Kind: sessions.Stopping, Subagents: []string{"a"}, Shells: 1},
 		},
 		{
-			"failed call", PostToolUseFailure, `"tool_name": "Bash", "tool_use_id": "u", "tool_input": {"command": "make"},`,
+			"failed call", event.PostToolUseFailure, `"tool_name": "Bash", "tool_use_id": "u", "tool_input": {"command": "make"},`,
 			signal{Kind: sessions.CallEnded, Call: sessions.Call{ID: "u", Kind: sessions.CommandCall, Detail: sessions.Detail{Command: "make"}}},
 		},
 	}
@@ -141,7 +141,7 @@ func TestStripKeepsTheConversationIn(t *testing.T) {
 		"session_title": "PRIVATE", "tool_response": "PRIVATE", "tool_name": "apply_patch",
 		"background_tasks": [{"id": "a", "description": "PRIVATE", "command": "PRIVATE"}],
 		"tool_input": {"content": "PRIVATE", "command": "*** Begin Patch\n*** Add File: notes.txt\n+PRIVATE\n*** End Patch"},`
-	for _, name := range []Name{UserPromptSubmit, PermissionRequest, PostToolUseFailure, Stop, StopFailure} {
+	for _, name := range []event.Name{event.UserPromptSubmit, event.PermissionRequest, event.PostToolUseFailure, event.Stop, event.StopFailure} {
 		for _, agent := range []sessions.Agent{claudeID, codexID} {
 			kept := string(decoded(t, agent, payload(name, fields)).Strip())
 			if strings.Contains(kept, "PRIVATE") || !strings.Contains(kept, "notes.txt") {
@@ -153,15 +153,15 @@ func TestStripKeepsTheConversationIn(t *testing.T) {
 
 func TestDenialsTravelAsSignals(t *testing.T) {
 	tests := []struct {
-		event  Event
-		answer Answer
+		event  event.Event
+		answer event.Answer
 		want   sessions.SignalKind
 	}{
-		{Event{Agent: claudeID, Name: PreToolUse, CanAsk: true}, Answer{Decision: Deny, Rule: "rm-root"}, sessions.CallRefused},
-		{Event{Agent: codexID, Name: PreToolUse}, Answer{Decision: Ask, Rule: "git.reset"}, sessions.CallRefused},
-		{Event{Agent: claudeID, Name: PreToolUse, CanAsk: true}, Answer{Decision: Ask}, sessions.CallStarted},
-		{Event{Agent: codexID, Name: Stop}, Answer{Decision: Deny}, sessions.StopBlocked},
-		{Event{Agent: codexID, Name: Stop, StopHookActive: true}, Answer{Decision: Deny}, sessions.Stopping},
+		{event.Event{Agent: claudeID, Name: event.PreToolUse, CanAsk: true}, event.Answer{Decision: event.Deny, Rule: "rm-root"}, sessions.CallRefused},
+		{event.Event{Agent: codexID, Name: event.PreToolUse}, event.Answer{Decision: event.Ask, Rule: "git.reset"}, sessions.CallRefused},
+		{event.Event{Agent: claudeID, Name: event.PreToolUse, CanAsk: true}, event.Answer{Decision: event.Ask}, sessions.CallStarted},
+		{event.Event{Agent: codexID, Name: event.Stop}, event.Answer{Decision: event.Deny}, sessions.StopBlocked},
+		{event.Event{Agent: codexID, Name: event.Stop, StopHookActive: true}, event.Answer{Decision: event.Deny}, sessions.Stopping},
 	}
 	for _, test := range tests {
 		test.event.Session = "s1"
@@ -176,8 +176,8 @@ func TestDenialsTravelAsSignals(t *testing.T) {
 func TestDecodeNotify(t *testing.T) {
 	got, err := decode(codexID, []byte(
 		`{"type": "agent-turn-complete", "thread-id": "s", "turn-id": "t", "cwd": "/p", "last-assistant-message": "Done."}`))
-	want := Event{Agent: codexID, Name: Notify, Session: "s", Turn: "t", Cwd: "/p", LastMessage: "Done."}
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(Event{})); diff != "" || err != nil {
+	want := event.Event{Agent: codexID, Name: event.Notify, Session: "s", Turn: "t", Cwd: "/p", LastMessage: "Done."}
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(event.Event{})); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
 }
@@ -190,7 +190,7 @@ func FuzzToSignal(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		signal, err := toSignal(codexID, raw)
-		if fields, _ := ParseFields(raw); err != nil || fields["telltale"].Exists() {
+		if fields, _ := event.ParseFields(raw); err != nil || fields["telltale"].Exists() {
 			return
 		}
 		e, _ := decode(codexID, raw)

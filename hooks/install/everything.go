@@ -106,7 +106,12 @@ func (i Installer) removeHome() error {
 	}
 	if token, _ := dir.Token(); token == "" {
 		// It never became a home, so a settings.json there is someone else's.
-		return removeFiles(home.Unfinished(dir.Path("token")))
+		unfinished := home.Unfinished(dir.Path("token"))
+		err := removeFiles(unfinished)
+		if len(unfinished) > 0 {
+			_ = os.Remove(string(dir)) // It stays unless it is empty.
+		}
+		return err
 	}
 	for _, pattern := range i.homeFiles() {
 		names, _ := fs.Glob(os.DirFS(string(dir)), pattern)

@@ -19,7 +19,7 @@ import (
 	"telltale/agents/claude"
 	"telltale/agents/codex"
 	"telltale/hooks/event"
-	. "telltale/hooks/install"
+	"telltale/hooks/install"
 	"telltale/internal/home"
 	"telltale/sessions"
 )
@@ -41,24 +41,24 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-func newInstaller(t *testing.T) Installer {
+func newInstaller(t *testing.T) install.Installer {
 	user := t.TempDir()
 	t.Setenv("HOME", user)
 	t.Setenv("PATH", "")
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	t.Setenv("CODEX_HOME", "")
-	i := Installer{Agents: agents.List{claude.Agent(), codex.Agent()}.ForInstall(), Home: home.Dir(filepath.Join(user, ".telltale")), Program: filepath.Join(user, "app", "telltale")}
+	i := install.Installer{Agents: agents.List{claude.Agent(), codex.Agent()}.ForInstall(), Home: home.Dir(filepath.Join(user, ".telltale")), Program: filepath.Join(user, "app", "telltale")}
 	write(t, i.Program, "first build")
 	return i
 }
 
-func userTarget(i Installer, id sessions.Agent) Target {
+func userTarget(i install.Installer, id sessions.Agent) install.Target {
 	agent, _ := i.Agent(id)
 	return i.UserTargets(agent)[0]
 }
 
-func installed(t *testing.T, i Installer, agent sessions.Agent) Target {
+func installed(t *testing.T, i install.Installer, agent sessions.Agent) install.Target {
 	target := userTarget(i, agent)
 	if err := must(i.PlanInstall(t.Context(), target))(t).Apply(t.Context()); err != nil {
 		t.Fatal(err)
@@ -108,7 +108,7 @@ func TestRefreshProgram(t *testing.T) {
 func TestAnyHomeSurvivesQuoting(t *testing.T) {
 	agent := codex.Agent().ForInstall()
 	for _, dir := range []home.Dir{"/plain", `/it's "my" $HOME`, "/a`b`\\c;&", "/zażółć\t\x7f\n<>"} {
-		hook := Installer{Home: dir}.Command(agent.ID)
+		hook := install.Installer{Home: dir}.Command(agent.ID)
 		words := must(exec.Command("sh", "-c", "printf '%s|' "+hook.Line()).Output())(t)
 		entries := must(agent.Format.Entries(must(agent.Format.Add(nil, hook))(t).File, hook))(t)
 		if string(words) != dir.Program()+"|hook|--agent|codex|" || len(entries) == 0 {
@@ -146,20 +146,20 @@ func TestOurs(t *testing.T) {
 		{handler{Command: `"/$USER/telltale" hook --agent claude`}, false},
 	}
 	for _, test := range tests {
-		file := `{"hooks": {"Stop": [` + string(Compact(group{[]handler{test.handler}})) + `]}}`
-		entries := must(SharedFile{}.Entries([]byte(file), Command{Agent: claude.ID}))(t)
+		file := `{"hooks": {"Stop": [` + string(install.Compact(group{[]handler{test.handler}})) + `]}}`
+		entries := must(install.SharedFile{}.Entries([]byte(file), install.Command{Agent: claude.ID}))(t)
 		if got := len(entries) == 1; got != test.want {
 			t.Errorf("%+v: got %v", test.handler, got)
 		}
 	}
 }
 
-func bothAgents() []Agent { return agents.List{claude.Agent(), codex.Agent()}.ForInstall() }
+func bothAgents() []install.Agent { return agents.List{claude.Agent(), codex.Agent()}.ForInstall() }
 
 // edited installs into text, checks the result, and returns it with and without the hooks.
-func edited(t interface{ Fatalf(string, ...any) }, text []byte, agent Agent) (with, without []byte) {
-	hook := Command{Program: "/home/bin/telltale", Agent: agent.ID}
-	step := func(text []byte, change func([]byte, Command) (Edit, error)) []byte {
+func edited(t interface{ Fatalf(string, ...any) }, text []byte, agent install.Agent) (with, without []byte) {
+	hook := install.Command{Program: "/home/bin/telltale", Agent: agent.ID}
+	step := func(text []byte, change func([]byte, install.Command) (install.Edit, error)) []byte {
 		edit, err := change(text, hook)
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, text)
@@ -167,7 +167,7 @@ func edited(t interface{ Fatalf(string, ...any) }, text []byte, agent Agent) (wi
 		return edit.File
 	}
 	with = step(text, agent.Format.Add)
-	events := len(agent.Format.(SharedFile).Events)
+	events := len(agent.Format.(install.SharedFile).Events)
 	if again := step(with, agent.Format.Add); !bytes.Equal(again, with) || bytes.Count(with, []byte("hook --agent")) < events {
 		t.Fatalf("installing twice gave\n%s\nthen\n%s", with, again)
 	}
@@ -191,7 +191,7 @@ func TestRemoveUndoesInstallInAnyLayout(t *testing.T) {
 			Text  string             `json:"description"`
 		}{Hooks: rapid.MapOf(names, groups).Draw(t, "hooks")}
 		var text []byte
-		for _, b := range Compact(file) {
+		for _, b := range install.Compact(file) {
 			if strings.IndexByte("{}[]:,", b) < 0 {
 				text = append(text, b)
 			} else {
@@ -214,7 +214,7 @@ func FuzzEdit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		for _, agent := range bothAgents() {
 			agent.Format.Masked(text)
-			if _, err := agent.Format.Add(text, Command{Program: "/telltale", Agent: agent.ID}); err != nil {
+			if _, err := agent.Format.Add(text, install.Command{Program: "/telltale", Agent: agent.ID}); err != nil {
 				continue
 			}
 			with, without := edited(t, text, agent)
@@ -229,22 +229,22 @@ func FuzzEdit(f *testing.F) {
 // An agent with a file of our own needs nothing but its Setup.
 func TestOwnFile(t *testing.T) {
 	i := newInstaller(t)
-	i.Agents = []Agent{{ID: "toy", Title: "Toy", Homes: home.AgentHomes{Usual: "~/.toy"}, Setup: Setup{
+	i.Agents = []install.Agent{{ID: "toy", Title: "Toy", Homes: home.AgentHomes{Usual: "~/.toy"}, Setup: install.Setup{
 		File: "plugins/telltale.js",
-		Format: OwnFile{Mark: "// Telltale", Events: []event.Name{event.PreToolUse}, Text: func(hook Command) string {
+		Format: install.OwnFile{Mark: "// Telltale", Events: []event.Name{event.PreToolUse}, Text: func(hook install.Command) string {
 			return "// Telltale\n" + hook.Line("--event", "PreToolUse")
 		}},
 	}}}
-	state := func() State { return must(i.Status(t.Context(), "toy"))(t).State }
+	state := func() install.State { return must(i.Status(t.Context(), "toy"))(t).State }
 	target := installed(t, i, "toy")
-	if state() != Working {
+	if state() != install.Working {
 		t.Errorf("once installed, it is %q", state())
 	}
 	write(t, target.File, "// Telltale, of another release")
-	if state() != Broken {
+	if state() != install.Broken {
 		t.Errorf("once changed, it is %q", state())
 	}
-	if err := must(i.PlanRemove(target))(t).Apply(t.Context()); err != nil || state() != NotFound {
+	if err := must(i.PlanRemove(target))(t).Apply(t.Context()); err != nil || state() != install.NotFound {
 		t.Errorf("once removed, it is %q (%v)", state(), err)
 	}
 	write(t, target.File, "// Someone else's")
