@@ -43,11 +43,10 @@ func (w *Window) aboutPage() []section {
 			},
 			controls: []control{copyButton},
 		}}},
-		{rows: []row{{
-			title:    "Take Telltale off this computer",
-			lines:    append([]line{soft("Its hooks, backups, login item and files.")}, w.outcomeLines(removeEverything)...),
-			controls: []control{remove},
-		}}},
+		{rows: []row{
+			w.actionRow(removeEverything, "Take Telltale off this computer",
+				"Its hooks, backups, login item and files.", remove),
+		}},
 	}
 }
 

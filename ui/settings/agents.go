@@ -40,7 +40,11 @@ func (w *Window) agentsPage() []section {
 	} else {
 		absent = nil
 	}
-	notFound := row{title: "Not found on this computer", lines: []line{soft(strings.Join(absentTitles, ", "))}, controls: []control{reveal}}
+	notFound := row{
+		title:    "Not found on this computer",
+		lines:    []line{soft(strings.Join(absentTitles, ", "))},
+		controls: []control{reveal},
+	}
 	return slices.Concat(sections, []section{{rows: []row{notFound}}}, absent)
 }
 
@@ -55,7 +59,8 @@ func (w *Window) agentRows(agent agents.Agent) []row {
 			rows = append(rows, w.switchRow(setting, title, help))
 			continue
 		}
-		rows = append(rows, w.listRows(list{setting: setting, items: setting.List(w.settings), addTitle: title, addHelp: help})...)
+		items := list{setting: setting, items: setting.List(w.settings), addTitle: title, addHelp: help}
+		rows = append(rows, w.listRows(items)...)
 	}
 	if agent.Homes.More.Name != "" {
 		rows = append(rows, w.homeRows(agent)...)

@@ -3,6 +3,7 @@ package settings
 import (
 	"slices"
 
+	"telltale/hooks/event"
 	"telltale/hooks/guard"
 	"telltale/hooks/guard/allow"
 	"telltale/hooks/install"
@@ -30,7 +31,7 @@ func (w *Window) checksPage() []section {
 				"A claim is an answer such as “all tests pass”.", notices),
 			w.receiptRow(),
 		}},
-		{heading: "What the guard lets through", rows: w.allowedRows()},
+		{heading: "Exceptions to the guard", rows: w.allowedRows()},
 	}
 }
 
@@ -44,12 +45,16 @@ func (w *Window) noHooksRows() []row {
 			return nil
 		}
 	}
-	return []row{{icon: "unlit", title: "This needs hooks, and none are installed", lines: []line{soft("Install them under Agents.")}}}
+	return []row{{
+		icon:  "page-agents",
+		title: "Nothing on this page runs until hooks are installed",
+		lines: []line{soft("Install them under Agents.")},
+	}}
 }
 
 func (w *Window) guardRow() row {
 	return w.switchRow(key("guard"), "Guard",
-		"Stops a command that would destroy work, such as a hard reset over uncommitted changes.")
+		"Stops a command that would destroy work, such as uncommitted changes.")
 }
 
 func (w *Window) secretScanRow() row {
@@ -58,12 +63,12 @@ func (w *Window) secretScanRow() row {
 
 func (w *Window) reportsRow() row {
 	return w.switchRow(key("reports"), "Evidence reports",
-		"After each turn, writes a page that sets what the agent said beside what it ran.")
+		"After each turn, writes a page of what the agent claimed and what it ran.")
 }
 
 func (w *Window) receiptRow() row {
 	return w.switchRow(key("receipt_gate"), "Ask how edits were checked",
-		"Sends the agent back once if it edits files and does not say how it checked them.")
+		"Sends the agent back once if it edits files and names no check.")
 }
 
 // allowances has the stored ones, and those of the settings as they are now.
@@ -84,18 +89,22 @@ func (w *Window) allowedRows() []row {
 	}
 	allowances := w.allowances()
 	for _, allowance := range allowances {
+		subject := "Commands may "
+		if allowance.Scope == allow.Once {
+			subject = "One command may "
+		}
 		rows = append(rows, row{
-			title:    "Commands may " + guard.Meaning(allowance.Rule),
+			title:    subject + guard.Meaning(allowance.Rule),
 			lines:    w.scopeLines(allowance),
 			controls: []control{button{label: "Take back", do: func() { w.revoke(allowance) }}},
 		})
 	}
 	more := row{
-		lines:    []line{soft("When the guard stops a command, that session's card offers to allow it.")},
+		lines:    []line{soft("After a refusal, the session's card offers to allow it.")},
 		controls: []control{button{label: "Allow more…", do: func() { w.openDialog(w.allowScreen) }}},
 	}
 	if len(allowances) == 0 {
-		more.title = "Nothing that it would stop"
+		more.title = "None"
 	}
 	return append(rows, more)
 }
@@ -105,7 +114,7 @@ func (w *Window) scopeLines(a allow.Allowance) []line {
 	case a.Scope == allow.Once:
 		until := a.Expires.In(w.now().Location()).Format("15:04")
 		command := line{text: textutil.OneLine(a.Command), color: look.Soft, code: true}
-		return []line{soft("One command, once, until " + until), w.unlessPrivate(command)}
+		return []line{soft("Once, until " + until), w.unlessPrivate(command)}
 	case a.Scope == allow.InRepository && w.private():
 		return []line{soft("In one repository")}
 	case a.Scope == allow.InRepository:
@@ -120,30 +129,42 @@ func (w *Window) revoke(a allow.Allowance) {
 	w.reloadSettings()
 }
 
-// allowScreen has a switch for each thing that the guard stops.
+// allowScreen has a switch for each thing that the guard stops, with the worst last.
 func (w *Window) allowScreen() screen {
-	setting := key("guard_allow")
-	rows := w.failureRows(setting.Name)
+	var asked, refused []row
 	for _, rule := range guard.Rules() {
-		set := func(on bool) {
-			w.change(setting, func(s *home.Settings) error {
-				s.GuardAllow = slices.DeleteFunc(slices.Clone(s.GuardAllow), func(id string) bool { return id == rule.ID })
-				if on {
-					s.GuardAllow = append(s.GuardAllow, rule.ID)
-				}
-				return nil
-			})
+		r := row{
+			title: textutil.Capitalised(guard.Meaning(rule.ID)),
+			controls: []control{toggle{
+				on:  slices.Contains(w.settings.GuardAllow, rule.ID),
+				set: func(on bool) { w.allowEverywhere(rule.ID, on) },
+			}},
 		}
-		rows = append(rows, row{
-			title:    textutil.Capitalised(guard.Meaning(rule.ID)),
-			controls: []control{toggle{on: slices.Contains(w.settings.GuardAllow, rule.ID), set: set}},
-		})
+		if rule.Decision == event.Deny {
+			refused = append(refused, r)
+		} else {
+			asked = append(asked, r)
+		}
 	}
 	return screen{
-		title:    "Let commands do these things",
-		lead:     "The guard stops none of what you switch on here, in any session or repository.",
-		sections: []section{{rows: rows}},
-		answers:  []button{{label: "Done", primary: true, do: w.closeDialog}},
-		cancel:   w.closeDialog,
+		title: "Let commands do these things",
+		lead:  "The guard stops none of what you switch on here, in any session or repository.",
+		sections: []section{
+			{rows: w.failureRows("guard_allow")},
+			{heading: "Risky", note: "The guard asks you first. Where an agent cannot ask, it refuses.", rows: asked},
+			{heading: "Dangerous", note: "The guard refuses these outright.", rows: refused},
+		},
+		answers: []button{{label: "Done", primary: true, do: w.closeDialog}},
+		cancel:  w.closeDialog,
 	}
+}
+
+func (w *Window) allowEverywhere(rule string, allowed bool) {
+	w.change(key("guard_allow"), func(s *home.Settings) error {
+		s.GuardAllow = slices.DeleteFunc(slices.Clone(s.GuardAllow), func(id string) bool { return id == rule })
+		if allowed {
+			s.GuardAllow = append(s.GuardAllow, rule)
+		}
+		return nil
+	})
 }

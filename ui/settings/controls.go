@@ -72,9 +72,16 @@ func (w *buttonWidget) MinSize() fyne.Size {
 	return fyne.NewSize(max(size.Width+margin, narrowest), size.Height-2)
 }
 
+// TypedRune takes Space. It comes after the key's event, so it would otherwise go to whatever the press had focused.
+func (w *buttonWidget) TypedRune(letter rune) {
+	if letter == ' ' {
+		w.Tapped(nil)
+	}
+}
+
 func (w *buttonWidget) TypedKey(key *fyne.KeyEvent) {
 	switch key.Name {
-	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
+	case fyne.KeyReturn, fyne.KeyEnter:
 		w.Tapped(nil)
 	default:
 		w.slot.form.typedKey(key)
@@ -177,8 +184,8 @@ type field struct {
 	width         float32
 	changed       func(text string)
 	submit        func()
-	// left, if set, is called when the field or its window loses the keyboard.
-	left func()
+	// left, if set, is called with the field when it or its window loses the keyboard.
+	left func(fyne.Focusable)
 }
 
 func (field) name() string { return "field" }
@@ -218,7 +225,7 @@ func (w *fieldWidget) FocusLost() {
 	w.Entry.FocusLost()
 	w.slot.focusChanged(false)
 	if w.field.left != nil {
-		w.field.left()
+		w.field.left(w)
 	}
 }
 

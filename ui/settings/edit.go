@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"telltale/internal/home"
 	"telltale/internal/textutil"
 	"telltale/monitor/doctor"
@@ -59,20 +61,15 @@ func (w *Window) reloadSettings() {
 	})
 }
 
-// settingRow is a row for a setting, with room for what went wrong.
-func (w *Window) settingRow(setting home.Key, title, help string, controls ...control) row {
-	return row{title: title, lines: append([]line{soft(help)}, w.outcomeLines(setting.Name)...), controls: controls}
-}
-
 func (w *Window) switchRow(setting home.Key, title, help string) row {
-	return w.settingRow(setting, title, help, toggle{
+	return w.actionRow(setting.Name, title, help, toggle{
 		on:  setting.On(w.settings),
 		set: func(on bool) { w.set(setting, strconv.FormatBool(on)) },
 	})
 }
 
 func (w *Window) choiceRow(setting home.Key, title, help string, options []option) row {
-	return w.settingRow(setting, title, help, choice{
+	return w.actionRow(setting.Name, title, help, choice{
 		options: options,
 		value:   setting.Get(w.settings),
 		set:     func(value string) { w.set(setting, value) },
@@ -87,15 +84,15 @@ func (w *Window) textRow(setting home.Key, title, help, example string, width fl
 	}
 	input := w.draftField(setting, stored, example, width)
 	input.submit = func() { w.saveDraft(setting) }
-	input.left = func() {
+	input.left = func(self fyne.Focusable) {
 		// Going to another app also takes the keyboard, and must not save half a command.
 		w.later()(func() {
-			if _, typing := w.window.Canvas().Focused().(*fieldWidget); !typing {
+			if w.window.Canvas().Focused() != self {
 				w.saveDraft(setting)
 			}
 		})
 	}
-	return w.settingRow(setting, title, help, input)
+	return w.actionRow(setting.Name, title, help, input)
 }
 
 func (w *Window) draftField(setting home.Key, stored, example string, width float32) field {
@@ -128,11 +125,11 @@ func refusal(err error) string {
 
 // saveDrafts is for leaving a page. What was typed and not added to an agent's list is dropped.
 func (w *Window) saveDrafts() {
-	for _, setting := range home.Keys() {
-		w.saveDraft(setting)
-	}
 	for name := range w.drafts {
 		delete(w.outcomes, name)
+	}
+	for _, setting := range home.Keys() {
+		w.saveDraft(setting)
 	}
 	clear(w.drafts)
 }
@@ -165,7 +162,7 @@ func (w *Window) listRows(l list) []row {
 	}
 	input := w.draftField(l.setting, "", l.example, 170)
 	input.submit = func() { w.addDraft(l) }
-	return append(rows, w.settingRow(l.setting, l.addTitle, l.addHelp, input, button{label: "Add", do: input.submit}))
+	return append(rows, w.actionRow(l.setting.Name, l.addTitle, l.addHelp, input, button{label: "Add", do: input.submit}))
 }
 
 func (w *Window) addDraft(l list) {

@@ -136,6 +136,11 @@ func (w *Window) outcomeLines(place string) []line {
 	return []line{amber(result.headline), w.unlessPrivate(soft(result.detail))}
 }
 
+// actionRow is a row whose controls' outcome shows under its help.
+func (w *Window) actionRow(place, title, help string, controls ...control) row {
+	return row{title: title, lines: append([]line{soft(help)}, w.outcomeLines(place)...), controls: controls}
+}
+
 // failureRows is a row for the failure in a place that has no row of its own, if there was one.
 func (w *Window) failureRows(place string) []row {
 	if result := w.outcomes[place]; result.headline != "" {

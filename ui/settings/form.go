@@ -192,6 +192,21 @@ func (f *form) scrollToLastControl() {
 
 // topOf is how far a control is below the top of what is visible.
 func (f *form) topOf(s *slot) float32 {
-	driver := fyne.CurrentApp().Driver()
-	return driver.AbsolutePositionForObject(s.widget).Y - driver.AbsolutePositionForObject(f.scroll).Y
+	top, _ := topWithin(f.scroll.Content, s.widget)
+	return top
+}
+
+// topWithin adds up the positions from an object down to the target. The driver knows only those that it has drawn.
+func topWithin(object, target fyne.CanvasObject) (top float32, found bool) {
+	if object == target {
+		return object.Position().Y, true
+	}
+	if group, ok := object.(*fyne.Container); ok {
+		for _, child := range group.Objects {
+			if top, found := topWithin(child, target); found {
+				return object.Position().Y + top, true
+			}
+		}
+	}
+	return 0, false
 }

@@ -17,15 +17,15 @@ func (w *Window) generalPage() []section {
 			w.loginRow(),
 			w.hotKeyRow(),
 			w.switchRow(key("private"), "Private mode",
-				"Show only lamps and counts, with no names, folders or commands. For sharing your screen."),
+				"Shows only lamps and counts, and no names. For sharing your screen."),
 		}},
 		{heading: "The panel", rows: []row{
 			w.switchRow(key("seen_by_looking"), "Mark an answer seen when you look at it",
-				"Once its window or tab has been in front for 2 seconds. A warning stays until you click it."),
+				"Once its window or tab has been in front for 2 seconds. Warnings stay."),
 			w.switchRow(key("show_empty_rows"), "Show rows with no sessions", ""),
 			w.switchRow(key("show_headless"), "Show runs that a script or another agent started", ""),
 		}},
-		{heading: "Permissions", note: "A click on a session needs these to reach its window.", rows: w.permissionRows()},
+		w.permissionsSection(),
 		{heading: "Advanced", rows: []row{
 			w.textRow(key("listen"), "Answer HTTP requests",
 				"Lets your own programs read the status at an address on this computer, such as 127.0.0.1:7411.",
@@ -58,7 +58,7 @@ func (w *Window) hotKeyRow() row {
 	for _, keys := range offered {
 		options = append(options, option{keys, hotKeyLabel(keys, runtime.GOOS)})
 	}
-	return w.choiceRow(key("hot_key"), "Hot key", "From any app, go to the next session that needs you.", options)
+	return w.choiceRow(key("hot_key"), "Hot key", "From any app, goes to the next session that needs you.", options)
 }
 
 // hotKeyLabel writes a combination as the system's keyboards name its keys.
@@ -74,8 +74,8 @@ func hotKeyLabel(keys, system string) string {
 	return strings.Join(parts, joint)
 }
 
-// permissionRows lists what a click needs from macOS. Linux asks for nothing.
-func (w *Window) permissionRows() []row {
+// permissionsSection lists what a click needs from macOS. Linux asks for nothing.
+func (w *Window) permissionsSection() section {
 	var rows []row
 	for _, permission := range focus.Permissions() {
 		name := string(permission)
@@ -87,10 +87,9 @@ func (w *Window) permissionRows() []row {
 				w.ask(name, func() outcome { return failure("Could not ask for it.", permission.Request(w.ctx)) })
 			}
 		}
-		lines := append([]line{soft(textutil.Sentence(permission.Purpose()))}, w.outcomeLines(name)...)
-		rows = append(rows, row{title: name, lines: lines, controls: []control{ask}})
+		rows = append(rows, w.actionRow(name, name, textutil.Sentence(permission.Purpose()), ask))
 	}
-	return rows
+	return section{heading: "Permissions", note: "A click on a session needs these to reach its window.", rows: rows}
 }
 
 // ask is act for a question of the system's. It may stay open for long, so writes do not wait behind it.

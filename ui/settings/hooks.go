@@ -159,7 +159,8 @@ func (p *installPreview) changeRows() []row {
 	const promise = "The file is backed up first, and everything else in it stays."
 	switch {
 	case p.change.Empty():
-		return []row{{title: "The file is already right", lines: []line{soft("Only the program that the hooks run is put back.")}}}
+		const repair = "Only the program that the hooks run is put back."
+		return []row{{title: "The file is already right", lines: []line{soft(repair)}}}
 	case p.private():
 		return []row{{title: "Private mode hides the change", lines: []line{soft(promise)}}}
 	}

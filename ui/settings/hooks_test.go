@@ -30,6 +30,9 @@ func TestInstallIsPreviewedAndRemoveUndoesIt(t *testing.T) {
 	r.expectNo("hook --agent claude")
 	r.press("Show the change")
 	r.expect("hook --agent claude")
+	if r.form.scroll.Offset.Y == 0 {
+		t.Error("the change was not scrolled into view")
+	}
 	r.press("Ask how edits were checked")
 	r.press("Cancel")
 	if r.agentFile() != claudeSettings || !r.stored().ReceiptGate {

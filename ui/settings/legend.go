@@ -9,10 +9,10 @@ import (
 )
 
 func (w *Window) legendPage() []section {
-	return []section{lampsSection("Lamps"), warningsSection(), verdictsSection(), w.blindSpotsSection()}
+	return []section{lampsSection("Lamps", 1), warningsSection(), verdictsSection(), w.blindSpotsSection()}
 }
 
-func lampsSection(heading string) section {
+func lampsSection(heading string, columns int) section {
 	var rows []row
 	for _, lamp := range sessions.Lamps() {
 		rows = append(rows, row{
@@ -26,7 +26,7 @@ func lampsSection(heading string) section {
 		heading: heading,
 		note:    "Each row of the panel shows its most urgent session. No lamp is lit without proof.",
 		rows:    rows,
-		columns: 2,
+		columns: columns,
 	}
 }
 
@@ -52,7 +52,7 @@ func verdictsSection() section {
 		example := sessions.Session{State: sessions.Done}
 		example.Verdict, example.Claim = verdict, sessions.Tests
 		rows = append(rows, row{
-			title:      verdict.Sentence(sessions.Tests),
+			title:      example.Line().Text,
 			titleColor: look.OfTone(example.Line().Tone),
 			lines:      []line{soft(textutil.Sentence(verdict.Meaning()))},
 		})

@@ -42,12 +42,12 @@ func TestAllowancesAreListedByMeaningAndTakenBack(t *testing.T) {
 	r := openRig(t, "Checks")
 	ids := r.allowInEachScope()
 	r.Foreground()
-	for index, scope := range []string{"One command, once, until 12:10 rm -r acme", "In /clients/acme", "Everywhere"} {
-		r.untilShown("Commands may " + guard.Meaning(ids[index]) + " " + scope)
+	for index, scope := range []string{"Once, until 12:10 rm -r acme", "In /clients/acme", "Everywhere"} {
+		r.untilShown(" may " + guard.Meaning(ids[index]) + " " + scope)
 	}
 	for left := 2; left >= 0; left-- {
 		r.press("Take back")
-		r.until("a row to go", func() bool { return strings.Count(r.words(), "Commands may") == left })
+		r.until("a row to go", func() bool { return strings.Count(r.words(), "Take back") == left })
 	}
 	if left, err := allow.List(r.home, r.stored(), noon); len(left) > 0 || err != nil {
 		t.Errorf("still allowed: %v, %v", left, err)

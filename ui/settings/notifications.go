@@ -14,8 +14,9 @@ func (w *Window) notificationsPage() []section {
 		}},
 		{
 			heading: "Your own command",
-			note:    "To play a sound, or to reach your phone. Private mode keeps names out of what it is given.",
-			rows:    []row{w.alertCommandRow()},
+			note: "A program or a shell command, run for each notification: to play a sound, or to reach your phone. " +
+				"The text is in $TELLTALE_TITLE and $TELLTALE_BODY, with no names in private mode.",
+			rows: []row{w.alertCommandRow()},
 		},
 	}
 }
@@ -30,7 +31,7 @@ func (w *Window) alertsRow() row {
 			w.ask(permission, w.requestAlerts)
 		}
 	}
-	r := w.settingRow(setting, "Notify me when a session needs me",
+	r := w.actionRow(setting.Name, "Notify me when a session needs me",
 		"When it asks something, fails, or ends with a warning.", toggle{on: setting.On(w.settings), set: set})
 	r.lines = append(r.lines, w.outcomeLines(permission)...)
 	return r
@@ -44,10 +45,9 @@ func (w *Window) requestAlerts() outcome {
 }
 
 func (w *Window) alertCommandRow() row {
-	const title = "Run for each notification"
+	const title = "Command"
 	if w.private() {
 		return row{title: title, lines: []line{soft(hiddenText)}}
 	}
-	return w.textRow(key("alert_command"), title,
-		"A program or a shell command. The text is in $TELLTALE_TITLE and $TELLTALE_BODY.", "Off", 220)
+	return w.textRow(key("alert_command"), title, "", "Off", 380)
 }

@@ -61,7 +61,7 @@ func (p *painter) section(s section) fyne.CanvasObject {
 		}
 		cells := container.NewGridWithColumns(max(s.columns, 1))
 		for _, r := range group {
-			cells.Add(p.row(r))
+			cells.Add(column(0, p.row(r))) // Neighbours of unequal height line up at the top.
 		}
 		rows.Add(cells)
 	}
@@ -96,7 +96,7 @@ func (p *painter) row(r row) fyne.CanvasObject {
 	}
 	var icon, controls fyne.CanvasObject
 	if r.icon != "" {
-		icon = container.NewCenter(look.NewIcon(r.icon, iconSize))
+		icon = column(0, container.NewCenter(look.NewIcon(r.icon, iconSize))) // Beside the title.
 	}
 	if len(r.controls) > 0 {
 		controls = p.controls(len(r.controls))

@@ -218,7 +218,7 @@ func (r *rig) key(name fyne.KeyName) {
 	}
 	focused.TypedKey(event)
 	if name == fyne.KeySpace {
-		focused.TypedRune(' ')
+		r.focused().TypedRune(' ')
 	}
 }
 

@@ -24,7 +24,7 @@ func (w *Window) rulesPage() []section {
 
 func (w *Window) briefRow() row {
 	return w.switchRow(key("brief"), "Give agents working rules",
-		"Starts each session with a few rules for careful work, and with those that you ask it to remember.")
+		"Starts each session with a few rules for careful work, and with your own.")
 }
 
 func (w *Window) ruleRows() []row {

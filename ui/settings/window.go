@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	windowWidth    = 720
-	windowHeight   = 540
+	windowWidth    = 760
+	windowHeight   = 560
 	titleBarHeight = 30
 )
 

@@ -144,7 +144,7 @@ func TestTheFirstRunExplainsAndInstallsNothing(t *testing.T) {
 
 func TestDiagnosticsNameNothing(t *testing.T) {
 	r := openRig(t, "About")
-	trouble := sessions.Trouble{Topic: "sessions", Cause: "cannot read /clients/acme/log", Cure: "make /clients/acme readable"}
+	trouble := sessions.Trouble{Topic: "logs", Cause: "cannot read /clients/acme", Cure: "make /clients/acme readable"}
 	r.monitor.health.Store(&api.Health{Running: true, Troubles: []sessions.Trouble{trouble}})
 	r.press("Copy diagnostics")
 	r.untilShown("Copied.")
