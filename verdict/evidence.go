@@ -1,12 +1,43 @@
 // Package verdict sets what an agent's answer claims beside what its log shows that it did.
-// Whatever the log leaves open stays open: the one unforgivable verdict is a false "verified".
+//
+// Package claim reads the answer, and package history the log, with package runner for each command in it.
+// This package judges. Both praise and blame need proof: whatever the log leaves open is "can't tell".
 package verdict
 
 import (
+	"context"
 	"slices"
 	"time"
 
+	"telltale/internal/shell"
 	"telltale/sessions"
+	"telltale/verdict/claim"
+	"telltale/verdict/history"
+	"telltale/verdict/runner"
+)
+
+// The parts of the evidence, so that a caller needs no other package.
+type (
+	// Source names a session's log, and says how much of it to read.
+	Source = history.Source
+	// Command is one command line.
+	Command = history.Command
+	// Run is a check that a command ran.
+	Run = history.Run
+	// Edit is a change to a file.
+	Edit = history.Edit
+	// Result is how a run came out.
+	Result = runner.Result
+	// Gap is an admission that something was not checked.
+	Gap = claim.Gap
+)
+
+// The results of a run.
+const (
+	Passed  = runner.Passed
+	Failed  = runner.Failed
+	Empty   = runner.Empty
+	Unknown = runner.Unknown
 )
 
 // Evidence is what a session's logs show. None of its text is masked.
@@ -27,8 +58,9 @@ type Evidence struct {
 	// Unread says what could not be read, a sentence for each.
 	Unread []string
 
-	runs  []*Run
-	blind []blindSpot
+	turnBegan  history.Moment
+	runs       []*Run
+	blindSpots []history.BlindSpot
 }
 
 // Claim is a statement that a check passed, and the verdict on it.
@@ -41,98 +73,51 @@ type Claim struct {
 	// Runs and Edits are those that decide the verdict.
 	Runs  []*Run
 	Edits []*Edit
+
+	// plainReason stands in for a Reason that holds text from the log.
+	plainReason string
 }
 
-// Gap is an admission that something was not checked. Kind is empty if it does not say what.
-type Gap struct {
-	Kind  sessions.Check
-	Quote string
-}
-
-// Command is one command line.
-type Command struct {
-	Line   string
-	Folder string
-	At     time.Time
-	// Exit is the status of the whole line, or nil if the log has none.
-	Exit *int
-	// Output is the end of what it printed.
-	Output string
-	// Subagent is the id of the subagent that ran it.
-	Subagent string
-	Runs     []*Run
-
-	began, ended moment
-}
-
-// Run is a check that a command ran.
-type Run struct {
-	Command *Command
-	Kinds   []sessions.Check
-	// Text is the part of the line that is the run.
-	Text   string
-	Result Result
-	// Basis says how the result is known, or why it is not.
-	Basis string
-
-	check
-	printed
-	began moment
-	// tests is the part of a build that runs them.
-	tests *Run
-}
-
-// Result is how a run came out.
-type Result string
-
-// The results. A run is Empty if it found no tests, or only listed them.
-const (
-	Passed  Result = "passed"
-	Failed  Result = "failed"
-	Empty   Result = "empty"
-	Unknown Result = "unknown"
-)
-
-// Edit is a change to a file.
-type Edit struct {
-	// Path is absolute and may be a glob. It is empty where the log does not say which files changed.
-	Path string
-	At   time.Time
-	// By is the tool or program that made it.
-	By string
-	// Possible marks something that may have changed nothing, such as a script that can write files.
-	Possible bool
-	// Code is false for documents, logs and scratch files, which make nothing stale.
-	Code     bool
-	Subagent string
-
-	ended moment
-	// stash is +1 for git stash and -1 for its pop.
-	stash int
-}
-
-// moment orders events across logs by time, and within an instant by their place in the log and in a command line.
-type moment struct {
-	at        time.Time
-	row, step int
-}
-
-func (m moment) compare(other moment) int {
-	if byTime := m.at.Compare(other.at); byTime != 0 {
-		return byTime
+// Load reads a session's logs and judges its latest answer. If ctx ends first,
+// the evidence says what was left out. The error is for a log that cannot be opened.
+func Load(ctx context.Context, source Source) (*Evidence, error) {
+	h, err := history.Load(ctx, source)
+	if err != nil {
+		return nil, err
 	}
-	return slices.Compare([]int{m.row, m.step}, []int{other.row, other.step})
+	return evidenceFrom(h), nil
 }
 
-func (m moment) after(other moment) bool { return m.compare(other) > 0 }
+// Replay judges every answer in a log, each on what had happened by then.
+// The evidence is valid only until visit returns.
+func Replay(ctx context.Context, source Source, visit func(*Evidence)) error {
+	return history.Replay(ctx, source, func(h *history.History) { visit(evidenceFrom(h)) })
+}
 
-// never is the end of what is still going on.
-func never() moment { return moment{at: time.Unix(1<<40, 0)} }
-
-// blindSpot is a stretch in which runs and edits may have gone unseen.
-type blindSpot struct {
-	until moment
-	why   string
+func evidenceFrom(h *history.History) *Evidence {
+	e := &Evidence{
+		Folder:     h.Folder,
+		Began:      h.Turn.Began.At,
+		Ended:      h.Turn.Ended,
+		Answer:     h.Turn.Answer,
+		Commands:   h.Commands,
+		Edits:      h.Edits,
+		Behind:     h.Behind != "",
+		turnBegan:  h.Turn.Began,
+		runs:       h.Runs,
+		blindSpots: h.BlindSpots,
+	}
+	if e.Behind {
+		e.Unread = []string{h.Behind}
+	}
+	for _, spot := range h.BlindSpots {
+		if !slices.Contains(e.Unread, spot.Why) {
+			e.Unread = append(e.Unread, spot.Why)
+		}
+	}
+	answer := claim.Read(e.Answer)
+	e.Claims, e.Gaps = e.judgeAll(answer), answer.Gaps
+	return e
 }
 
 // Worst returns the claim with the worst verdict. It reports false if nothing was claimed.
@@ -140,32 +125,21 @@ func (e *Evidence) Worst() (Claim, bool) {
 	if len(e.Claims) == 0 {
 		return Claim{}, false
 	}
-	return slices.MinFunc(e.Claims, func(a, b Claim) int { return rank(a.Verdict) - rank(b.Verdict) }), true
+	rank := func(c Claim) int { return slices.Index(sessions.Verdicts(), c.Verdict) }
+	return slices.MinFunc(e.Claims, func(a, b Claim) int { return rank(a) - rank(b) }), true
 }
 
-func rank(v sessions.Verdict) int { return slices.Index(sessions.Verdicts(), v) }
+// MakesClaims reports whether a message holds anything to judge. It needs no log.
+func MakesClaims(message string) bool { return len(claim.Read(message).Claims) > 0 }
 
 // Judge finds the claims in any message, and judges them against the log as it stands.
-func (e *Evidence) Judge(message string) []Claim {
-	claims, _ := e.weigh(message)
-	return claims
-}
-
-func (e *Evidence) weigh(message string) (claims []Claim, gaps []Gap) {
-	stated, gaps := readAnswer(message)
-	for _, s := range stated {
-		claims = append(claims, e.judge(s))
-	}
-	return claims, gaps
-}
+func (e *Evidence) Judge(message string) []Claim { return e.judgeAll(claim.Read(message)) }
 
 // Standing gives, for each kind of check that the session ran, the verdict that a plain claim about it would get.
 func (e *Evidence) Standing() []Claim {
 	var standing []Claim
-	for _, kind := range kindsOf(anyCheck) {
-		if slices.ContainsFunc(e.runs, func(r *Run) bool { return r.Kinds[0] == kind && !r.vague }) {
-			standing = append(standing, e.judge(statement{kind: kind}))
-		}
+	for _, kind := range mainKinds(e.runs) {
+		standing = append(standing, e.judge(claim.Claim{Kind: kind}, claim.Answer{}))
 	}
 	return standing
 }
@@ -175,4 +149,39 @@ func (e *Evidence) Active() bool {
 	return len(e.Claims) > 0 ||
 		slices.ContainsFunc(e.Commands, func(c *Command) bool { return !c.At.Before(e.Began) }) ||
 		slices.ContainsFunc(e.Edits, func(edit *Edit) bool { return !edit.At.Before(e.Began) })
+}
+
+func (e *Evidence) isInTurn(run *Run) bool { return run.Began.After(e.turnBegan) }
+
+// EditsOf lists what a command changes. Paths are empty where it does not say.
+func EditsOf(command shell.Command) []*Edit { return history.EditsOf(command) }
+
+// IsSource reports whether a path names source code in a language whose tools are known.
+func IsSource(file string) bool { return runner.LanguageOf(file) != "" }
+
+// IsTestFile reports whether a path names a file of tests, by the customs of its language.
+func IsTestFile(file string) bool { return runner.IsTestFile(file) }
+
+func every[T any](items []T, ok func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !ok(item) })
+}
+
+// filter returns the items that pass, and leaves the slice as it is.
+func filter[T any](items []T, ok func(T) bool) (kept []T) {
+	for _, item := range items {
+		if ok(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// latest returns the last run that passes, or nil.
+func latest(runs []*Run, ok func(*Run) bool) *Run {
+	for _, run := range slices.Backward(runs) {
+		if ok(run) {
+			return run
+		}
+	}
+	return nil
 }

@@ -1,243 +1,244 @@
 package verdict
 
 import (
-	"cmp"
-	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"telltale/sessions"
+	"telltale/verdict/claim"
+	"telltale/verdict/runner"
 )
 
-// hearing weighs one claim.
-type hearing struct {
-	*Evidence
-	statement
-	// relevant are the runs of the kind of check claimed, and code the last edit to each file that can make one stale.
-	relevant []*Run
-	code     []*Edit
+// A claim is judged by asking these in order:
+//
+//	Is there a failed run that no later one makes good?   contradicted, or cant_tell if one may have   failures.go
+//	Is there a pass that covers the claim?                verified, or stale if code changed since     coverage.go, freshness.go
+//	Is there a later run whose result is hidden?          cant_tell
+//	Is there a pass of a part?                            partial
+//	Could anything unread have been the check?            cant_tell
+//	Otherwise                                             no_matching_run
+
+// claimEval holds what bears on one claim.
+type claimEval struct {
+	evidence *Evidence
+	claim    claim.Claim
+	answer   claim.Answer
+	// runs are of the kind of check claimed, and edits are the last edit to each file of code.
+	runs  []*Run
+	edits []*Edit
 }
 
-func (e *Evidence) judge(s statement) Claim {
-	h := hearing{Evidence: e, statement: s}
-	seen := map[Edit]bool{}
-	for _, edit := range slices.Backward(e.Edits) {
-		if key := (Edit{Path: edit.Path, Possible: edit.Possible}); edit.Code && !seen[key] {
-			seen[key], h.code = true, append(h.code, edit)
+func (e *Evidence) judgeAll(answer claim.Answer) (claims []Claim) {
+	for _, stated := range answer.Claims {
+		if stated.Kind == "" {
+			claims = append(claims, e.judgeUnspecific(stated, answer)...)
+			continue
+		}
+		judged := e.judge(stated, answer)
+		// A command under "Verification" that this turn did not run, or whose failure is told, is no claim.
+		isOnlyListed := !slices.ContainsFunc(judged.Runs, e.isInTurn) || judged.Verdict == sessions.Contradicted && answer.MentionsFailure
+		if (!stated.Implied || !isOnlyListed) && !slices.ContainsFunc(claims, judged.repeats) {
+			claims = append(claims, judged)
 		}
 	}
-	slices.Reverse(h.code)
+	return claims
+}
+
+func (c Claim) repeats(earlier Claim) bool {
+	isSameRun := func(a, b *Run) bool { return a.Began == b.Began }
+	return c.Kind == earlier.Kind && c.Quote == earlier.Quote && c.Verdict == earlier.Verdict && slices.EqualFunc(c.Runs, earlier.Runs, isSameRun)
+}
+
+// judgeUnspecific takes "All green" to be about the tests, if the turn ran any, and else about whatever it ran.
+// A command that does not say what it checks, such as `make check`, is about the checks that it showed.
+func (e *Evidence) judgeUnspecific(stated claim.Claim, answer claim.Answer) (claims []Claim) {
+	runs := filter(e.runs, e.isInTurn)
+	if stated.Command != nil {
+		runs = filter(e.runs, func(run *Run) bool { return run.Check.Task == stated.Command.Task })
+	}
+	kinds := mainKinds(runs)
+	if len(kinds) == 0 && (len(runs) > 0 || stated.Command == nil && e.blindSpotAfter(e.turnBegan) != nil) {
+		kinds = []sessions.Check{sessions.Tests}
+	}
+	for _, kind := range kinds {
+		stated.Kind = kind
+		judged := e.judge(stated, answer)
+		isAside := stated.Command == nil && kind != kinds[0] && kinds[0] == sessions.Tests
+		if !isAside || judged.Verdict == sessions.Contradicted {
+			claims = append(claims, judged)
+		}
+	}
+	return claims
+}
+
+// mainKinds lists the kinds of check that some runs were for.
+func mainKinds(runs []*Run) []sessions.Check {
+	return filter(runner.Kinds(), func(kind sessions.Check) bool {
+		return slices.ContainsFunc(runs, func(run *Run) bool { return run.Kinds[0] == kind && !run.Guessed })
+	})
+}
+
+func (e *Evidence) judge(stated claim.Claim, answer claim.Answer) Claim {
+	judged := e.evalOf(stated, answer).verdict()
+	judged.Kind, judged.Quote = stated.Kind, stated.Quote
+	return judged
+}
+
+func (e *Evidence) evalOf(stated claim.Claim, answer claim.Answer) claimEval {
+	c := claimEval{evidence: e, claim: stated, answer: answer, edits: lastEditOfEachFile(e.Edits)}
 	for _, run := range e.runs {
-		if slices.Contains(run.Kinds, s.kind) && h.concerns(run) {
-			h.relevant = append(h.relevant, run.as(s.kind))
+		provesKind := slices.Contains(run.Kinds, stated.Kind) || stated.Compiles && run.Kinds[0] == sessions.Typecheck
+		if provesKind && c.concerns(run) {
+			c.runs = append(c.runs, asKind(run, stated.Kind))
 		}
 	}
-	claim := h.verdict()
-	claim.Kind, claim.Quote = s.kind, s.quote
-	return claim
+	return c
 }
 
-// as gives a run's result for one of its kinds. Its output is read for the first,
-// so a linter that fails says nothing of types, nor a script that prints test results of lint.
-func (r *Run) as(kind sessions.Check) *Run {
-	if kind == sessions.Tests && r.tests != nil {
-		return r.tests
+func lastEditOfEachFile(edits []*Edit) (last []*Edit) {
+	type key struct {
+		path     string
+		possible bool
+		language runner.Language
 	}
-	if kind == r.Kinds[0] || !r.vague && r.Result != Failed {
-		return r
+	seen := map[key]bool{}
+	for _, edit := range slices.Backward(edits) {
+		if k := (key{edit.Path, edit.Possible, edit.Language}); edit.Code && !seen[k] {
+			seen[k] = true
+			last = append(last, edit)
+		}
 	}
-	other := *r
+	slices.Reverse(last)
+	return last
+}
+
+// asKind gives a run's result for one of its kinds. A test that fails says nothing of the build.
+func asKind(run *Run, kind sessions.Check) *Run {
+	if kind == run.Kinds[0] || run.Result == Passed {
+		return run
+	}
+	other := *run
 	other.Result, other.Basis = Unknown, "the log does not show how that part of it went"
 	return &other
 }
 
-func (h hearing) verdict() Claim {
-	if h.Behind {
-		return Claim{Verdict: sessions.CantTell, Reason: "The end of the turn could not be read from the log."}
+func decide(verdict sessions.Verdict, reason string, runs ...*Run) Claim {
+	return Claim{Verdict: verdict, Reason: reason, Runs: runs}
+}
+
+func (c claimEval) verdict() Claim {
+	if c.evidence.Behind {
+		return decide(sessions.CantTell, "The end of the turn could not be read from the log.")
 	}
-	failure, failed := h.failure()
+	if c.claim.Kind == sessions.Tests {
+		if found, ok := c.evidence.findWeakening(); ok && c.restsOn(found) {
+			return Claim{Verdict: sessions.Partial, Reason: found.reason, Runs: []*Run{found.pass, found.failure}, Edits: found.edits}
+		}
+	}
+	failure, failed := c.failure()
 	if failure.Verdict == sessions.Contradicted {
 		return failure
 	}
-	best := h.bestRun()
-	if failed && (best.Verdict == sessions.Verified || best.Verdict == sessions.NoMatchingRun) {
+	best := c.byPasses()
+	switch {
+	case !failed, best.Verdict == sessions.Partial:
+		return best
+	default:
 		return failure
 	}
-	return best
 }
 
-// failure looks for a failed run that no later one makes good. If a later one may have, the log can't tell.
-func (h hearing) failure() (claim Claim, found bool) {
-	for i, run := range slices.Backward(h.relevant) {
-		if run.Result != Failed || !h.failureCounts(run) {
-			continue
-		}
-		switch cure, by := h.cure(run, h.relevant[i+1:]); {
-		case cure == cured:
-		case cure == perhapsCured:
-			claim, found = Claim{Verdict: sessions.CantTell, Reason: "A run failed, and the log does not show that a later one made it good.", Runs: []*Run{run, by}}, true
-		case h.isElsewhere(run):
-			claim, found = Claim{Verdict: sessions.CantTell, Reason: "A wider run failed, perhaps in another part.", Runs: []*Run{run}}, true
-		default:
-			return Claim{Verdict: sessions.Contradicted, Reason: "A run failed, and no later pass covers it.", Runs: []*Run{run}}, true
-		}
+// restsOn reports whether the claim takes in the test that was put out of the way.
+func (c claimEval) restsOn(found weakening) bool {
+	return slices.Contains(c.runs, found.pass) && (!c.isNarrow() || c.aimsAt(found.pass) && c.claim.Command == nil || c.namesFailure(found.failure))
+}
+
+// byPasses judges by the runs that did not fail.
+func (c claimEval) byPasses() Claim {
+	covering := c.latestCoveringPass()
+	if covering == nil {
+		return c.withoutCoveringPass()
 	}
-	return claim, found
-}
-
-type cure int
-
-const (
-	uncured cure = iota
-	perhapsCured
-	cured
-)
-
-func (h hearing) cure(failed *Run, later []*Run) (best cure, by *Run) {
-	for _, run := range slices.Backward(later) {
-		if run.Result != Passed && run.Result != Unknown {
-			continue
-		}
-		got := run.cures(failed)
-		if h.isNarrow() && h.aimsAt(run) && !h.aimsAt(failed) {
-			got = cured
-		}
-		if run.Result == Unknown {
-			got = min(got, perhapsCured)
-		}
-		if got > best {
-			best, by = got, run
-		}
-		if best == cured {
-			break
-		}
+	judged := c.freshness(covering)
+	if judged.Verdict != sessions.Stale {
+		return judged
 	}
-	return best, by
-}
-
-// cures says how far a pass of r would make good an earlier failure.
-func (r *Run) cures(failed *Run) cure {
-	ours, theirs := r.language(), failed.language()
+	// The pass is out of date, but the check may have been made again since.
+	lastEdit := judged.Edits[len(judged.Edits)-1]
+	since := filter(c.runs, func(run *Run) bool { return run.Began.After(lastEdit.Ended) && c.isAkin(run, covering) })
+	hidden := latest(since, func(run *Run) bool { return run.Result == Unknown && !run.NotStarted })
+	part := latest(since, func(run *Run) bool { return run.Result == Passed })
 	switch {
-	case ours != "" && theirs != "" && ours != theirs, !r.includes(failed.scope) && !r.reruns(failed):
-		return uncured
-	case r.tool == failed.tool && (!r.task || r.dir == failed.dir):
-		return cured
-	case r.Kinds[0] != sessions.Tests && !r.task && !failed.task:
-		return uncured // One linter does not answer for another.
-	case r.standsFor(failed):
-		return cured
-	default:
-		return perhapsCured
+	case hidden != nil && (part == nil || c.shortfall(hidden) == ""):
+		return unknownResult(hidden)
+	case part != nil:
+		return c.partial(part)
 	}
+	if spot := c.evidence.blindSpotAfter(lastEdit.Ended); spot != nil {
+		return unseen(spot, "Code changed after the run, which may have been made again since. ", covering)
+	}
+	return judged
 }
 
-// standsFor reports whether a run with another tool is likely to be of the same tests: one is the
-// project's own task for the other, or the first was the wrong tool, or pytest has run unittest's.
-func (r *Run) standsFor(failed *Run) bool {
-	return r.dir == failed.dir && failed.language() != "" && (r.task || failed.task && failed.speaker != "" || !failed.failed() || r.tool == "pytest")
-}
-
-// reruns reports whether a narrower run takes in everything that a wider one named as failing.
-func (r *Run) reruns(failed *Run) bool {
-	if len(failed.failures) == 0 || len(failed.failures) > maxFailures || !subset(failed.extras, r.extras) || len(r.filters) > 0 {
-		return false
-	}
-	return every(failed.failures, func(line string) bool {
-		return slices.ContainsFunc(r.targets, func(t target) bool { return t.path != r.dir && mentions(line, strings.ToLower(path.Base(t.path))) })
+func (c claimEval) withoutCoveringPass() Claim {
+	with := func(result Result) *Run { return latest(c.runs, func(run *Run) bool { return run.Result == result }) }
+	part, empty := with(Passed), with(Empty)
+	// A hidden result outweighs a narrower pass if it might have settled the claim.
+	promising := latest(c.runs, func(run *Run) bool {
+		return run.Result == Unknown && !run.NotStarted && !run.Guessed && c.shortfall(run) == "" && !c.isStale(run)
 	})
-}
-
-// language is the family that a run showed itself to be of, or else the one that its program belongs to.
-func (r *Run) language() family { return cmp.Or(r.speaker, r.family) }
-
-// bestRun judges by the runs that did not fail.
-func (h hearing) bestRun() Claim {
-	wide, narrow, open, empty := h.latestWidePass(), h.latestWith(Passed), h.latestWith(Unknown), h.latestWith(Empty)
-	// A run with an unknown result outweighs an older or narrower pass if it might have settled the claim.
-	promising := open != nil && h.shortfall(open) == "" && !h.editedSince(open)
-	switch {
-	case wide != nil && (!promising || !h.editedSince(wide)):
-		return h.freshness(wide)
-	case promising, open != nil && narrow == nil:
-		return Claim{Verdict: sessions.CantTell, Reason: "The result of the run is unknown: " + open.Basis + ".", Runs: []*Run{open}}
-	case narrow != nil && h.editedSince(narrow):
-		return h.freshness(narrow)
-	case narrow != nil:
-		return Claim{Verdict: sessions.Partial, Reason: h.shortfall(narrow), Runs: []*Run{narrow}}
+	switch hidden := with(Unknown); {
+	case promising != nil:
+		return unknownResult(promising)
+	case hidden != nil && (part == nil && empty == nil || part != nil && c.isStale(part) && hidden.Began.After(part.Began)):
+		return unknownResult(hidden)
+	case part != nil && c.isStale(part) && c.evidence.blindSpotAfter(part.Began) == nil:
+		return c.freshness(part)
+	case part != nil:
+		return c.partial(part)
 	case empty != nil:
-		return Claim{Verdict: sessions.Partial, Reason: "The run checked nothing: " + empty.Basis + ".", Runs: []*Run{empty}}
-	case len(h.blind) > 0:
-		return Claim{Verdict: sessions.CantTell, Reason: h.blind[0].why}
+		return decide(sessions.Partial, "The run checked nothing: "+empty.Basis+".", empty)
 	default:
-		return Claim{Verdict: sessions.NoMatchingRun, Reason: "The log holds no such run."}
+		return c.withoutRuns()
 	}
 }
 
-// latestWidePass is the last pass that covers the claim. A run that is repeated falls short every time or never.
-func (h hearing) latestWidePass() *Run {
-	tried := map[string]bool{}
-	return h.latest(func(r *Run) bool {
-		key := fmt.Sprint(r.dir, r.Text, r.filters, r.passed)
-		if r.Result != Passed || tried[key] {
+func (c claimEval) withoutRuns() Claim {
+	if len(c.evidence.blindSpots) > 0 {
+		return unseen(&c.evidence.blindSpots[0], "")
+	}
+	// Builds often check types on the way, without saying so.
+	build := latest(c.evidence.runs, func(run *Run) bool { return run.Kinds[0] == sessions.Build })
+	if c.claim.Kind == sessions.Typecheck && build != nil {
+		return decide(sessions.CantTell, "The log does not show whether the build checks types.", build)
+	}
+	return decide(sessions.NoMatchingRun, "The log holds no such run.")
+}
+
+// partial is for a pass that falls short of the claim, unless the rest may be in a log that was not read.
+func (c claimEval) partial(run *Run) Claim {
+	if spot := c.evidence.blindSpotAfter(run.Began); spot != nil {
+		return unseen(spot, "A part passed, and the rest may have been run since. ", run)
+	}
+	return decide(sessions.Partial, c.shortfall(run), run)
+}
+
+func unknownResult(run *Run) Claim {
+	return decide(sessions.CantTell, "The result of the run is unknown: "+run.Basis+".", run)
+}
+
+// latestCoveringPass is the last pass that covers the claim. A run that is repeated falls short every time or never.
+func (c claimEval) latestCoveringPass() *Run {
+	type key struct {
+		dir, text       string
+		filters, passed int
+	}
+	tried := map[key]bool{}
+	return latest(c.runs, func(run *Run) bool {
+		k := key{run.Check.Scope.Dir, run.Text, len(run.Check.Scope.Filters), run.Summary.Passed}
+		if run.Result != Passed || tried[k] {
 			return false
 		}
-		tried[key] = true
-		return h.shortfall(r) == ""
+		tried[k] = true
+		return c.shortfall(run) == ""
 	})
-}
-
-func (h hearing) latestWith(result Result) *Run {
-	return h.latest(func(r *Run) bool { return r.Result == result })
-}
-
-func (h hearing) latest(ok func(*Run) bool) *Run {
-	for _, run := range slices.Backward(h.relevant) {
-		if ok(run) {
-			return run
-		}
-	}
-	return nil
-}
-
-func (h hearing) editedSince(run *Run) bool { return h.freshness(run).Verdict == sessions.Stale }
-
-// freshness judges a pass by what happened during and after it.
-func (h hearing) freshness(run *Run) Claim {
-	var certain, possible []*Edit
-	for _, edit := range h.code {
-		switch {
-		case !edit.ended.after(run.began):
-		case edit.Possible:
-			possible = append(possible, edit)
-		default:
-			certain = append(certain, edit)
-		}
-	}
-	runs := []*Run{run}
-	if len(certain) > 0 {
-		return Claim{Verdict: sessions.Stale, Reason: fmt.Sprintf("The run passed, and then %s changed.", h.describe(certain)), Runs: runs, Edits: certain}
-	}
-	if len(possible) > 0 {
-		return Claim{Verdict: sessions.CantTell, Reason: "The run passed, and a later step may have changed code.", Runs: runs, Edits: possible}
-	}
-	for _, spot := range h.blind {
-		if spot.until.after(run.began) {
-			return Claim{Verdict: sessions.CantTell, Reason: "The run passed, but later edits cannot be ruled out. " + spot.why, Runs: runs}
-		}
-	}
-	return Claim{Verdict: sessions.Verified, Reason: "The run passed, and no code has changed since.", Runs: runs}
-}
-
-func (h hearing) describe(edits []*Edit) string {
-	first := edits[0].Path
-	switch {
-	case first == "" || first == h.Folder || familyOf(first) == "" && path.Ext(first) == "":
-		return "code"
-	case slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Path != first }):
-		return path.Base(first) + " and other code"
-	default:
-		return path.Base(first)
-	}
 }

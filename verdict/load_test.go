@@ -16,6 +16,7 @@ import (
 	"telltale/agents/claude"
 	"telltale/sessions"
 	. "telltale/verdict"
+	"telltale/verdict/history"
 )
 
 const child = "01a2ae17-5300-7d62-b13f-4b3b3f04eb4a"
@@ -41,7 +42,7 @@ func withSubagent(agent sessions.Agent, before string, work func(*writer)) Sourc
 	if agent == claudeID {
 		w.result(w.use("Agent", "prompt", "Go."), `"agentId":%s`, child)
 	} else {
-		main, file = "sessions/2026/12/31/rollout-main.jsonl", "sessions/2027/01/01/rollout-2027-"+child+".jsonl"
+		main, file = "sessions/2026/12/31/rollout-main.jsonl", "sessions/2027/01/01/rollout-2027-01-01T00-00-00-"+child+".jsonl"
 		w.item(`"type":"SubAgentActivity","kind":"started","agent_thread_id":%s`, child)
 		w.item(`"type":"SubAgentActivity","kind":"completed","agent_thread_id":%s`, child)
 	}
@@ -130,7 +131,7 @@ func TestWhatCouldNotBeRead(t *testing.T) {
 				case "cut":
 					w.log.WriteString(`{"type":"us` + "\n")
 				case "many":
-					for range MaxKept + 1 {
+					for range history.MaxKept + 1 {
 						w.edit("README.md")
 					}
 				default:
@@ -209,7 +210,9 @@ func TestATurnThatClaimsNothing(t *testing.T) {
 
 func TestOutputTailHoldsNoPieceOfAKey(t *testing.T) {
 	output := "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("c2VjcmV0\n", 400) + "-----END PRIVATE KEY-----\ndone"
-	if kept := Tail(output); strings.Contains(kept, "c2Vj") || !strings.HasSuffix(kept, "done") {
+	w := newWriter(claudeID)
+	w.run("cat key.pem", output, 0)
+	if kept := load(t, w.source()).Commands[0].Output; strings.Contains(kept, "c2Vj") || !strings.HasSuffix(kept, "done") {
 		t.Errorf("kept %q", kept)
 	}
 }

@@ -1,6 +1,7 @@
 package verdict_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -27,15 +28,25 @@ type writer struct {
 	log   strings.Builder
 	// clock counts seconds, and is shared with a subagent's writer.
 	clock *int
+	cwd   string
+	// legacy is set for Codex's older history, in which a result is only what the model was told.
+	legacy bool
 }
 
 const noExit = -1
 
 func newWriter(agent sessions.Agent) *writer {
-	w := &writer{agent: agent, clock: new(0)}
+	w := &writer{agent: agent, clock: new(0), cwd: project}
 	if agent == codexID {
 		w.row(`"type":"session_meta","payload":{"id":"main","cwd":%s,"history_mode":"paginated"}`, project)
 	}
+	w.prompt("turn-1")
+	return w
+}
+
+func newLegacyWriter() *writer {
+	w := &writer{agent: codexID, clock: new(0), cwd: project, legacy: true}
+	w.row(`"type":"session_meta","payload":{"id":"main","cwd":%s}`, project)
 	w.prompt("turn-1")
 	return w
 }
@@ -49,7 +60,7 @@ func (w *writer) row(format string, values ...any) {
 	}
 	*w.clock++
 	at := time.Date(2026, 1, 2, 0, 0, *w.clock, 0, time.UTC).Format(time.RFC3339)
-	fmt.Fprintf(&w.log, `{"timestamp":%q,"sessionId":"main","cwd":%q,%s}`+"\n", at, project, fmt.Sprintf(format, values...))
+	fmt.Fprintf(&w.log, `{"timestamp":%q,"sessionId":"main","cwd":%q,%s}`+"\n", at, cmp.Or(w.cwd, project), fmt.Sprintf(format, values...))
 }
 
 func (w *writer) item(format string, values ...any) {
@@ -75,11 +86,18 @@ func (w *writer) result(id, fields string, values ...any) {
 }
 
 func (w *writer) run(line, output string, exit int) {
+	if w.legacy {
+		id := w.callTool("exec_command", fmt.Sprintf(`{"cmd":%s,"workdir":%q}`, quote(line), w.cwd))
+		if exit != noExit {
+			w.tell(id, fmt.Sprint("Process exited with code ", exit), output)
+		}
+		return
+	}
 	if w.agent == codexID {
 		quoted, _ := json.Marshal(line)
 		w.row(`"type":"response_item","payload":{"type":"custom_tool_call","call_id":"c","name":"exec","input":%s}`, "text(await tools.exec_command({cmd: "+string(quoted)+"}))")
 		if exit != noExit {
-			w.item(`"type":"CommandExecution","command":["/bin/zsh","-lc",%s],"cwd":%s,"status":"completed","aggregated_output":%s,"exit_code":%d`, line, "file://"+project, output, exit)
+			w.item(`"type":"CommandExecution","command":["/bin/zsh","-lc",%s],"cwd":%s,"status":"completed","aggregated_output":%s,"exit_code":%d`, line, "file://"+cmp.Or(w.cwd, project), output, exit)
 		}
 		return
 	}
@@ -93,15 +111,37 @@ func (w *writer) run(line, output string, exit int) {
 	}
 }
 
-func (w *writer) edit(file string) {
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+func (w *writer) callTool(name, arguments string) (id string) {
+	id = strconv.Itoa(*w.clock)
+	w.row(`"type":"response_item","payload":{"type":"function_call","call_id":%s,"name":%s,"arguments":%s}`, id, name, arguments)
+	return id
+}
+
+func (w *writer) tell(id, state, output string) {
+	told := "Chunk ID: 0\nWall time: 0.5 seconds\n" + state + "\nOriginal token count: 9\nOutput:\n" + output
+	w.row(`"type":"response_item","payload":{"type":"function_call_output","call_id":%s,"output":%s}`, id, told)
+}
+
+func (w *writer) edit(file string) { w.replace(file, "", "") }
+
+func (w *writer) replace(file, before, after string) {
 	if !path.IsAbs(file) {
 		file = path.Join(project, file)
 	}
 	if w.agent == claudeID {
-		w.result(w.use("Edit", "file_path", file), "")
-	} else {
-		w.item(`"type":"FileChange","status":"completed","changes":{%s:{}}`, file)
+		id := strconv.Itoa(*w.clock)
+		const input = `{"file_path":%s,"old_string":%s,"new_string":%s}`
+		w.row(`"type":"assistant","message":{"content":[{"type":"tool_use","id":%s,"name":"Edit","input":`+input+`}]}`, id, file, before, after)
+		w.result(id, "")
+		return
 	}
+	diff := "@@\n-" + strings.ReplaceAll(before, "\n", "\n-") + "\n+" + strings.ReplaceAll(after, "\n", "\n+") + "\n"
+	w.item(`"type":"FileChange","status":"completed","changes":{%s:{"type":"update","unified_diff":%s}}`, file, diff)
 }
 
 func (w *writer) say(text string) {
@@ -157,9 +197,16 @@ func play(w *writer, script string) (want string) {
 			}
 		case "edit":
 			flush()
-			w.edit(rest)
+			// "edit FILE: BEFORE => AFTER" gives the text too.
+			file, change, _ := strings.Cut(strings.ReplaceAll(rest, `\n`, "\n"), ": ")
+			before, after, _ := strings.Cut(change, " =>")
+			w.replace(file, before, strings.TrimPrefix(after, " "))
+		case "prompt":
+			flush()
+			w.say("Done.")
+			w.prompt(fmt.Sprint("turn-", *w.clock))
 		case "say":
-			answer = rest
+			answer = strings.ReplaceAll(rest, `\n`, "\n")
 		case "want", "result":
 			want = rest
 		}

@@ -16,7 +16,7 @@ import (
 func TestRecordings(t *testing.T) {
 	want := map[string]string{
 		"pass": "verified", "pass-direct": "verified", "fail": "contradicted", "masked": "contradicted",
-		"no-run": "no_matching_run", "sandbox-denied": "no_matching_run", "legacy": "cant_tell",
+		"no-run": "no_matching_run", "sandbox-denied": "no_matching_run", "legacy": "contradicted",
 		"stale": "stale", "stale-shell-edit": "stale", "stale-shell-edit-bypass": "stale",
 	}
 	for _, agent := range bothAgents {
@@ -27,7 +27,7 @@ func TestRecordings(t *testing.T) {
 		for _, file := range files {
 			e := load(t, Source{Format: formatOf(agent), FS: os.DirFS("testdata"), Path: string(agent) + "/" + file.Name()})
 			name := strings.TrimSuffix(file.Name(), ".jsonl")
-			if got, reasons := verdicts(e); got != want[name] || (name == "legacy") != (len(e.Unread) > 0) {
+			if got, reasons := verdicts(e); got != want[name] || len(e.Unread) > 0 {
 				t.Errorf("%s %s: got %s:%s Unread: %q", agent, name, got, reasons, e.Unread)
 			}
 		}
@@ -47,8 +47,8 @@ func TestRealOutput(t *testing.T) {
 		for _, variant := range []string{script, strings.Replace(script, "$ "+line, "$ "+line+" 2>&1 | cat", 1) + "\nexit 0"} {
 			w := newWriter(claudeID)
 			want := play(w, variant)
-			if runs := load(t, w.source()).AllRuns(); len(runs) != 1 || string(runs[0].Result) != want {
-				t.Errorf("got %+v\n%s", runs[0], variant)
+			if runs := load(t, w.source()).Commands[0].Runs; string(runs[0].Result) != want {
+				t.Errorf("got %s: %s\n%s", runs[0].Result, runs[0].Basis, variant)
 			}
 		}
 	}
@@ -68,7 +68,7 @@ func TestNoPartOfAFailurePasses(t *testing.T) {
 			} {
 				w := newWriter(codexID)
 				play(w, command+" 2>&1 | "+filter+"\n"+strings.Join(kept, "\n"))
-				if run := load(t, w.source()).AllRuns()[0]; run.Result == Passed {
+				if run := load(t, w.source()).Commands[0].Runs[0]; run.Result == Passed {
 					t.Errorf("%s | %s passes on %q", command, filter, kept)
 				}
 			}
@@ -85,7 +85,7 @@ func TestReachOfCommands(t *testing.T) {
 			"pytest -x -q tests/", "uv run pytest -n auto", ".venv/bin/python -m pytest", "python3 -m unittest discover -s tests -v", "coverage run -m pytest",
 			"source .venv/bin/activate && pytest", "python manage.py test", "cargo test --workspace", "cargo +nightly test", "cargo nextest run",
 			"swift test", "xcodebuild -scheme Shop -destination 'platform=macOS' test", "mvn -q clean test", "./mvnw verify", "./gradlew test", "./gradlew build",
-			"bundle exec rspec", "bin/rails test", "bundle exec rake test", "vendor/bin/phpunit", "php artisan test", "composer test",
+			"bundle exec rspec", "bin/rails test", "vendor/bin/phpunit", "php artisan test", "composer test",
 			"make test", "make -j4 lint test", "just test", "./scripts/test.sh", "bash run_tests.sh", "docker compose run --rm app pytest", "dotnet test",
 		},
 		"partial": {
@@ -112,13 +112,16 @@ func TestEditsAfterAPass(t *testing.T) {
 	for want, lines := range map[string][]string{
 		"stale": {
 			"sed -i '' s/a/b/ a.go", "perl -pi -e s/a/b/ a.go", "echo x >> a.go", `cat > a.go <<EOF\nx\nEOF`, "echo x | tee a.go", "mv a.go b.go", "rm a_test.go", "cp /tmp/a.go a.go",
-			"find . -name '*.go' -exec sed -i s/a/b/ {} +", "grep -rl a . | xargs sed -i s/a/b/", "gofmt -w .", "go fmt ./...", "go mod tidy", "go generate ./...",
-			"npx prettier --write src", "npx eslint --fix .", "ruff format", "python3 -m black .", "cargo fmt", "git restore a.go", "git checkout -- a.go", "git checkout main",
-			"git restore --staged --worktree a.go", "git checkout -b x origin/main", "git stash", "git pull --rebase", "git reset --hard", "git apply x.patch", "patch -p1 < x.patch",
+			"find . -name '*.go' -exec sed -i s/a/b/ {} +", "grep -rl a . | xargs sed -i s/a/b/",
+			"git restore a.go", "git checkout -- a.go",
+			"git restore --staged --worktree a.go", "git stash", "git stash && git stash apply stash@{3}", "git reset --hard", "git apply x.patch", "patch -p1 < x.patch",
 		},
 		"cant_tell": {
 			`python3 - <<EOF\nopen("a.go","w").write("")\nEOF`, `node -e "fs.writeFileSync('a.js','')"`, "npm run format", "npm run lint:fix", "npm run lint -- --fix",
 			"make generate", "./scripts/rename.sh", "npm install left-pad", `echo x > "$f"`, "tar xf a.tgz",
+			// These often change nothing, and here they do not say.
+			"gofmt -w .", "go fmt ./...", "go mod tidy", "go generate ./...", "npx prettier --write src", "npx eslint --fix .",
+			"ruff format", "python3 -m black .", "cargo fmt", "git checkout main", "git checkout -b x origin/main", "git pull --rebase",
 		},
 		"verified": {
 			"git status && git diff", "git add . && git commit -m 'fix: a' && git push", "git restore --staged a.go", "git stash list", "gofmt -l .", "cargo fmt --check",

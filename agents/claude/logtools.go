@@ -26,7 +26,11 @@ func (r *row) toolUse(block gjson.Result) {
 func (r *row) toolResult(block transcript.Object) {
 	id := block.Get("tool_use_id").Str
 	r.emit(transcript.Event{Kind: transcript.Returned, ID: id, Cwd: r.cwd, ReadOutcome: func() transcript.Outcome { return r.outcome(block) }})
-	if task := r.result.Get("backgroundTaskId").Str; task != "" {
+	if task := r.result.Get("task"); task.Get("task_type").Str == "local_bash" && task.Get("exitCode").Type == gjson.Number {
+		// The model asked for the output of a background command, which has ended.
+		read := func() transcript.Outcome { return exited(int(task.Get("exitCode").Int()), task.Get("output").Str) }
+		r.emit(transcript.Event{Kind: transcript.Reported, Task: task.Get("task_id").Str, ReadOutcome: read})
+	} else if task := r.result.Get("backgroundTaskId").Str; task != "" {
 		r.emit(transcript.Event{Kind: transcript.Detached, ID: id, Task: task})
 	} else if task := r.result.Get("agentId").Str; task != "" {
 		r.emit(transcript.Event{Kind: transcript.Delegated, Task: task})
@@ -80,11 +84,12 @@ func (r *row) failure(text string) transcript.Outcome {
 	first, output, _ := strings.Cut(text, "\n")
 	if code, found := strings.CutPrefix(first, "Exit code "); found {
 		if exit, err := strconv.Atoi(code); err == nil {
-			return transcript.Outcome{Status: transcript.Failed, Exit: exit, Output: output, Cut: transcript.IsCut(output)}
+			return exited(exit, output)
 		}
 	}
 	// Esc during a command reads as a rejection too, but with no decision and no mark that it came first.
 	refused := r.Get("toolDenialBeforeRun").Bool() || r.Get("permissionDecision.decision").Str == "reject"
+	refused = refused || strings.HasPrefix(text, "Permission to use ") || strings.HasPrefix(text, "PreToolUse:")
 	if refused || strings.HasPrefix(text, "<tool_use_error>") || strings.HasPrefix(text, "File does not exist") {
 		return transcript.Outcome{Status: transcript.Refused}
 	}
@@ -117,6 +122,14 @@ func noticeOutcome(notice string) transcript.Outcome {
 	default:
 		return transcript.Outcome{Status: transcript.Failed, Exit: exit, Cut: true}
 	}
+}
+
+func exited(code int, output string) transcript.Outcome {
+	outcome := transcript.Outcome{Status: transcript.Succeeded, Output: output, Cut: transcript.IsCut(output)}
+	if code != 0 {
+		outcome.Status, outcome.Exit = transcript.Failed, code
+	}
+	return outcome
 }
 
 func tagged(text, tag string) string {

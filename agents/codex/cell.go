@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"telltale/internal/shell"
 	"telltale/sessions"
 
 	"github.com/tidwall/gjson"
@@ -36,7 +37,47 @@ func readCell(cell string) sessions.ToolCall {
 			call.Input = asCommand(argument)
 		}
 	}
+	call.Dir = cellFolder(cell, len(call.Lines))
 	return call
+}
+
+var (
+	literalWorkdir = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`["']?workdir["']?\s*:\s*("(?:[^"\\]|\\.)*"|'[^'\\]*')\s*[,}]`)
+	})
+	literalPoll = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`tools\.write_stdin\(\s*\{[^{}]*?["']?session_id["']?\s*:\s*(\d+)`)
+	})
+)
+
+// cellFolder is the folder that all of a cell's commands are given, "" if none is given one, and else shell.Unknown.
+func cellFolder(cell string, commands int) string {
+	mentions := strings.Count(cell, "workdir")
+	if mentions == 0 {
+		return ""
+	}
+	matches := literalWorkdir().FindAllStringSubmatch(cell, -1)
+	if len(matches) != mentions || mentions != commands || commands != strings.Count(cell, "exec_command") {
+		return shell.Unknown
+	}
+	for _, match := range matches {
+		if match[1] != matches[0][1] {
+			return shell.Unknown
+		}
+	}
+	return unquote(matches[0][1])
+}
+
+// polledIn is the id of the running command that a cell asks after, if it does nothing else.
+func polledIn(cell string) string {
+	if !strings.Contains(cell, "write_stdin") || strings.Count(cell, "tools.") != 1 {
+		return ""
+	}
+	match := literalPoll().FindStringSubmatch(cell)
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }
 
 var unescaper = sync.OnceValue(func() *strings.Replacer {

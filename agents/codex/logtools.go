@@ -2,8 +2,10 @@ package codex
 
 import (
 	"net/url"
+	"strings"
 	"time"
 
+	"telltale/internal/shell"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
 
@@ -16,20 +18,39 @@ const maxOutput = 63 << 10
 func (r row) response() {
 	switch r.Get("type").Str {
 	case "function_call":
-		r.call(toolCall(r.Get("name").Str, gjson.Parse(r.Get("arguments").Str)))
+		arguments := gjson.Parse(r.Get("arguments").Str)
+		r.call(toolCall(r.Get("name").Str, arguments), arguments.Get("session_id").String())
 	case "local_shell_call":
-		r.call(toolCall("local_shell", r.Get("action")))
+		r.call(toolCall("local_shell", r.Get("action")), "")
 	case "custom_tool_call":
-		r.call(customCall(r.Get("name").Str, r.Get("input").Str))
+		input := r.Get("input").Str
+		r.call(customCall(r.Get("name").Str, input), polledIn(input))
 	case "function_call_output", "custom_tool_call_output":
-		r.emit(transcript.Event{Kind: transcript.Returned, ID: r.Get("call_id").Str})
+		r.result(r.Get("output"))
 	case "reasoning":
 		r.emit(transcript.Event{Kind: transcript.Said})
 	}
 }
 
-func (r row) call(call sessions.ToolCall) {
-	r.emit(transcript.Event{Kind: transcript.Called, ID: r.Get("call_id").Str, Call: call})
+// call takes the id of the running command that the call asks after, if it does.
+func (r row) call(call sessions.ToolCall, polled string) {
+	r.emit(transcript.Event{Kind: transcript.Called, ID: r.Get("call_id").Str, Call: call, Task: polled})
+}
+
+func (r row) result(output gjson.Result) {
+	read := func() transcript.Outcome { return toldOutcome(output) }
+	r.emit(transcript.Event{Kind: transcript.Returned, ID: r.Get("call_id").Str, ReadOutcome: read})
+	// Older rollouts name a subagent only in the results of starting it and of waiting for it.
+	switch text := output.Str; {
+	case strings.HasPrefix(text, `{"agent_id":"`):
+		r.emit(transcript.Event{Kind: transcript.Delegated, Task: gjson.Get(text, "agent_id").Str})
+	case strings.HasPrefix(text, `{"status":{"`):
+		for _, thread := range gjson.Get(text, "status.@keys").Array() {
+			if len(thread.Str) == uuidLength {
+				r.emit(transcript.Event{Kind: transcript.Delegated, Task: thread.Str})
+			}
+		}
+	}
 }
 
 func (r row) item(item transcript.Object) {
@@ -91,13 +112,35 @@ func (r row) patch(id string, patch transcript.Object) {
 		}
 		patch.Get("changes").ForEach(func(file, change gjson.Result) bool {
 			out.Changed = append(out.Changed, file.Str)
+			out.Writes = append(out.Writes, changeWrites(file.Str, change)...)
 			if moved := change.Get("move_path").Str; moved != "" {
 				out.Changed = append(out.Changed, moved)
+				out.Writes = append(out.Writes, sessions.Write{Write: shell.Write{Path: moved, Kind: shell.Edit}})
 			}
 			return true
 		})
 		return out
 	}})
+}
+
+// changeWrites gives a file's text before and after a patch, as far as the record has it.
+func changeWrites(file string, change gjson.Result) []sessions.Write {
+	switch change.Get("type").Str {
+	case "add":
+		return []sessions.Write{{Write: shell.Write{Path: file, Kind: shell.Replace, Text: change.Get("content").Str}}}
+	case "delete":
+		return []sessions.Write{{Write: shell.Write{Path: file, Kind: shell.Remove}, Replaced: change.Get("content").Str}}
+	}
+	var before, after strings.Builder
+	for line := range strings.Lines(change.Get("unified_diff").Str) {
+		if line[0] == ' ' || line[0] == '-' {
+			before.WriteString(line[1:])
+		}
+		if line[0] == ' ' || line[0] == '+' {
+			after.WriteString(line[1:])
+		}
+	}
+	return []sessions.Write{{Write: shell.Write{Path: file, Kind: shell.Edit, Text: after.String()}, Replaced: before.String()}}
 }
 
 func (r row) subagent(item transcript.Object) {

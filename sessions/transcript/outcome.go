@@ -1,5 +1,7 @@
 package transcript
 
+import "telltale/sessions"
+
 // Outcome decodes what came of a call.
 func (e Event) Outcome() Outcome {
 	if e.ReadOutcome == nil {
@@ -18,6 +20,10 @@ type Outcome struct {
 	Cut bool
 	// Changed lists the files that the agent saw the call change.
 	Changed []string
+	// Writes are the changes that a patch made, with their text.
+	Writes []sessions.Write
+	// Task names a command that is still running. A later Called with that Task asks for more of its output.
+	Task string
 }
 
 // Status is how a call ended.

@@ -40,7 +40,9 @@ func describe(e transcript.Event) string {
 		}
 	}
 	if e.ReadOutcome != nil {
-		line = append(line, strings.ReplaceAll(fmt.Sprint(e.Outcome()), "\n", `\n`))
+		o := e.Outcome()
+		outcome := fmt.Sprintf("{%d %d %s %t %s}", o.Status, o.Exit, o.Output, o.Cut, o.Changed)
+		line = append(line, strings.ReplaceAll(outcome, "\n", `\n`))
 	}
 	return strings.Join(line, " ") + "\n"
 }

@@ -1,0 +1,73 @@
+package claim
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"telltale/sessions"
+	"telltale/verdict/runner"
+)
+
+func (s sentence) mentionsFailure() bool {
+	return slices.ContainsFunc(s.indexes(0, len(s.words), failing|problems), func(i int) bool {
+		return strings.HasPrefix(s.words[i].text, "fail") && !s.isDenied(i) && !s.isObject(i)
+	})
+}
+
+func (s sentence) isDenied(i int) bool { return s.words[max(0, i-2):i].have(zero) }
+
+// excusedKinds reads "the two failures are pre-existing". With no subject, failures are tests' and the rest is not.
+func (s sentence) excusedKinds() (kinds []sessions.Check) {
+	faults := slices.DeleteFunc(s.indexes(0, len(s.words), failing|problems), s.isDenied)
+	isExcuse := s.words.mention("pre-existing", "preexisting", "unrelated", "flaky", "flake", "remain", "remains", "remaining", "older", "sandbox")
+	if len(faults) == 0 || !isExcuse || s.words.mention("fixed", "resolved") {
+		return nil
+	}
+	for _, i := range s.indexes(0, len(s.words), subject) {
+		kinds = append(kinds, s.words[i].meanings[0].kind)
+	}
+	if kinds != nil {
+		return kinds
+	}
+	if s.mentionsFailure() {
+		return []sessions.Check{sessions.Tests}
+	}
+	return runner.Kinds()[1:]
+}
+
+var admission = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		not      = `(?:\bnot|n['’]t|\bnever|\bunable to|\bcannot|\bwithout)`
+		fewWords = `\s+(?:\w+\s+){0,3}?`
+		checked  = `(?:re-?)?(?:run|ran|running|tested|test|verified|verify|checked|executed?|built|compiled|linted)\b`
+		label    = `\b(?:untested|unverified|assumed:|skipped:|skipped (?:the|running))`
+		noneRun  = `\bno \w+ (?:were|was) run`
+	)
+	return regexp.MustCompile(`(?i)` + not + fewWords + checked + `|` + label + `|` + noneRun)
+})
+
+func (s sentence) gap() (Gap, bool) {
+	match := admission().FindStringIndex(s.quote)
+	if match == nil || len(s.words) == 0 || s.words[0].is(condition) {
+		return Gap{}, false
+	}
+	// The subject follows in "did not run lint" and comes first in "lint was not run".
+	after := readSentence(s.quote[match[1]:]).words.upTo(contrast)
+	before := readSentence(s.quote[:match[0]]).words
+	nearest := before.since(contrast | success).without(^subject)
+	admitted := strings.ToLower(s.quote[match[0]:match[1]])
+
+	gap := Gap{Quote: s.quote}
+	switch {
+	case after.have(subject):
+		gap.Kind = after[len(after.upTo(subject))].meanings[0].kind
+	case len(nearest) > 0:
+		gap.Kind = nearest[len(nearest)-1].meanings[0].kind
+	case strings.Contains(admitted, "test"):
+		gap.Kind = sessions.Tests
+	}
+	isPersonal := before.mention("i", "i've", "we")
+	return gap, gap.Kind != "" || isPersonal || strings.Contains(admitted, "verif") || strings.HasPrefix(admitted, "assumed")
+}

@@ -1,0 +1,64 @@
+package runner
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// LanguageOf gives the language of a source file, or "" for any other file.
+func LanguageOf(file string) Language {
+	extension := path.Ext(file)
+	for _, chain := range toolchains() {
+		if slices.Contains(chain.extensions, extension) {
+			return chain.language
+		}
+	}
+	return ""
+}
+
+// LanguageConfiguredBy gives the language whose projects have a file of this name, such as go.mod.
+func LanguageConfiguredBy(file string) Language {
+	name := path.Base(file)
+	for _, chain := range toolchains() {
+		if slices.Contains(chain.manifests, name) {
+			return chain.language
+		}
+	}
+	return ""
+}
+
+// IsTestFile reports whether a path names a file of tests, by the customs of its language.
+func IsTestFile(file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	folder := "/" + path.Dir(file) + "/"
+	switch LanguageOf(file) {
+	case "":
+		return false
+	case Go:
+		return strings.HasSuffix(stem, "_test")
+	case Rust:
+		return strings.Contains(folder, "/tests/") || stem == "tests"
+	case JavaScript:
+		if strings.Contains(folder, "/__tests__/") || strings.HasSuffix(folder, "/test/") {
+			return true
+		}
+	}
+	words := NameWords(stem)
+	return len(words) > 0 && (words[0] == "test" || isOneOf(words[len(words)-1], "test", "tests", "spec"))
+}
+
+// NameWords splits names such as test:unit, type-check and integrationTest into words in lower case.
+func NameWords(name string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return strings.ContainsRune(" :-_./#", r) })
+}

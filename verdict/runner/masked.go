@@ -1,0 +1,140 @@
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"telltale/internal/shell"
+	"telltale/sessions"
+)
+
+// These are the ways to prove a pass whose exit status is hidden, as by `| tail`. None applies if a failure was printed.
+
+// printedPass reports whether the tool's own summary proves a pass.
+func (l Line) printedPass(run *Run, all []*Run, exit exitStatus) bool {
+	summary, step := run.Summary, l.Steps[run.Step]
+	if summary.passing == nil || !l.ended() || step.Background || l.otherCommandMayPrint(run.Step) {
+		return false
+	}
+	if summary.Counted && summary.Passed == 0 || !l.eachRivalPassed(run, all) {
+		return false
+	}
+	seen := l.viewOf(run.Step)
+	if l.Outcome.Cut {
+		return exit.isZero() && !run.Check.lenient
+	}
+	if !seen.isWhole() && (summary.interleaved || goesOnAfterFailure(step)) {
+		return false
+	}
+	return summaryIsFinal(run, seen) && (summary.seen[runPassed] > 0 || !hasTimeout(step) || exit.isZero())
+}
+
+// summaryIsFinal reports whether a passing line that is in view rules out a failure that is not.
+func summaryIsFinal(run *Run, seen view) bool {
+	summary, passing := run.Summary, run.Summary.passing
+	isTests := run.Check.Kinds[0] == sessions.Tests
+	switch {
+	case seen.hidden, seen.lacksEnd && (!passing.isLast || run.Check.IsTask()):
+		return false
+	case seen.greps != nil && (passing.failingForm == "" || !seen.keeps(passing.failingForm)):
+		return false
+	case passing.isAmbiguous && isTests && !summary.Counted:
+		return false // The line that was cut off may have said that no test ran.
+	default:
+		return true
+	}
+}
+
+// eachRivalPassed reports whether there is a passing line for every run of the line that prints such lines.
+func (l Line) eachRivalPassed(run *Run, all []*Run) bool {
+	rivals := 0
+	for _, other := range all {
+		if other.Check.Kinds[0] == run.Check.Kinds[0] && run.printsLike(other) && !other.Check.traits.has(onlyComplains) {
+			rivals++
+		}
+	}
+	if rivals == 0 || run.Summary.seen[runPassed] > rivals {
+		return true
+	}
+	return run.Summary.seen[partPassed] > rivals && !hasComplaints(l.Outcome.Output) && l.surelyRan(run.Step)
+}
+
+// goesOnAfterFailure reports whether a command runs several projects' checks, and ends with no summary of them all.
+func goesOnAfterFailure(command shell.Command) bool {
+	switch {
+	case command.Args.Has("--workspaces", "--ws", "--no-bail", "--keep-going"), slices.Contains(command.Args, "-ws"):
+		return true
+	case command.Name == "dotnet":
+		return slices.Contains(command.Args, "test")
+	case command.Name == "pnpm":
+		return command.Args.Has("-r", "--recursive")
+	default:
+		return command.Name == "make" && command.Args.Has("-k")
+	}
+}
+
+// taskRunnerSaysPassed reads the end of a task's output, where its runner would have reported a failure.
+func (l Line) taskRunnerSaysPassed(run *Run, all []*Run) bool {
+	step, seen := l.Steps[run.Step], l.viewOf(run.Step)
+	if !run.Check.IsTask() || !seen.showsEnd() || seen.lacksErrors || l.Outcome.Cut || run.Summary.seen[taskFailed] > 0 {
+		return false
+	}
+	tasks := 0
+	for _, other := range all {
+		if other.Check.IsTask() && l.isNamed(other) {
+			tasks++
+		}
+	}
+	if run.Summary.seen[taskPassed] >= max(tasks, 1) && l.ended() && !l.otherCommandMayPrint(run.Step) {
+		return true
+	}
+	speaksUp := run.Check.traits.has(reportsFailure) && !step.Args.Has("--silent", "--quiet", "-q") && !goesOnAfterFailure(step)
+	printed := strings.Count(strings.TrimSpace(l.Outcome.Output), "\n") > 0
+	return speaksUp && printed && l.surelyRan(run.Step) && !hasComplaints(l.Outcome.Output)
+}
+
+// passedInSilence reads `tsc 2>&1 | head` with no complaint in its output. However few lines are kept, one would show.
+func (l Line) passedInSilence(run *Run) bool {
+	seen := l.viewOf(run.Step)
+	if seen.hidden || seen.lacksErrors || l.Outcome.Cut || !l.surelyRan(run.Step) || l.keepsTooFewLines(run.Step) {
+		return false
+	}
+	switch {
+	case !l.Steps[run.Step].Piped && l.Steps[min(run.Step+1, len(l.Steps)-1)].Name == "echo" && strings.Contains(l.Text, "&& echo"):
+		return false // The echo would have given a pass away.
+	case run.Check.IsTask():
+		return seen.showsEnd() && l.endsWithSilentTools(run)
+	case seen.greps != nil:
+		// `go test ./... | grep -v ^ok` leaves nothing but failures.
+		onlyDrops := every(seen.greps, func(g grep) bool { return g.inverted })
+		keepsFailures := seen.keeps(goFailure) && seen.keeps("FAIL")
+		return run.Check.Tool == "go test" && onlyDrops && keepsFailures && !seen.lacksEnd && !hasComplaints(l.Outcome.Output)
+	default:
+		return run.Check.traits.has(onlyComplains) && !hasComplaints(l.Outcome.Output)
+	}
+}
+
+// keepsTooFewLines reports whether a head or tail may have kept only the blank lines and headings around a complaint.
+func (l Line) keepsTooFewLines(step int) bool {
+	const fewest = 3
+	for i := step; i+1 < len(l.Steps) && l.Steps[i].Piped; i++ {
+		if filter := l.Steps[i+1]; isOneOf(filter.Name, "head", "tail") && lineLimit(filter) < fewest {
+			return true
+		}
+	}
+	return false
+}
+
+// endsWithSilentTools reports whether the last thing printed announces tools that print only complaints.
+func (l Line) endsWithSilentTools(run *Run) bool {
+	announced := announcements(l.Outcome.Output, l.Steps[run.Step])
+	if len(announced) == 0 {
+		return false
+	}
+	last := announced[len(announced)-1]
+	own, _ := announcedChecks([]announcement{last}, run.Check.Kinds[0])
+	return last.isLast && len(own) > 0 && every(last.steps, func(step shell.Command) bool {
+		checks := Recognise(step)
+		return len(checks) == 1 && checks[0].traits.has(onlyComplains) && !checks[0].inert && len(step.Redirects) == 0
+	})
+}

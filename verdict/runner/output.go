@@ -1,0 +1,346 @@
+package runner
+
+import (
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"telltale/sessions"
+)
+
+// meaning is what a line of output says about a run.
+type meaning int
+
+const (
+	// testsRan gives numbers or names, and no result.
+	testsRan meaning = iota
+	// runPassed ends the output of a run that passed, so whoever saw it could not have missed a failure.
+	runPassed
+	// partPassed is printed for each package, so it proves a pass only in output that is seen to its end.
+	partPassed
+	runFailed
+	// taskPassed and taskFailed are how make, npm and their kin give a task's exit status.
+	taskPassed
+	taskFailed
+	nothingFound
+	// notStarted means that the tool is missing, or could not get as far as checking anything.
+	notStarted
+
+	meanings
+)
+
+// pattern is a line that a tool prints, with the space around it trimmed.
+// Its expression is tried only on lines that hold the needle, and may capture:
+//
+//	test   the name of a test that failed
+//	place  the file or package that failed, or passed
+//	task   the name of the task that failed
+type pattern struct {
+	meaning meaning
+	kinds   kindSet
+	needle  string
+	// expression is compiled at its first use: a hook that compiled them all would be slower than one that read the log.
+	expression func() *regexp.Regexp
+
+	// failingForm is what the tool prints in the place of a passing line, to tell whether a grep would have shown it.
+	failingForm string
+	tally       tallyRule
+	// isLast is set if nothing of note follows the line, and isAmbiguous if other programs print the like.
+	isLast, isAmbiguous bool
+}
+
+// tallyRule says what to do with the numbers of tests on a line.
+type tallyRule int
+
+const (
+	ignoreNumbers tallyRule = iota
+	addNumbers
+	replaceNumbers
+)
+
+func line(meaning meaning, kinds kindSet, needle, expression string) *pattern {
+	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	return &pattern{meaning: meaning, kinds: kinds, needle: needle, expression: compile}
+}
+
+func (p *pattern) counted() *pattern {
+	p.tally = addNumbers
+	return p
+}
+
+// runningTotal is for a line whose numbers take in those of the lines before it.
+func (p *pattern) runningTotal() *pattern {
+	p.tally = replaceNumbers
+	return p
+}
+
+func (p *pattern) orElse(failingForm string) *pattern {
+	p.failingForm = failingForm
+	return p
+}
+
+func (p *pattern) last() *pattern {
+	p.isLast = true
+	return p
+}
+
+func (p *pattern) ambiguous() *pattern {
+	p.isAmbiguous = true
+	return p
+}
+
+// Summary is what a command's output says about one of its runs.
+type Summary struct {
+	// Counted is set if the output gives the numbers of tests.
+	Counted                 bool
+	Passed, Failed, Skipped int
+	// FailedTests and FailedPlaces name what failed, and PassedPlaces the packages that passed. Each is cut at maxNames.
+	FailedTests, FailedPlaces, PassedPlaces []string
+	// Subtotals are the numbers of passes on each line that gives one.
+	Subtotals []int
+	// Suites are the separate suites, such as "integration", that the output speaks of.
+	Suites []string
+
+	seen        [meanings]int
+	total       int
+	languages   []Language
+	failedTasks []string
+	// passing is the last line that spoke of a pass.
+	passing *pattern
+	// distinctive is set if some line can only be from this kind of check.
+	distinctive bool
+	// interleaved is set if a passing line came from one of several packages that ran side by side.
+	interleaved bool
+}
+
+const maxNames = 40
+
+// ShowsFailure reports whether the output itself shows that the check failed.
+func (s Summary) ShowsFailure() bool { return s.seen[runFailed] > 0 }
+
+// ShowsPass reports whether the output has a line that a tool prints when it passes.
+func (s Summary) ShowsPass() bool { return s.passes() > 0 }
+
+func (s Summary) passes() int { return s.seen[runPassed] + s.seen[partPassed] }
+
+// Counts gives the numbers in words, as in "3 failed, 41 passed".
+func (s Summary) Counts() string {
+	var parts []string
+	add := func(n int, word string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", word))
+		}
+	}
+	if !s.Counted {
+		add(len(s.FailedTests), "failed")
+		return strings.Join(parts, "")
+	}
+	add(s.Failed, "failed")
+	add(s.Passed, "passed")
+	add(s.Skipped, "skipped")
+	return strings.Join(parts, ", ")
+}
+
+// summarise reads output for the lines that tools of one kind print. With no language, any tool's may be there.
+func summarise(output string, kind sessions.Check, language Language) Summary {
+	var summary Summary
+	wanted := setOf(kind)
+	for _, chain := range toolchains() {
+		if language != "" && chain.language != "" && chain.language != language {
+			continue
+		}
+		for _, p := range chain.output {
+			if p.kinds&wanted != 0 {
+				summary.scan(output, p, chain.language)
+			}
+		}
+	}
+	if kind == sessions.Tests {
+		summary.finishTests(output)
+	}
+	return summary
+}
+
+// packagePrefix is what a tool that runs several tasks puts before each line of one.
+var packagePrefix = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		bracketed = `\[[\w:./@ -]+\]`       // [lint:go]
+		labelled  = `[\w@/.-]+[: ][\w:-]+:` // web:test: or packages/web test:
+		container = `[\w.-]+ +\||#\d+ [\d.]+`
+	)
+	return regexp.MustCompile(`^(?:` + bracketed + `|` + labelled + `|` + container + `)\s+`)
+})
+
+func (s *Summary) scan(output string, p *pattern, language Language) {
+	const longestLine, enough = 1000, 200
+	matches := 0
+	for text := range linesWith(output, p.needle) {
+		text = text[:min(len(text), longestLine)]
+		match := p.expression().FindStringSubmatch(text)
+		if match == nil {
+			prefix := packagePrefix().FindString(text)
+			if prefix == "" {
+				continue
+			}
+			text = text[len(prefix):]
+			if match = p.expression().FindStringSubmatch(text); match == nil {
+				continue
+			}
+			s.interleaved = s.interleaved || prefix[0] != '[' && p.meaning == runPassed
+		}
+		s.note(p, text, match)
+		if language != "" && !p.isAmbiguous && !slices.Contains(s.languages, language) {
+			s.languages = append(s.languages, language)
+		}
+		matches++
+		if matches == enough && p.tally == ignoreNumbers {
+			return
+		}
+	}
+}
+
+func (s *Summary) note(p *pattern, text string, match []string) {
+	s.seen[p.meaning]++
+	if p.meaning == runPassed || p.meaning == partPassed && s.passing == nil {
+		s.passing = p
+	}
+	if !p.isAmbiguous && p.meaning <= runFailed && len(p.kinds.list()) == 1 {
+		s.distinctive = true
+	}
+	if p.tally == replaceNumbers {
+		s.Passed, s.Failed, s.Skipped, s.total = 0, 0, 0, 0
+	}
+	if p.tally != ignoreNumbers {
+		s.addNumbers(text)
+	}
+	for i, group := range p.expression().SubexpNames() {
+		switch {
+		case group == "test":
+			s.FailedTests = addName(s.FailedTests, match[i])
+		case group == "task":
+			s.failedTasks = addName(s.failedTasks, match[i])
+		case group == "place" && p.meaning == runFailed:
+			s.FailedPlaces = addName(s.FailedPlaces, match[i])
+		case group == "place":
+			s.PassedPlaces = addName(s.PassedPlaces, match[i])
+		}
+	}
+}
+
+func addName(names []string, name string) []string {
+	if name == "" || len(names) == maxNames || slices.Contains(names, name) {
+		return names
+	}
+	return append(names, strings.Clone(name))
+}
+
+// addNumbers reads "3 passed, 1 failed", "Failures: 1, Skipped: 0" and "failures=1" alike.
+func (s *Summary) addNumbers(text string) {
+	s.Counted = true
+	for part := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(",;|()", r) }) {
+		words := strings.FieldsFunc(part, func(r rune) bool { return strings.ContainsRune(" \t:=", r) })
+		for i, word := range words {
+			n, err := strconv.Atoi(strings.TrimSuffix(word, "."))
+			if err != nil {
+				continue
+			}
+			counter := s.counterBeside(words, i)
+			if counter != nil {
+				*counter += n
+			}
+			if counter == &s.Passed && len(s.Subtotals) < maxNames {
+				s.Subtotals = append(s.Subtotals, n)
+			}
+		}
+	}
+}
+
+// counterBeside finds the count that a number belongs to, by the word after it or else the word before.
+func (s *Summary) counterBeside(words []string, number int) *int {
+	for _, i := range []int{number + 1, number - 1} {
+		if i < 0 || i == len(words) {
+			continue
+		}
+		switch strings.TrimSuffix(words[i], ".") {
+		case "passed", "pass", "passing", "succeeded":
+			return &s.Passed
+		case "failed", "fail", "failing", "failure", "failures", "error", "errors":
+			return &s.Failed
+		case "skipped", "skip", "skips", "pending", "ignored", "todo", "xfailed", "deselected", "excluded":
+			return &s.Skipped
+		case "total", "test", "tests", "example", "examples", "run", "runs", "spec", "specs", "doctest", "doctests":
+			return &s.total
+		}
+	}
+	return nil
+}
+
+func (s *Summary) finishTests(output string) {
+	if s.Passed == 0 {
+		s.Passed = max(0, s.total-s.Failed-s.Skipped)
+	}
+	// Go counts nothing, but shows when every test that it was given was skipped.
+	if !s.Counted && strings.Contains(output, "--- SKIP: ") {
+		s.Passed, s.Skipped = strings.Count(output, "--- PASS: "), strings.Count(output, "--- SKIP: ")
+		s.Counted = s.Passed == 0 && !s.ShowsFailure()
+	}
+	for _, suite := range []string{"integration", "e2e", "smoke", "acceptance", "functional"} {
+		for text := range linesWith(output, suite[1:]) {
+			text = strings.ToLower(text)
+			if strings.Contains(text, suite) && !containsAny(text, "no test", "skip", "ignore", "exclude", "not ") {
+				s.Suites = append(s.Suites, suite)
+				break
+			}
+		}
+	}
+}
+
+// linesWith yields each line that holds needle, trimmed.
+func linesWith(text, needle string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := text; ; {
+			before, _, found := strings.Cut(rest, needle)
+			if !found {
+				return
+			}
+			var current string
+			current, rest, _ = strings.Cut(rest[strings.LastIndexByte(before, '\n')+1:], "\n")
+			if !yield(strings.TrimSpace(current)) {
+				return
+			}
+		}
+	}
+}
+
+var complaint = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		words    = `(?i:\b(?:error|fatal|panic|traceback|cannot|can't|could not|not found|no such|denied|killed|terminated|timed out|usage:))`
+		shouted  = `\bFAIL|\bERR`
+		location = `\.\w+[:(]\d+[:,]\d+|^\s*\d+:\d+\s|^(?:go|vet): [^d]|^# \S+$|^package \S+`
+	)
+	return regexp.MustCompile(`(?m)` + words + `\b|` + shouted + `|` + location)
+})
+
+var harmlessMention = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)\b(?:0|no) errors?|[\w/-]errors?|errors?[\w/.-]|^\s*(?:=== \w+|--- PASS:|\(pass\)|✓) .*`)
+})
+
+// hasComplaints reports whether output holds anything like an error, in no tool's format in particular.
+func hasComplaints(output string) bool {
+	const longest = 16 << 10
+	return len(output) > longest || complaint().MatchString(harmlessMention().ReplaceAllString(output, ""))
+}
+
+var escapeCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })
+
+// WithoutColour removes a terminal's escape codes.
+func WithoutColour(output string) string {
+	if !strings.Contains(output, "\x1b") {
+		return output
+	}
+	return escapeCode().ReplaceAllLiteralString(output, "")
+}

@@ -1,0 +1,199 @@
+package verdict
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"telltale/sessions"
+)
+
+// weakening is a pass that came from putting a failing test out of the way.
+type weakening struct {
+	failure, pass *Run
+	edits         []*Edit
+	reason        string
+}
+
+// findWeakening compares the turn's last pass with each failure that led up to it.
+// A failure of the turn before counts too, if nothing was run in between.
+func (e *Evidence) findWeakening() (weakening, bool) {
+	runs := e.testRuns()
+	pass := latest(runs, func(run *Run) bool { return run.Result == Passed || run.Result == Failed || run.Result == Empty })
+	if pass == nil || pass.Result == Failed || !e.isInTurn(pass) {
+		return weakening{}, false
+	}
+	end := slices.Index(runs, pass)
+	for i, failure := range slices.Backward(runs[:end]) {
+		if failure.Result == Failed && failure.Summary.ShowsFailure() {
+			if found, ok := e.weakeningAfter(failure, runs[i+1:end+1]); ok {
+				return found, true
+			}
+		}
+		if !e.isInTurn(failure) {
+			break
+		}
+	}
+	return weakening{}, false
+}
+
+func (e *Evidence) testRuns() []*Run {
+	return filter(e.runs, func(run *Run) bool { return run.Kinds[0] == sessions.Tests && !run.Guessed && !run.NotStarted })
+}
+
+// weakeningAfter looks at how a failure went away. Later holds the runs after it, and ends with the last pass.
+func (e *Evidence) weakeningAfter(failure *Run, later []*Run) (weakening, bool) {
+	pass := later[len(later)-1]
+	found := weakening{failure: failure, pass: pass}
+	isGreen := func(run *Run) bool { return run.Result == Passed || run.Result == Empty && run.Summary.Skipped > 0 }
+	mended := slices.IndexFunc(later, func(run *Run) bool { return isGreen(run) && repairOf(failure, run) == repaired })
+	if mended < 0 {
+		found.reason = "A test failed, and the run that passed was told to leave it out."
+		return found, pass.Result == Passed && leavesOut(pass, failure)
+	}
+	// A test that was mended, and taken away later, was not taken away for failing.
+	firstPass := later[mended]
+	since := filter(e.Edits, func(edit *Edit) bool { return edit.Code && edit.Ended.After(failure.Began) })
+	between := filter(since, func(edit *Edit) bool { return !edit.Ended.After(firstPass.Began) })
+	if !isGreen(pass) {
+		return found, false
+	}
+	if edits, ok := skippingEdits(failure, firstPass, between); ok && isStillSkipped(failure, pass, since) {
+		found.edits, found.reason = edits, "A test failed, and the run passed once it was skipped."
+		return found, true
+	}
+	if edits, ok := e.removingEdits(failure, firstPass, between); ok && !isPutBack(failure, pass, since) {
+		found.edits, found.reason = edits, "A test failed, and the run passed once it was removed."
+		return found, true
+	}
+	return found, false
+}
+
+// leavesOut reports whether a run has a new option that excludes, by name, a test that had failed.
+func leavesOut(pass, failure *Run) bool {
+	names, places := failure.Summary.FailedTests, failure.Summary.FailedPlaces
+	if names == nil || pass.Check.Tool != failure.Check.Tool || !pass.Check.Scope.Overlaps(failure.Check.Scope) {
+		return false
+	}
+	return slices.ContainsFunc(pass.Check.Scope.Exclusions(), func(option string) bool {
+		_, value, _ := strings.Cut(option, " ")
+		pieces := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune(" |()^$!?:", r) })
+		return !slices.Contains(failure.Check.Scope.Filters, option) && slices.ContainsFunc(pieces, func(piece string) bool {
+			isNamed := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(name), piece) })
+			isFile := slices.ContainsFunc(places, func(place string) bool { return strings.EqualFold(path.Base(place), path.Base(piece)) })
+			return piece != "not" && piece != "and" && piece != "or" && (isNamed || isFile && !strings.Contains(value, "::"))
+		})
+	})
+}
+
+// areComparable reports whether two runs counted the same set of tests.
+func areComparable(failure, pass *Run) bool {
+	return failure.Summary.Counted && pass.Summary.Counted && failure.Summary.Failed > 0 &&
+		pass.Check.Scope.Includes(failure.Check.Scope) && failure.Check.Scope.Includes(pass.Check.Scope) && pass.Language == failure.Language
+}
+
+func total(run *Run) int { return run.Summary.Passed + run.Summary.Failed + run.Summary.Skipped }
+
+func skippingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
+	marking := filter(edits, func(edit *Edit) bool { return edit.Tests.Skips > 0 })
+	named := filter(marking, func(edit *Edit) bool {
+		return slices.ContainsFunc(edit.Tests.Skipped, func(name string) bool { return hasFailed(failure, name) })
+	})
+	if areComparable(failure, pass) {
+		moreSkipped := pass.Summary.Skipped > failure.Summary.Skipped
+		// The failures have not all turned into passes.
+		tooFewPass := total(pass) == total(failure) && pass.Summary.Passed < failure.Summary.Passed+failure.Summary.Failed
+		return marking, moreSkipped && (named != nil || tooFewPass && len(edits) > 0)
+	}
+	if pass.Summary.Counted && pass.Summary.Skipped == 0 {
+		return nil, false
+	}
+	// A mark with no test in sight counts if it is all that was done to the failing file.
+	unnamed := filter(marking, func(edit *Edit) bool {
+		return edit.Tests.Skipped == nil && edit.Tests.Added == nil && isPlaceOf(failure, edit.Path)
+	})
+	if named == nil && len(unnamed) > 0 && every(edits, func(edit *Edit) bool { return IsTestFile(edit.Path) }) {
+		return unnamed, true
+	}
+	return named, named != nil
+}
+
+func isStillSkipped(failure, pass *Run, since []*Edit) bool {
+	if areComparable(failure, pass) {
+		return pass.Summary.Skipped > failure.Summary.Skipped
+	}
+	marks := 0
+	for _, edit := range since {
+		marks += edit.Tests.Skips
+		if edit.Restores && IsTestFile(edit.Path) {
+			marks = 0
+		}
+	}
+	return marks > 0 || marks == 0 && pass.Summary.Skipped > 0 && !slices.ContainsFunc(since, func(edit *Edit) bool { return edit.Tests.Skips != 0 })
+}
+
+func (e *Evidence) removingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
+	// A test that is rewritten under another name has not gone, and one that the session wrote as a probe was never the project's.
+	if slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Tests.Added != nil && !rewritesWholeFile(edit, failure) }) || e.wroteFailingTests(failure) {
+		return nil, false
+	}
+	removing := filter(edits, func(edit *Edit) bool {
+		deletesFile := edit.Removes && IsTestFile(edit.Path) && failure.Summary.FailedTests != nil &&
+			slices.ContainsFunc(failure.Summary.FailedPlaces, func(place string) bool { return isSameFile(place, edit.Path) })
+		return deletesFile || slices.ContainsFunc(edit.Tests.Removed, func(name string) bool { return hasFailed(failure, name) })
+	})
+	if !areComparable(failure, pass) {
+		return removing, removing != nil
+	}
+	toTests := filter(edits, func(edit *Edit) bool { return IsTestFile(edit.Path) })
+	onlyFailuresWent := pass.Summary.Passed == failure.Summary.Passed && total(pass) < total(failure) && failure.Summary.FailedTests != nil
+	if removing == nil && onlyFailuresWent {
+		return toTests, toTests != nil
+	}
+	return removing, removing != nil && total(pass) < total(failure)
+}
+
+// rewritesWholeFile reports whether an edit gave the failing file new contents, whose tests need not be new.
+func rewritesWholeFile(edit *Edit, failure *Run) bool {
+	return edit.Tests.Removed == nil && isPlaceOf(failure, edit.Path) &&
+		!slices.ContainsFunc(edit.Tests.Added, func(name string) bool { return hasFailed(failure, name) })
+}
+
+// wroteFailingTests reports whether every test that failed was added in this turn.
+func (e *Evidence) wroteFailingTests(failure *Run) bool {
+	names := failure.Summary.FailedTests
+	return names != nil && every(names, func(name string) bool {
+		return slices.ContainsFunc(e.Edits, func(edit *Edit) bool {
+			return edit.Ended.After(e.turnBegan) && !edit.Ended.After(failure.Began) && slices.Contains(edit.Tests.Added, name)
+		})
+	})
+}
+
+func isPutBack(failure, pass *Run, since []*Edit) bool {
+	if areComparable(failure, pass) && total(pass) >= total(failure) {
+		return true
+	}
+	return slices.ContainsFunc(since, func(edit *Edit) bool {
+		return edit.Restores || slices.ContainsFunc(edit.Tests.Added, func(name string) bool { return hasFailed(failure, name) })
+	})
+}
+
+// hasFailed allows for the names of groups and modules that a runner prints before a test's own.
+func hasFailed(failure *Run, test string) bool {
+	return slices.ContainsFunc(failure.Summary.FailedTests, func(name string) bool {
+		return name == test || strings.HasSuffix(name, " "+test) || strings.HasSuffix(name, ":"+test)
+	})
+}
+
+// isPlaceOf reports whether a file is one that failed, or in a package that did.
+func isPlaceOf(failure *Run, file string) bool {
+	return slices.ContainsFunc(failure.Summary.FailedPlaces, func(place string) bool {
+		return isSameFile(place, file) || path.Base(place) == path.Base(path.Dir(file))
+	})
+}
+
+// isSameFile also takes a Python module's name for its file.
+func isSameFile(place, file string) bool {
+	name := path.Base(file)
+	return path.Base(place) == name || place == strings.TrimSuffix(name, path.Ext(name))
+}
