@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/shell"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
@@ -118,12 +119,20 @@ func (r *recorder) editsIn(line runner.Line, command *Command) (edits []*Edit) {
 		}
 		for _, edit := range own {
 			edit.Ended.step = i
+			if edit.Path == "" && shell.Known(step.Dir) && r.isElsewhere(step.Dir) {
+				edit.Path = step.Dir
+			}
 			if settleByOutput(edit, line) {
 				edits = append(edits, edit)
 			}
 		}
 	}
 	return edits
+}
+
+// isElsewhere reports whether a folder is apart from the session's, so that what changes there is not the project.
+func (r *recorder) isElsewhere(dir string) bool {
+	return r.folder != "" && dir != "" && !fsutil.Within(dir, r.folder) && !fsutil.Within(r.folder, dir)
 }
 
 func isRun(command *Command, step int) bool {

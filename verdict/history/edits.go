@@ -190,10 +190,6 @@ func (r *rewriter) edits(command shell.Command) []*Edit {
 
 func editsTo(command shell.Command, files []string) []*Edit {
 	if len(files) == 0 {
-		// A command in a scratch folder changes nothing of the project's.
-		if temporaryTop(command.Dir+"/") != "" {
-			return []*Edit{{Path: command.Dir, By: command.Name}}
-		}
 		return []*Edit{{By: command.Name}}
 	}
 	edits := make([]*Edit, len(files))
