@@ -61,16 +61,17 @@ func parseHookConfig(text []byte) (hookConfig, error) {
 	return config, err
 }
 
-func readProfileConfigs(dir string) []profileConfig {
+// readProfileConfigs returns the sound ones, and the fault of the first that is not.
+func readProfileConfigs(dir string) (profiles []profileConfig, damaged error) {
 	paths, _ := fsutil.List(dir)
-	var profiles []profileConfig
 	for _, path := range paths {
 		if name, ok := strings.CutSuffix(filepath.Base(path), "."+configFile); ok {
-			config, _ := readHookConfig(path) // A damaged one approves nothing.
+			config, err := readHookConfig(path)
+			damaged = cmp.Or(damaged, err)
 			profiles = append(profiles, profileConfig{name: name, hookConfig: config})
 		}
 	}
-	return profiles
+	return profiles, damaged
 }
 
 func switchedOff(target install.Target, _ string) *install.Fault {
@@ -92,12 +93,16 @@ func readTrust(file string, entries []install.Entry) ([]install.Hook, error) {
 	if err != nil {
 		return nil, err
 	}
-	profiles := readProfileConfigs(filepath.Dir(file))
+	profiles, damaged := readProfileConfigs(filepath.Dir(file))
 	var hooks []install.Hook
 	for _, entry := range entries {
 		hook := install.Hook{Trust: config.trust(file, entry)}
 		if hook.Trust == install.Untrusted || hook.Trust == install.Modified {
 			hook.Profiles = profilesThatTrust(profiles, file, entry)
+			// The approval that is missing may be in the damaged one. An old Codex never approves a later event.
+			if damaged != nil && len(hook.Profiles) == 0 && !entry.Since.Known() {
+				return nil, damaged
+			}
 		}
 		if len(hook.Profiles) > 0 {
 			hook.Trust = install.Trusted

@@ -64,6 +64,7 @@ func TestTrust(t *testing.T) {
 		{about: "unreadable", config: all + "[", state: install.Broken, last: install.UnknownTrust},
 		{about: "in a profile", profile: all, state: working, last: install.Trusted, profiles: []string{"work"}},
 		{about: "in a profile too", config: all, profile: all, state: working, last: install.Trusted},
+		{about: "in a damaged profile", profile: all + "[", state: install.Broken, last: install.UnknownTrust},
 		{about: "a damaged profile", config: all, profile: "[", state: working, last: install.Trusted},
 		{about: "all that an old version has", config: older, version: "0.142.3", state: working, last: install.Untrusted},
 		{about: "not all that a later one has", config: older, version: "0.145.0", state: waiting, last: install.Untrusted},
