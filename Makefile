@@ -16,6 +16,8 @@ BASIC_DETECTION = PlainTurn|HeadlessTurn|ApprovedCommand|EscapeWhileStreaming|Es
 BASIC_HOOKS = DeliverSignals|RepliesAreAccepted|TurnCodexAmber
 BASIC_TESTS = ^Test(Detect($(BASIC_DETECTION))|Hooks($(BASIC_HOOKS))|GuardRefusesAHardResetUntilAllowed)$$
 WRONG_ON_OLDEST = TestDetectAPIError/codex
+# Compiling the OpenGL bindings a second time, for the race detector, takes minutes.
+WITHOUT_OPENGL = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | awk '!/go-gl\/gl\// { print $$1 }')
 WORKFLOWS := $(wildcard .github/workflows/*.yml)
 
 -include packaging/*.mk e2e/*.mk e2e/bench/*.mk verdict/*.mk scripts/*.mk
@@ -50,7 +52,7 @@ test:
 # The scripts start the program hundreds of times, and by default each exit would wait a second.
 race:
 	@scripts/need build test
-	GORACE=atexit_sleep_ms=0 go test -race $(TESTFLAGS) ./...
+	GORACE=atexit_sleep_ms=0 go test -race $(TESTFLAGS) $(WITHOUT_OPENGL)
 
 lint:
 	@scripts/need build
