@@ -17,6 +17,9 @@ import (
 
 // Identify says whose log a file is.
 func Identify(log string, formats ...transcript.Format) (transcript.Header, error) {
+	if err := transcript.CheckName(log); err != nil {
+		return transcript.Header{}, err
+	}
 	file, _, err := fsutil.Open(log)
 	if err != nil {
 		return transcript.Header{}, err
