@@ -64,6 +64,7 @@ lint:
 lab:
 	@scripts/need lab build display test deb
 	@scripts/agents "$(TELLTALE_LAB_AGENTS)" $(LAB_VERSIONS)
+	@scripts/zellij "$(TELLTALE_LAB_AGENTS)"
 	go mod download
 
 e2e: lab

@@ -18,6 +18,7 @@ import (
 	"telltale/internal/home"
 	"telltale/monitor"
 	"telltale/ui/app"
+	"telltale/ui/focus"
 )
 
 const usage = `Telltale's menu-bar item and floating panel. If it is running, this shows it.
@@ -136,6 +137,9 @@ func show(ctx context.Context, options app.Options, source monitor.Options, alon
 	member, err := monitor.Join(running, options.Home, source)
 	if err != nil {
 		return err
+	}
+	if !options.Demo {
+		go focus.NoticeLooking(running, member)
 	}
 	options.Monitor, options.Version = member, release.Version
 	var removal *install.Removal

@@ -12,13 +12,18 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/textutil"
 	"telltale/monitor"
+	"telltale/ui/focus"
 )
 
 // join is for the commands that run all day. On one processor, an event wakes no second thread to look for work.
 func join(ctx context.Context, dir home.Dir, options monitor.Options) (*monitor.Node, error) {
 	runtime.GOMAXPROCS(1)
 	options.Agents = supported.Agents()
-	return monitor.Join(ctx, dir, options)
+	node, err := monitor.Join(ctx, dir, options)
+	if err == nil {
+		go focus.NoticeLooking(ctx, node)
+	}
+	return node, err
 }
 
 func serveCommand() *cobra.Command {

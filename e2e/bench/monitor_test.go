@@ -34,10 +34,12 @@ func watch(l *lab.Lab) (await func(*standin.Session, sessions.State), stop func(
 	l.Check(cmd.Start())
 	boards := json.NewDecoder(output)
 	await = func(s *standin.Session, state sessions.State) {
-		for shown := (sessions.Session{}); shown.State != state; {
+		for {
 			var board sessions.Snapshot
 			l.Check(boards.Decode(&board))
-			shown, _ = board.Session(s.ID)
+			if shown, _ := board.Session(s.ID); shown.State == state {
+				return
+			}
 		}
 	}
 	return await, func() {
@@ -66,7 +68,7 @@ func BenchmarkLatency(b *testing.B) {
 			time.Sleep(10 * time.Millisecond)
 			return timed(func() { change(); await(s, state) })
 		}
-		var signals, lines, files, arrivals samples
+		var signals, lines, files, arrivals, exits samples
 		for range 100 {
 			signals = append(signals,
 				after(func() { signal(l, codex, "PermissionRequest") }, codex, sessions.Asking),
@@ -77,34 +79,47 @@ func BenchmarkLatency(b *testing.B) {
 				after(func() { claude.Status("busy") }, claude, sessions.Working))
 		}
 		for i := range 40 {
+			var s *standin.Session
 			arrivals = append(arrivals, timed(func() {
-				s := standin.Start(l, lab.Agents()[i%2])
+				s = standin.Start(l, lab.Agents()[i%2])
 				s.Begin()
 				await(s, sessions.Working)
 			}))
+			exits = append(exits, after(s.Kill, s, ""))
 		}
 		figure{name: "Signal to `watch --json`, p95", measured: signals.percentile(95)}.atMost(l, 10)
 		figure{name: "Log line to `watch --json`, p95", measured: lines.percentile(95)}.atMost(l, 10)
 		figure{name: "Session file to `watch --json`, p95", measured: files.percentile(95)}.atMost(l, 10)
 		figure{name: "New session to `watch --json`, slowest of 40", measured: arrivals.percentile(99)}.atMost(l, 1000)
+		figure{name: "A killed agent leaves `watch --json`, slowest of 40", measured: exits.percentile(99)}.atMost(l, 50)
 	})
 }
 
+// BenchmarkIdle measures for a whole minute, so that it counts one full scan.
 func BenchmarkIdle(b *testing.B) {
-	lab.Measure(b, func(l *lab.Lab) {
-		for range 500 {
-			l.Check(l.Command("sleep", "infinity").Start())
-		}
-		for _, s := range standin.Crowd(l, 10) {
-			s.WorkFor(1e6)
-			s.Answer()
-		}
-		monitor := serve(l)
-		time.Sleep(3 * time.Second)
-		const name = "`serve` idle, 10 sessions, 500 other processes: "
-		figure{name: name + "CPU", measured: load(idle, monitor)[0]}.atMost(l, 0.2)
-		figure{name: name + "memory", measured: mb(monitor.Memory())}.atMost(l, 20)
-	})
+	for _, target := range []struct {
+		sessions int
+		cpu      float64
+	}{{10, 0.03}, {200, 0.15}} {
+		b.Run(fmt.Sprint(target.sessions), func(b *testing.B) {
+			lab.Measure(b, func(l *lab.Lab) {
+				for range 500 {
+					l.Check(l.Command("sleep", "infinity").Start())
+				}
+				for _, s := range standin.Crowd(l, target.sessions) {
+					s.WorkFor(1e7 / target.sessions)
+					s.Answer()
+				}
+				monitor := serve(l)
+				time.Sleep(3 * time.Second)
+				name := fmt.Sprintf("`serve` at rest, %d sessions, 500 other processes: ", target.sessions)
+				figure{name: name + "CPU", measured: load(func() { time.Sleep(time.Minute) }, monitor)[0]}.atMost(l, target.cpu)
+				if target.sessions == 10 {
+					figure{name: name + "memory", measured: mb(monitor.Memory())}.atMost(l, 20)
+				}
+			})
+		})
+	}
 }
 
 func BenchmarkBusy(b *testing.B) {
@@ -112,6 +127,7 @@ func BenchmarkBusy(b *testing.B) {
 		cpu, memory, bare := busy(l, 40)
 		const name = "`serve`, 40 sessions each logging a line a second: "
 		figure{name + "CPU", cpu, "bare tailer: " + bare.String()}.atMost(l, 2)
+		figure{name: name + "CPU against a bare tailer", measured: cpu.over(bare)}.atMost(l, 1.8)
 		figure{name: name + "memory", measured: memory}.atMost(l, 25)
 
 		moreCPU, moreMemory, bare := busy(l, 400)

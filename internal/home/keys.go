@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode"
 
+	"telltale/internal/keys"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -59,7 +61,7 @@ func Keys(agentKeys ...Key) []Key {
 			func(s *Settings) any { return &s.AlertCommand }),
 		ownKey("seen_by_looking", "mark an answer seen once you have looked at its window",
 			func(s *Settings) any { return &s.SeenByLooking }),
-		textKey("hot_key", "keys that go to the next session that needs you", parseText,
+		textKey("hot_key", "keys that go to the next session that needs you", parseHotKey,
 			func(s *Settings) any { return &s.HotKey }),
 		ownKey("show_headless", "list runs that a script or another agent started",
 			func(s *Settings) any { return &s.ShowHeadless }),
@@ -249,4 +251,12 @@ func ParseListen(value string) (string, error) {
 		return "", errors.New("use a loopback address such as 127.0.0.1:7411, or off")
 	}
 	return address.String(), nil
+}
+
+func parseHotKey(value string) (string, error) {
+	text, err := parseText(value)
+	if err == nil && text != "" {
+		_, err = keys.Parse(text)
+	}
+	return text, err
 }

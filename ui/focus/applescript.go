@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"telltale/detect/proc"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 //go:embed scripts
 var scripts embed.FS
 
-// scripted is the desk of a macOS app. Text reaches a script only as its arguments.
+// scripted is the windowLister of a macOS app. Text reaches a script only as its arguments.
 type scripted struct {
 	via   Via
 	owner int
@@ -94,4 +96,23 @@ func acrossSpaces(entries []window) listing {
 		return listing{windows: inMenu, partial: true}
 	}
 	return listing{windows: here, partial: len(inMenu) != len(here)}
+}
+
+// frontTTYScript gives the tty of a terminal's front tab. It is empty for one that cannot tell.
+func frontTTYScript(host string) string {
+	switch host {
+	case proc.AppleTerminal:
+		return `tell application id "com.apple.Terminal" to get tty of selected tab of front window`
+	case proc.ITerm:
+		return `tell application id "com.googlecode.iterm2" to get tty of current session of current window`
+	default:
+		return ""
+	}
+}
+
+// parseAppPID reads lsappinfo's answer, as in "pid"=412. It is 0 for an app that has none.
+func parseAppPID(answer string) int {
+	_, digits, _ := strings.Cut(answer, "=")
+	pid, _ := strconv.Atoi(strings.TrimSpace(digits))
+	return pid
 }

@@ -17,11 +17,11 @@ const (
 	// fromPager marks a request as the user's own, which focus-stealing prevention lets through.
 	fromPager = 2
 
-	raisePatience = 2 * time.Second
-	raisePoll     = 5 * time.Millisecond
+	raiseTimeout = 2 * time.Second
+	raisePoll    = 5 * time.Millisecond
 )
 
-// ewmh is the desk of an X11 window manager.
+// ewmh is the windowLister of an X11 window manager.
 type ewmh struct{ owners []int }
 
 func (e ewmh) list(ctx context.Context) (listing, error) {
@@ -58,7 +58,7 @@ type display struct{ x11.Display }
 
 // onDisplay gives up on a server that hangs, which xgb cannot do.
 func onDisplay[T any](ctx context.Context, work func(display) (T, error)) (result T, err error) {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	type answer struct {
 		result T
@@ -89,7 +89,7 @@ func (d display) activate(w xproto.Window) error {
 		d.request(d.Root, "_NET_CURRENT_DESKTOP", desktop[0])
 	}
 	d.request(w, "_NET_ACTIVE_WINDOW", fromPager)
-	for end := time.Now().Add(raisePatience); time.Now().Before(end); time.Sleep(raisePoll) {
+	for end := time.Now().Add(raiseTimeout); time.Now().Before(end); time.Sleep(raisePoll) {
 		if slices.Contains(d.Numbers(d.Root, "_NET_ACTIVE_WINDOW"), uint32(w)) {
 			return nil
 		}

@@ -35,18 +35,23 @@ func (p Permission) Granted() bool {
 		var trusted func() bool
 		return bind(&trusted, "AXIsProcessTrusted") && trusted()
 	}
+	return mayAutomate(systemEvents)
+}
+
+// mayAutomate reports whether scripting a running app is already allowed. It never prompts.
+func mayAutomate(bundleID string) bool {
 	var (
-		address     [2]uint64 // room for an AEDesc
-		create      func(kind uint32, data string, size int, result *[2]uint64) int16
-		dispose     func(*[2]uint64) int16
-		mayAutomate func(target *[2]uint64, class, id uint32, ask bool) int32
+		address   [2]uint64 // room for an AEDesc
+		create    func(kind uint32, data string, size int, result *[2]uint64) int16
+		dispose   func(*[2]uint64) int16
+		determine func(target *[2]uint64, class, id uint32, ask bool) int32
 	)
-	if !bind(&create, "AECreateDesc") || !bind(&dispose, "AEDisposeDesc") || !bind(&mayAutomate, "AEDeterminePermissionToAutomateTarget") ||
-		create(byBundleID, systemEvents, len(systemEvents), &address) != 0 {
+	if !bind(&create, "AECreateDesc") || !bind(&dispose, "AEDisposeDesc") || !bind(&determine, "AEDeterminePermissionToAutomateTarget") ||
+		create(byBundleID, bundleID, len(bundleID), &address) != 0 {
 		return false
 	}
 	defer dispose(&address)
-	return mayAutomate(&address, anyEvent, anyEvent, false) == 0
+	return determine(&address, anyEvent, anyEvent, false) == 0
 }
 
 // Request has macOS ask the user. It asks only once, so after a refusal this opens System Settings.

@@ -1,6 +1,7 @@
 package focus
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -29,6 +30,8 @@ type Step struct {
 	Env     []string `json:"env,omitempty"`
 	Command []string `json:"command,omitempty"`
 	Window  *Target  `json:"window,omitempty"`
+	// call is for a step that takes several commands, each depending on the last.
+	call func(context.Context) error
 }
 
 // Target describes a window or tab. Windows come and go, so it is chosen only when the step runs.
@@ -55,23 +58,26 @@ const (
 	viaGhostty       Via = proc.Ghostty
 )
 
-func (s scene) plan() Plan {
+func (s hostInfo) plan() Plan {
 	if s.app.BundleID != "" {
 		return planApp(s.app)
 	}
 	var p Plan
-	for _, seat := range s.seats {
-		p.Steps = append(p.Steps, seat.selectPane()...)
+	for _, slot := range s.slots {
+		p.Steps = append(p.Steps, slot.selectPane()...)
 	}
-	outer := s.seats[len(s.seats)-1]
+	outer := s.slots[len(s.slots)-1]
 	if why := s.unreachable(outer); why != "" {
 		p.Best = failure(why)
 		return p
 	}
 	app := s.raiseApp(outer)
 	raise, limit := s.raiseWindow(outer)
-	if slices.ContainsFunc(s.seats, func(seat seat) bool { return seat.tmux.client.controlMode }) {
+	if slices.ContainsFunc(s.slots, func(slot hostSlot) bool { return slot.tmux.client.controlMode }) {
 		raise, limit = nil, errControlMode
+	}
+	if slices.ContainsFunc(s.slots, func(slot hostSlot) bool { return slot.host.Name == zellijHost && slot.zellij.pane == nil }) {
+		limit = errNoZellijPane
 	}
 	if raise == nil {
 		raise = []Step{app}
@@ -95,7 +101,7 @@ func planApp(target agents.App) Plan {
 }
 
 // unreachable says why not even an app can be raised.
-func (s scene) unreachable(outer seat) reason {
+func (s hostInfo) unreachable(outer hostSlot) reason {
 	switch {
 	case outer.host.Name == proc.Tmux && outer.tmux.pane.id == "":
 		return errNoPane
@@ -111,7 +117,7 @@ func (s scene) unreachable(outer seat) reason {
 	}
 }
 
-func (s scene) raiseApp(outer seat) Step {
+func (s hostInfo) raiseApp(outer hostSlot) Step {
 	step := Step{Does: "raise the app"}
 	switch bundle := proc.Bundle(outer.host.Executable); {
 	case s.system != macOS:
@@ -125,12 +131,12 @@ func (s scene) raiseApp(outer seat) Step {
 }
 
 // raiseWindow returns no steps where only the app can be raised. The reason says why the result cannot be exact.
-func (s scene) raiseWindow(outer seat) ([]Step, reason) {
+func (s hostInfo) raiseWindow(outer hostSlot) ([]Step, reason) {
 	target := s.target(outer)
 	raise := []Step{{Does: "raise the window or tab, through " + string(target.Via), Window: &target}}
 	var limit reason
 	switch name := outer.host.Name; {
-	case name == proc.Kitty && outer.socket == "":
+	case name == proc.Kitty && outer.socket == "" && !outer.alone:
 		limit = errKitty
 	case name == proc.WezTerm && outer.wezterm.pane == nil:
 		limit = errNoTab
@@ -147,7 +153,7 @@ func (s scene) raiseWindow(outer seat) ([]Step, reason) {
 	return raise, limit
 }
 
-func (s scene) target(outer seat) Target {
+func (s hostInfo) target(outer hostSlot) Target {
 	target := Target{Via: viaEWMH, Owners: outer.owners}
 	if s.system == macOS {
 		target.Via = viaAccessibility
@@ -163,11 +169,13 @@ func (s scene) target(outer seat) Target {
 	return target
 }
 
-// selectPane brings the seat forward inside a host that takes orders on a socket.
-func (s seat) selectPane() []Step {
+// selectPane brings the slot forward inside a host that takes orders on a socket.
+func (s hostSlot) selectPane() []Step {
 	switch {
 	case s.tmux.pane.id != "":
 		return []Step{{Does: "select the tmux session, window and pane", Command: s.tmuxCommand(s.tmux.selection()...)}}
+	case s.zellij.pane != nil:
+		return []Step{{Does: "select the zellij tab and pane", call: s.selectZellijPane}}
 	case s.wezterm.pane != nil:
 		step := s.wezTermStep("activate-pane", "--pane-id", strconv.Itoa(s.wezterm.pane.ID))
 		step.Does = "activate the WezTerm pane"

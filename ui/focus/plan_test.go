@@ -17,26 +17,26 @@ import (
 
 const linux = "linux"
 
-// sitting is a seat on a tty under a host, found by its executable as a click finds it.
-func sitting(executable string, change ...func(*seat)) seat {
+// sitting is a slot on a tty under a host, found by its executable as a click finds it.
+func sitting(executable string, change ...func(*hostSlot)) hostSlot {
 	host, _ := proc.Recognise(executable)
-	s := seat{host: proc.Hosting{Host: host, Executable: executable}, tty: "/dev/ttys004", owners: []int{41, 40}, child: 41}
+	s := hostSlot{host: proc.Hosting{Host: host, Executable: executable}, tty: "/dev/ttys004", owners: []int{41, 40}, child: 41}
 	for _, apply := range change {
 		apply(&s)
 	}
 	return s
 }
 
-func inTmux(client tmuxClient) seat {
-	return sitting("/opt/bin/tmux", func(s *seat) {
+func inTmux(client tmuxClient) hostSlot {
+	return sitting("/opt/bin/tmux", func(s *hostSlot) {
 		s.socket, s.tty = "/tmp/my sock", "/dev/ttys009"
-		s.tmux = tmuxSeat{tmuxPane{session: "$1", window: "@2", id: "%3"}, client}
+		s.tmux = tmuxSlot{tmuxPane{session: "$1", window: "@2", id: "%3"}, client}
 	})
 }
 
-func inWezTerm(windows, workspaces int) seat {
-	return sitting("/Applications/WezTerm.app/Contents/MacOS/wezterm-gui", func(s *seat) {
-		s.socket, s.wezterm = "/run/gui-sock-40", wezTermSeat{&wezTermPane{ID: 7}, windows, workspaces}
+func inWezTerm(windows, workspaces int) hostSlot {
+	return sitting("/Applications/WezTerm.app/Contents/MacOS/wezterm-gui", func(s *hostSlot) {
+		s.socket, s.wezterm = "/run/gui-sock-40", wezTermSlot{&wezTermPane{ID: 7}, windows, workspaces}
 	})
 }
 
@@ -68,63 +68,63 @@ func TestPlan(t *testing.T) {
 	)
 	for name, test := range map[string]struct {
 		system string
-		seats  []seat
+		slots  []hostSlot
 		reach  Reach
 		why    reason
 		want   []string
 	}{
-		"Terminal": {macOS, []seat{sitting(terminal)}, Exact, "", []string{"Terminal /dev/ttys004", orTerminal}},
+		"Terminal": {macOS, []hostSlot{sitting(terminal)}, Exact, "", []string{"Terminal /dev/ttys004", orTerminal}},
 		"iTerm2, whose server outlives the app": {
-			macOS, []seat{sitting("/Users/dev/Library/Application Support/iTerm2/iTermServer-3.5.4")}, Exact, "",
+			macOS, []hostSlot{sitting("/Users/dev/Library/Application Support/iTerm2/iTermServer-3.5.4")}, Exact, "",
 			[]string{"iTerm2 /dev/ttys004", "else /usr/bin/open -b com.googlecode.iterm2"},
 		},
 		"Ghostty": {
-			macOS, []seat{sitting("/Applications/Ghostty.app/Contents/MacOS/ghostty")}, Exact, "",
+			macOS, []hostSlot{sitting("/Applications/Ghostty.app/Contents/MacOS/ghostty")}, Exact, "",
 			[]string{"Ghostty /dev/ttys004", "else " + open + "Ghostty.app"},
 		},
 		"WezTerm with one window needs no permission": {
-			macOS, []seat{inWezTerm(1, 1)}, Exact, "", []string{wezPane, open + "WezTerm.app", "else " + open + "WezTerm.app"},
+			macOS, []hostSlot{inWezTerm(1, 1)}, Exact, "", []string{wezPane, open + "WezTerm.app", "else " + open + "WezTerm.app"},
 		},
 		"WezTerm does not raise another window itself": {
-			macOS, []seat{inWezTerm(2, 1)}, Exact, "", []string{wezPane, "Accessibility /dev/ttys004", "else " + open + "WezTerm.app"},
+			macOS, []hostSlot{inWezTerm(2, 1)}, Exact, "", []string{wezPane, "Accessibility /dev/ttys004", "else " + open + "WezTerm.app"},
 		},
 		"WezTerm with workspaces": {
-			macOS, []seat{inWezTerm(2, 2)}, AppOnly, errWorkspaces, []string{wezPane, open + "WezTerm.app", "else " + open + "WezTerm.app"},
+			macOS, []hostSlot{inWezTerm(2, 2)}, AppOnly, errWorkspaces, []string{wezPane, open + "WezTerm.app", "else " + open + "WezTerm.app"},
 		},
 		"kitty": {
-			macOS, []seat{sitting(kitty, func(s *seat) { s.socket = "/tmp/kitty-40" })}, Exact, "",
+			macOS, []hostSlot{sitting(kitty, func(s *hostSlot) { s.socket = "/tmp/kitty-40" })}, Exact, "",
 			[]string{kitty + " @ --to unix:/tmp/kitty-40 focus-window --match pid:41", open + "kitty.app", "else " + open + "kitty.app"},
 		},
 		"kitty with no remote control": {
-			macOS, []seat{sitting(kitty)}, AppOnly, errKitty, []string{open + "kitty.app", "else " + open + "kitty.app"},
+			macOS, []hostSlot{sitting(kitty)}, AppOnly, errKitty, []string{open + "kitty.app", "else " + open + "kitty.app"},
 		},
 		"any other app": {
-			macOS, []seat{sitting("/Applications/Hyper.app/Contents/MacOS/Hyper")}, AppOnly, errNoRoute,
+			macOS, []hostSlot{sitting("/Applications/Hyper.app/Contents/MacOS/Hyper")}, AppOnly, errNoRoute,
 			[]string{open + "Hyper.app", "else " + open + "Hyper.app"},
 		},
-		"no app at all": {macOS, []seat{sitting("")}, Failed, errNoHost, nil},
+		"no app at all": {macOS, []hostSlot{sitting("")}, Failed, errNoHost, nil},
 		"tmux, then its client's terminal": {
-			macOS, []seat{inTmux(tmuxClient{session: "$1", tty: "/dev/ttys004"}), sitting(terminal)}, Exact, "",
+			macOS, []hostSlot{inTmux(tmuxClient{session: "$1", tty: "/dev/ttys004"}), sitting(terminal)}, Exact, "",
 			[]string{selectPane, "Terminal /dev/ttys004", orTerminal},
 		},
 		"tmux whose client shows another session": {
-			linux, []seat{inTmux(tmuxClient{session: "$0", tty: "/dev/ttys004"}), sitting("/usr/bin/xterm")}, Exact, "",
+			linux, []hostSlot{inTmux(tmuxClient{session: "$0", tty: "/dev/ttys004"}), sitting("/usr/bin/xterm")}, Exact, "",
 			[]string{selectPane + " ';' switch-client -c /dev/ttys004 -t '$1'", "EWMH /dev/ttys004", "else EWMH"},
 		},
 		"tmux in control mode": {
-			macOS, []seat{inTmux(tmuxClient{session: "$1", controlMode: true}), sitting(terminal)}, AppOnly, errControlMode,
+			macOS, []hostSlot{inTmux(tmuxClient{session: "$1", controlMode: true}), sitting(terminal)}, AppOnly, errControlMode,
 			[]string{selectPane, strings.TrimPrefix(orTerminal, "else "), orTerminal},
 		},
-		"tmux with no client":    {linux, []seat{inTmux(tmuxClient{})}, Failed, errDetached, []string{selectPane}},
-		"tmux that will not say": {linux, []seat{sitting("/usr/bin/tmux")}, Failed, errNoPane, nil},
-		"zellij":                 {macOS, []seat{sitting("/opt/bin/zellij")}, Failed, errMultiplexer, nil},
+		"tmux with no client":    {linux, []hostSlot{inTmux(tmuxClient{})}, Failed, errDetached, []string{selectPane}},
+		"tmux that will not say": {linux, []hostSlot{sitting("/usr/bin/tmux")}, Failed, errNoPane, nil},
+		"zellij":                 {macOS, []hostSlot{sitting("/opt/bin/zellij")}, Failed, errMultiplexer, nil},
 		"a terminal that Telltale does not know": {
-			linux, []seat{sitting("")}, Exact, "", []string{"EWMH /dev/ttys004", "else EWMH"},
+			linux, []hostSlot{sitting("")}, Exact, "", []string{"EWMH /dev/ttys004", "else EWMH"},
 		},
-		"an editor's terminal": {linux, []seat{sitting("/usr/share/code/code")}, Exact, "", []string{"EWMH shop", "else EWMH"}},
+		"an editor's terminal": {linux, []hostSlot{sitting("/usr/share/code/code")}, Exact, "", []string{"EWMH shop", "else EWMH"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan := inShop(test.system, test.seats...).plan()
+			plan := inShop(test.system, test.slots...).plan()
 			if diff := cmp.Diff(test.want, outline(plan)); diff != "" {
 				t.Errorf("steps (-want +got):\n%s", diff)
 			}
@@ -136,9 +136,9 @@ func TestPlan(t *testing.T) {
 }
 
 // inShop is a session in a folder that an editor has open, whatever the session runs in.
-func inShop(system string, seats ...seat) scene {
-	return scene{
-		system: system, seats: seats, place: sessions.Place{Folder: "/Users/dev/shop"},
+func inShop(system string, slots ...hostSlot) hostInfo {
+	return hostInfo{
+		system: system, slots: slots, place: sessions.Place{Folder: "/Users/dev/shop"},
 		workspaces: []workspace{{"shop", []string{"/Users/dev/shop"}}},
 	}
 }

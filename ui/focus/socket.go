@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"telltale/detect/proc"
+	"telltale/internal/fsutil"
 )
 
 // socketOf asks the kernel where a process listens. Its flags would not say:
@@ -40,7 +41,8 @@ func listening(ctx context.Context, pid int) []string {
 		target, _ := os.Readlink(descriptor)
 		held = append(held, target)
 	}
-	table, _ := os.ReadFile(fmt.Sprintf("/proc/%d/net/unix", pid))
+	const maxTable = 16 << 20
+	table, _ := fsutil.Read(fmt.Sprintf("/proc/%d/net/unix", pid), maxTable)
 	return parseSocketTable(string(table), held)
 }
 

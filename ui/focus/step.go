@@ -15,23 +15,26 @@ import (
 )
 
 const (
-	deadline = 5 * time.Second
-	// promptDeadline is for programs that may wait while macOS asks the user for a permission.
-	promptDeadline = 30 * time.Second
+	stepTimeout = 5 * time.Second
+	// promptTimeout is for programs that may wait while macOS asks the user for a permission.
+	promptTimeout = 30 * time.Second
 )
 
 func (s Step) run(ctx context.Context) error {
+	if s.call != nil {
+		return s.call(ctx)
+	}
 	if s.Window != nil {
-		return s.Window.raise(ctx, s.Window.desk())
+		return s.Window.raise(ctx, s.Window.windowLister())
 	}
 	_, err := s.output(ctx)
 	return err
 }
 
 func (s Step) output(ctx context.Context) (string, error) {
-	limit := deadline
+	limit := stepTimeout
 	if s.Command[0] == osascript {
-		limit = promptDeadline
+		limit = promptTimeout
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

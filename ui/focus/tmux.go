@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// tmuxSeat is a pane and the client that will show it. Either may be missing.
-type tmuxSeat struct {
+// tmuxSlot is a pane and the client that will show it. Either may be missing.
+type tmuxSlot struct {
 	pane   tmuxPane
 	client tmuxClient
 }
@@ -22,7 +22,7 @@ type tmuxClient struct {
 	controlMode  bool
 }
 
-func (s seat) tmuxCommand(args ...string) []string {
+func (s hostSlot) tmuxCommand(args ...string) []string {
 	// -u keeps titles whole under the Finder, which sets no locale.
 	return append([]string{cmp.Or(s.host.Executable, "tmux"), "-u", "-S", s.socket}, args...)
 }
@@ -36,7 +36,7 @@ func tmuxQuestions() []string {
 
 // parseTmux finds the pane that started a process. A window that several sessions share is listed once for each.
 // The client is one that already shows such a session, or else the one that was used last.
-func parseTmux(answer string, pid int) tmuxSeat {
+func parseTmux(answer string, pid int) tmuxSlot {
 	var (
 		panes   []tmuxPane
 		clients []tmuxClient
@@ -51,22 +51,22 @@ func parseTmux(answer string, pid int) tmuxSeat {
 		}
 	}
 	if len(panes) == 0 {
-		return tmuxSeat{}
+		return tmuxSlot{}
 	}
 	slices.SortStableFunc(clients, func(a, b tmuxClient) int { return cmp.Compare(b.activity, a.activity) })
 	for _, client := range clients {
 		if i := slices.IndexFunc(panes, func(pane tmuxPane) bool { return pane.session == client.session }); i >= 0 {
-			return tmuxSeat{panes[i], client}
+			return tmuxSlot{panes[i], client}
 		}
 	}
 	if len(clients) > 0 {
-		return tmuxSeat{panes[0], clients[0]}
+		return tmuxSlot{panes[0], clients[0]}
 	}
-	return tmuxSeat{pane: panes[0]}
+	return tmuxSlot{pane: panes[0]}
 }
 
 // selection addresses everything by id, since tmux reads names as patterns.
-func (t tmuxSeat) selection() []string {
+func (t tmuxSlot) selection() []string {
 	args := []string{"select-window", "-t", t.pane.session + ":" + t.pane.window, ";", "select-pane", "-t", t.pane.id}
 	if t.client.tty != "" && t.client.session != t.pane.session {
 		args = append(args, ";", "switch-client", "-c", t.client.tty, "-t", t.pane.session)

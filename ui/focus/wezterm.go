@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// wezTermSeat is a pane, and how many windows and workspaces its WezTerm has.
-type wezTermSeat struct {
+// wezTermSlot is a pane, and how many windows and workspaces its WezTerm has.
+type wezTermSlot struct {
 	pane                *wezTermPane
 	windows, workspaces int
 }
@@ -20,24 +20,24 @@ type wezTermPane struct {
 	Title     string `json:"title"`
 }
 
-func parseWezTerm(listing, tty string) wezTermSeat {
+func parseWezTerm(listing, tty string) wezTermSlot {
 	var panes []wezTermPane
 	if json.Unmarshal([]byte(listing), &panes) != nil || tty == "" {
-		return wezTermSeat{}
+		return wezTermSlot{}
 	}
 	i := slices.IndexFunc(panes, func(pane wezTermPane) bool { return pane.TTY == tty })
 	if i < 0 {
-		return wezTermSeat{}
+		return wezTermSlot{}
 	}
 	windows, workspaces := map[int]bool{}, map[string]bool{}
 	for _, pane := range panes {
 		windows[pane.Window], workspaces[pane.Workspace] = true, true
 	}
-	return wezTermSeat{pane: &panes[i], windows: len(windows), workspaces: len(workspaces)}
+	return wezTermSlot{pane: &panes[i], windows: len(windows), workspaces: len(workspaces)}
 }
 
 // wezTermStep runs the command-line program that is installed beside the running one.
-func (s seat) wezTermStep(args ...string) Step {
+func (s hostSlot) wezTermStep(args ...string) Step {
 	program := filepath.Join(filepath.Dir(s.host.Executable), "wezterm")
 	return Step{
 		Env:     []string{"WEZTERM_UNIX_SOCKET=" + s.socket},

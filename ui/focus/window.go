@@ -32,20 +32,20 @@ type listing struct {
 	partial bool
 }
 
-// A desk lists and raises the windows of one app.
-type desk interface {
+// A windowLister lists and raises the windows of one app.
+type windowLister interface {
 	list(ctx context.Context) (listing, error)
 	raise(ctx context.Context, w window) error
 }
 
-func (t Target) desk() desk {
+func (t Target) windowLister() windowLister {
 	if t.Via == viaEWMH {
 		return ewmh{t.Owners}
 	}
 	return scripted{via: t.Via, owner: t.Owners[len(t.Owners)-1], run: Step.output}
 }
 
-func (t Target) raise(ctx context.Context, d desk) error {
+func (t Target) raise(ctx context.Context, d windowLister) error {
 	all, err := d.list(ctx)
 	if err != nil {
 		return err
@@ -81,14 +81,14 @@ func (t Target) choose(all listing) (window, error) {
 }
 
 // raiseMarked finds a terminal's window by giving it, for a moment, a title that no other has.
-func (t Target) raiseMarked(ctx context.Context, d desk, before listing) error {
+func (t Target) raiseMarked(ctx context.Context, d windowLister, before listing) error {
 	const saveTitle, restoreTitle = "\x1b[22;2t", "\x1b[23;2t"
 	tty, err := os.OpenFile(t.TTY, os.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return errors.Join(errNoTab, err)
 	}
 	defer tty.Close()
-	_ = tty.SetWriteDeadline(time.Now().Add(deadline)) // A file that takes no deadline does not block either.
+	_ = tty.SetWriteDeadline(time.Now().Add(stepTimeout)) // A file that takes no deadline does not block either.
 
 	// Not every terminal can save a title, so the old one is also written back.
 	mark, title := "telltale-"+rand.Text()[:8], t.Title

@@ -97,7 +97,7 @@ func TestScriptedApps(t *testing.T) {
 		"the only tab is another": {tab, "a\x1f/dev/ttys002\x1fzsh\x1e\n", nil, errNoTab},
 	} {
 		var raised []string
-		desk := scripted{via: test.target.Via, owner: 40, run: func(s Step, _ context.Context) (string, error) {
+		windowLister := scripted{via: test.target.Via, owner: 40, run: func(s Step, _ context.Context) (string, error) {
 			if script := s.Command[2]; !strings.HasPrefix(script, "on run {") || strings.Contains(script, "shop") {
 				t.Errorf("%s: the script is %q", name, script)
 			}
@@ -106,7 +106,7 @@ func TestScriptedApps(t *testing.T) {
 			}
 			return test.answer, nil
 		}}
-		if err := test.target.raise(t.Context(), desk); !errors.Is(err, test.err) || !slices.Equal(raised, test.raised) {
+		if err := test.target.raise(t.Context(), windowLister); !errors.Is(err, test.err) || !slices.Equal(raised, test.raised) {
 			t.Errorf("%s: raised %q, %v", name, raised, err)
 		}
 	}

@@ -28,6 +28,9 @@ func openWorkspaces(editor proc.Hosting) []workspace {
 	if dir == "" {
 		config, _ := os.UserConfigDir()
 		product := map[string]string{proc.VSCode: "Code", proc.VSCodeInsiders: "Code - Insiders"}[editor.Name]
+		if strings.Contains(editor.Executable, "code-oss") || editor.Process.Name == "code-oss" {
+			product = "Code - OSS"
+		}
 		dir = filepath.Join(config, cmp.Or(product, editor.Name))
 	}
 	state, _ := home.ReadText(filepath.Join(dir, "User", "globalStorage", "storage.json"))

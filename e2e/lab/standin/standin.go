@@ -143,6 +143,9 @@ func (s *Session) Answer() {
 	s.Status("idle")
 }
 
+// Kill ends its process, and leaves its files.
+func (s *Session) Kill() { s.lab.Check(s.process.Process.Kill()) }
+
 // Exit ends the session as its agent does on leaving.
 func (s *Session) Exit() {
 	s.lab.Check(s.process.Process.Kill())

@@ -101,7 +101,7 @@ func TestAnEditorIsItsOwnHost(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = editor.Wait() })
 	process, err := proc.Lookup(editor.Process.Pid)
-	if s := climb(process); err != nil || s.host.Name != proc.Cursor || !slices.Equal(s.owners, []int{process.PID}) {
+	if s := findHost(process); err != nil || s.host.Name != proc.Cursor || !slices.Equal(s.owners, []int{process.PID}) {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }

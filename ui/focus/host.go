@@ -1,6 +1,7 @@
 package focus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,24 +13,24 @@ import (
 	"telltale/sessions"
 )
 
-// maxSeats ends a walk through tmux servers that are attached inside each other.
-const maxSeats = 4
+// maxSlots ends a walk through tmux servers that are attached inside each other.
+const maxSlots = 4
 
-// scene is all that a plan is made from.
-type scene struct {
+// hostInfo is all that a plan is made from.
+type hostInfo struct {
 	// system is a value of runtime.GOOS.
 	system   string
 	userHome string
 	place    sessions.Place
-	// seats holds the agent's seat and then, while the host is tmux, its client's.
-	seats      []seat
+	// slots holds the agent's slot and then, while the host is a multiplexer, its client's.
+	slots      []hostSlot
 	workspaces []workspace
 	// app is set if a desktop app shows the session.
 	app agents.App
 }
 
-// A seat is where one process sits in its host.
-type seat struct {
+// A hostSlot is where one process sits in its host.
+type hostSlot struct {
 	host proc.Hosting
 	tty  string
 	// owners are the processes that may own its window, and child is its ancestor just below the host.
@@ -37,12 +38,15 @@ type seat struct {
 	child  int
 	// socket is where the host takes orders.
 	socket  string
-	tmux    tmuxSeat
-	wezterm wezTermSeat
+	tmux    tmuxSlot
+	wezterm wezTermSlot
+	zellij  zellijSlot
+	// alone is set if its terminal program has no other tab or window.
+	alone bool
 }
 
-func look(ctx context.Context, system string, agent agents.Agent, place sessions.Place) (scene, error) {
-	s := scene{system: system, place: place}
+func look(ctx context.Context, system string, agent agents.Agent, place sessions.Place) (hostInfo, error) {
+	s := hostInfo{system: system, place: place}
 	s.userHome, _ = os.UserHomeDir() // With none, titles are searched for no ~ form.
 	if system == macOS && agent.Focus != nil {
 		if app, ok := agent.Focus.MacApp(place); ok {
@@ -55,15 +59,15 @@ func look(ctx context.Context, system string, agent agents.Agent, place sessions
 	if err != nil {
 		return s, err
 	}
-	s.seats = seatsOf(ctx, process)
-	if outer := s.seats[len(s.seats)-1]; outer.host.Kind == proc.Editor {
+	s.slots = slotsOf(ctx, process)
+	if outer := s.slots[len(s.slots)-1]; outer.host.Kind == proc.Editor {
 		s.workspaces = openWorkspaces(outer.host)
 	}
 	return s, nil
 }
 
 // process finds the process whose ancestry leads to the session's window.
-func (s scene) process(ctx context.Context, agent agents.Agent) (process proc.Process, err error) {
+func (s hostInfo) process(ctx context.Context, agent agents.Agent) (process proc.Process, err error) {
 	switch terminal := s.place.Terminal; {
 	case terminal.PID != 0:
 		process, err = proc.Find(terminal.PID, terminal.Ticks)
@@ -78,39 +82,43 @@ func (s scene) process(ctx context.Context, agent agents.Agent) (process proc.Pr
 	return process, err
 }
 
-func seatsOf(ctx context.Context, process proc.Process) []seat {
-	var seats []seat
+func slotsOf(ctx context.Context, process proc.Process) []hostSlot {
+	var slots []hostSlot
 	for {
-		s := seatOf(ctx, process)
-		seats = append(seats, s)
-		client, err := proc.Lookup(s.tmux.client.pid)
-		if err != nil || len(seats) == maxSeats {
-			return seats
+		s := slotOf(ctx, process)
+		slots = append(slots, s)
+		client, err := proc.Lookup(cmp.Or(s.tmux.client.pid, s.zellij.client))
+		if err != nil || len(slots) == maxSlots {
+			return slots
 		}
 		process = client
 	}
 }
 
-// seatOf leaves out what a host will not tell, and the plan says what that costs.
-func seatOf(ctx context.Context, process proc.Process) seat {
-	s := climb(process)
+// slotOf leaves out what a host will not tell, and the plan says what that costs.
+func slotOf(ctx context.Context, process proc.Process) hostSlot {
+	s := findHost(process)
 	switch s.host.Name {
 	case proc.Tmux:
 		s.socket = socketOf(ctx, s.host.Process, func(string) bool { return true })
 		s.tmux = parseTmux(s.ask(ctx, Step{Command: s.tmuxCommand(tmuxQuestions()...)}), s.child)
+	case zellijHost:
+		s.socket = socketOf(ctx, s.host.Process, func(string) bool { return true })
+		s.zellij = findZellijSlot(s)
 	case proc.WezTerm:
 		s.socket = socketOf(ctx, s.host.Process, func(path string) bool { return strings.Contains(path, "gui-sock-") })
 		s.wezterm = parseWezTerm(s.ask(ctx, s.wezTermStep("list", "--format", "json")), s.tty)
 	case proc.Kitty:
 		// The other socket is the one behind --single-instance.
 		s.socket = socketOf(ctx, s.host.Process, func(path string) bool { return !strings.Contains(path, "kitty-ipc-") })
+		s.alone = terminalsBelow(s.host.Process.PID) == 1
 	}
 	return s
 }
 
-// climb walks from a process up to its host.
-func climb(process proc.Process) seat {
-	s := seat{tty: process.TTY(), child: process.PID}
+// findHost walks from a process up to its host.
+func findHost(process proc.Process) hostSlot {
+	s := hostSlot{tty: process.TTY(), child: process.PID}
 	s.host, _ = process.Host()
 	line := process.Ancestry()
 	// A session that only an editor's lock proves has the editor for its process.
@@ -133,7 +141,7 @@ func climb(process proc.Process) seat {
 	return s
 }
 
-func (s seat) ask(ctx context.Context, question Step) string {
+func (s hostSlot) ask(ctx context.Context, question Step) string {
 	if s.socket == "" {
 		return ""
 	}
@@ -141,8 +149,8 @@ func (s seat) ask(ctx context.Context, question Step) string {
 	return answer
 }
 
-// paneTitle is the title of the seat's terminal, where its host has told it.
-func (s seat) paneTitle() string {
+// paneTitle is the title of the slot's terminal, where its host has told it.
+func (s hostSlot) paneTitle() string {
 	if s.wezterm.pane != nil {
 		return s.wezterm.pane.Title
 	}
@@ -150,16 +158,16 @@ func (s seat) paneTitle() string {
 }
 
 // terminalTitle is empty where the host will not tell.
-func (s scene) terminalTitle(ctx context.Context, process proc.Process) string {
-	seat := seatOf(ctx, process)
-	if title := seat.paneTitle(); title != "" || seat.host.Kind != proc.Terminal {
+func (s hostInfo) terminalTitle(ctx context.Context, process proc.Process) string {
+	slot := slotOf(ctx, process)
+	if title := slot.paneTitle(); title != "" || slot.host.Kind != proc.Terminal {
 		return title
 	}
-	target := s.target(seat)
+	target := s.target(slot)
 	if target.Via == viaAccessibility {
 		return ""
 	}
-	all, _ := target.desk().list(ctx)
+	all, _ := target.windowLister().list(ctx)
 	w, _ := target.choose(all)
 	return w.title
 }
