@@ -214,7 +214,9 @@ type fieldWidget struct {
 	field field
 }
 
-func (w *fieldWidget) MinSize() fyne.Size { return fyne.NewSize(w.field.width, w.Entry.MinSize().Height) }
+func (w *fieldWidget) MinSize() fyne.Size {
+	return fyne.NewSize(w.field.width, w.Entry.MinSize().Height)
+}
 
 func (w *fieldWidget) FocusGained() {
 	w.Entry.FocusGained()

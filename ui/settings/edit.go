@@ -110,7 +110,7 @@ func (w *Window) saveDraft(setting home.Key) {
 		return
 	}
 	if err := doctor.CheckSetting(setting, text); err != nil {
-		w.outcomes[setting.Name] = outcome{headline: "Not saved.", detail: refusal(err)}
+		w.outcomes[setting.Name] = outcome{headline: "Not saved. " + refusal(err)}
 		w.refresh()
 		return
 	}
@@ -118,7 +118,7 @@ func (w *Window) saveDraft(setting home.Key) {
 	w.set(setting, text)
 }
 
-// refusal gives the reason that a value was refused, without the setting's name in the file.
+// refusal gives the reason that a value was refused, without the value or the setting's name in the file.
 func refusal(err error) string {
 	return textutil.Sentence(textutil.Flat(cmp.Or(errors.Unwrap(err), err).Error()))
 }

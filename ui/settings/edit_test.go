@@ -204,3 +204,17 @@ func TestHotKeysAreNamedAsOnTheKeyboard(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryOfferedHotKeyCanBeSaved(t *testing.T) {
+	r := openRig(t, "General")
+	r.tabTo("Hot key")
+	saved := map[string]bool{}
+	offered := r.focused().(*choiceWidget).Options
+	for range offered {
+		r.key(fyne.KeyRight)
+		saved[r.stored().HotKey] = true
+	}
+	if len(saved) != len(offered) || r.stored().HotKey != "" {
+		t.Errorf("going round %q saved %v, and ended on %q", offered, saved, r.stored().HotKey)
+	}
+}
