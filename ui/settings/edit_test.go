@@ -82,10 +82,16 @@ func TestAnAgentsOwnSettingsAreDrawnWithTheirHelp(t *testing.T) {
 }
 
 func TestABadValueIsRefusedWhereItIsTyped(t *testing.T) {
-	r := openRig(t, "General")
+	r := newRig(t)
+	r.options.Room = func() float32 { return 300 }
+	r.Open()
 	r.tabTo("HTTP")
 	r.typeOver("0.0.0.0:80")
 	r.key(fyne.KeyReturn)
+	scroll := r.form.scroll
+	if below := scroll.Content.MinSize().Height - scroll.Offset.Y - scroll.Size().Height; below > sectionGap+rowPadding {
+		t.Errorf("the reason is out of view, with %v of the page below", below)
+	}
 	r.expect("Not saved. Use a loopback address", "0.0.0.0:80")
 	if r.stored().Listen != "" {
 		t.Error("the setting should stay off")

@@ -71,8 +71,11 @@ func (f *form) show(s screen) {
 	f.frame.Refresh()
 	f.scrollTo(before.offset)
 
-	if before.slot >= 0 && f.indexOf(focused) < 0 {
+	at := f.indexOf(focused)
+	if before.slot >= 0 && at < 0 {
 		f.returnTo(before)
+	} else if _, typing := focused.(*fieldWidget); typing && at >= 0 {
+		f.reveal(f.slots[at], clearance) // The reason for refusing its text is at the bottom of its row.
 	}
 }
 
@@ -119,10 +122,11 @@ func (s *slot) focusChanged(focused bool) {
 	}
 	s.ring.Show()
 	s.ring.Refresh()
-	s.form.reveal(s)
+	s.form.reveal(s, 0)
 }
 
-func (f *form) reveal(s *slot) {
+// reveal scrolls to a control, unless it is in view with so much room below it.
+func (f *form) reveal(s *slot, roomBelow float32) {
 	index := slices.Index(f.slots, s)
 	if index < 0 || index >= len(f.slots)-len(f.screen.answers) {
 		return // The answers do not scroll.
@@ -132,7 +136,7 @@ func (f *form) reveal(s *slot) {
 	switch height := f.scroll.Size().Height; {
 	case top < 0:
 		f.scrollTo(f.scroll.Offset.Y + top - clearance)
-	case bottom > height:
+	case bottom+roomBelow > height:
 		f.scrollTo(f.scroll.Offset.Y + bottom - height + clearance)
 	}
 }
