@@ -82,7 +82,7 @@ func (l Live) equal(other Live) bool {
 	if !slices.Equal(l.Log.Limits, other.Log.Limits) || l.Log.Context != other.Log.Context || l.Log.ResumesAt != other.Log.ResumesAt {
 		return false
 	}
-	sameFlags := l.Busy == other.Busy && l.Unattended == other.Unattended && l.Offboard == other.Offboard
+	sameFlags := l.Replaces == other.Replaces && l.Busy == other.Busy && l.Unattended == other.Unattended && l.Offboard == other.Offboard
 	sameLogs := l.LogPath == other.LogPath && maps.Equal(l.Subagents, other.Subagents)
 	return l.Place == other.Place && l.Own == other.Own && l.Rested.Equal(other.Rested) && sameFlags && sameLogs
 }

@@ -31,6 +31,7 @@ func lookAt(l *lab.Lab, d *lab.Desktop, w *lab.Watcher, id sessions.ID) {
 		d.Xdotool("key", "shift")
 		return stateOf(w, id) == sessions.Idle
 	})
+	waitSeen(w, id)
 }
 
 func TestLookingIsSeeing(t *testing.T) {
