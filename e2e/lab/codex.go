@@ -118,6 +118,9 @@ func (c codexVendor) tool(step Step) object {
 	switch step.kind {
 	case running:
 		input := object{"cmd": step.text, "yield_time_ms": waitTimeout.Milliseconds()}
+		if step.path != "" {
+			input["workdir"] = step.path
+		}
 		if step.needsApproval {
 			input["sandbox_permissions"], input["justification"] = "require_escalated", "May I run this?"
 		}

@@ -74,6 +74,12 @@ func (s Step) Slowly(pause time.Duration) Step {
 	return s
 }
 
+// In makes Codex run the command in another folder. It is for Codex only.
+func (s Step) In(dir string) Step {
+	s.path = dir
+	return s
+}
+
 // NeedingApproval makes Codex ask to run the command outside its sandbox.
 // Claude Code, in manual mode, asks anyway for a command that writes.
 func (s Step) NeedingApproval() Step {
