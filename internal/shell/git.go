@@ -82,7 +82,7 @@ func ChangesGit(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
 	switch name {
 	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY",
-		"GIT_CEILING_DIRECTORIES", "GIT_GRAFT_FILE", "GIT_REPLACE_REF_BASE":
+		"GIT_GRAFT_FILE", "GIT_REPLACE_REF_BASE":
 		return true
 	}
 	return strings.HasPrefix(name, "GIT_CONFIG") || strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")

@@ -68,6 +68,8 @@ var unwrapCases = [][2]string{
 	{`npx -y prisma@5 generate; pnpm --filter web exec vitest; uv run --with x pytest`, "prisma generate; vitest; pytest"},
 	{`docker compose -f c.yml exec -T db psql app`, "psql app"},
 	{`kubectl -n x exec -it pod -c main -- a -b`, "a -b"},
+	{`mise exec -- go test; mise x go@1 node@2 -- a; mise x go@1 -c 'b; c'; mise x go@1`, "go test; a; b; c; mise x go@1"},
+	{`nix develop .#x -c a; fnm exec --using=20 b; devbox run -- c; rtk git push; rtk proxy d`, "a; b; c; git push; d"},
 	{`ssh -p 22 host 'a | b'`, "a; b"},
 	{`printf '%s\n' 1 2 | xargs -n1 a`, `printf '%s\n' 1 2; a 1 2`},
 	{`b | xargs -I% sh -c 'a %'`, "b; a ?"},

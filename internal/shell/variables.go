@@ -45,6 +45,10 @@ func (w *walker) parameter(node *syntax.ParamExp, f frame) []string {
 	if !w.spend(0, len(values)) {
 		return []string{Unknown}
 	}
+	// The shell's own environment may hold another value.
+	if node.Exp != nil && !set || node.Param.Value == "TMPDIR" {
+		w.guessed = true
+	}
 	switch {
 	case node.Exp != nil:
 		return operate(node.Exp.Op, values, set, w.text(node.Exp.Word, f))

@@ -16,6 +16,8 @@ type wrapper struct {
 	valued, chdir, script []string
 	// inert are the options with which it runs nothing.
 	inert []string
+	// starters are the words of which one must come right before the command, if there are any.
+	starters []string
 	// skip counts the operands before the command, such as a duration or a host.
 	skip int
 	// joins is set when a shell reads the joined arguments.
@@ -125,7 +127,20 @@ var wrappers = []wrapper{
 		valued: []string{"-n", "--name", "-p", "--prefix"},
 	},
 	{names: []string{"bundle", "rbenv", "pyenv", "asdf", "composer"}, verbs: []string{"exec"}},
-	{names: []string{"direnv", "aws-vault", "mise"}, verbs: []string{"exec"}, skip: 1},
+	{names: []string{"direnv", "aws-vault"}, verbs: []string{"exec"}, skip: 1},
+	{
+		names:    []string{"mise"},
+		verbs:    []string{"exec", "x"},
+		valued:   []string{"-c", "--command", "-C", "--cd", "-E", "--env", "-j"},
+		chdir:    []string{"-C", "--cd"},
+		script:   []string{"-c", "--command"},
+		starters: []string{"--"},
+	},
+	{names: []string{"nix"}, verbs: []string{"develop", "shell"}, starters: []string{"-c", "--command"}},
+	{names: []string{"fnm"}, verbs: []string{"exec"}, valued: []string{"--using"}},
+	{names: []string{"devbox"}, verbs: []string{"run"}, valued: []string{"-c", "--config", "-e", "--env"}, joins: true},
+	{names: []string{"rtk"}, verbs: []string{"proxy", "err", "test", "summary"}},
+	{names: []string{"rtk"}},
 	{
 		names:  []string{"op", "doppler", "dotenvx", "infisical", "railway"},
 		verbs:  []string{"run"},
@@ -192,6 +207,13 @@ func findWrapper(name string, args Args) (wrapper, Args, bool) {
 // cut separates the wrapper's options from the command that it runs.
 func (wr wrapper) cut(args Args) (options, inner Args) {
 	valued := wr.valued
+	if len(wr.starters) > 0 {
+		at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(wr.starters, arg) })
+		if at < 0 {
+			return args, nil
+		}
+		return args[:at], args[at+1:]
+	}
 	options, inner = args.split(valued...)
 	if wr.skip > 0 {
 		more, rest := inner[min(wr.skip, len(inner)):].split(valued...)
