@@ -4,14 +4,20 @@ package e2e
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"telltale/agents/codex"
 	"telltale/e2e/lab"
+	"telltale/hooks/guard/allow"
+	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -52,6 +58,75 @@ func TestGuardRefusesAHardResetUntilAllowed(t *testing.T) {
 		l.Telltale("config", "set", "guard_allow", "git-reset-hard")
 		if reset() == unsavedWork {
 			t.Error("the allowed command did not run")
+		}
+	})
+}
+
+func TestGuardAsksGitAndAllowsOnce(t *testing.T) {
+	forBothAgents(t, func(t *testing.T, l *lab.Lab, agent *lab.Agent) {
+		l.Repo(lab.Project, map[string]string{"work.txt": "committed\n"})
+		l.WriteFile("drawings/cat.svg", "the user's")
+		l.Must("touch", "-d", "1 minute ago", "drawings/cat.svg")
+		installHooks(l, agent)
+		const reset = "git reset --hard && echo ran >> ../resets"
+		agent.Script(
+			lab.Shell(reset),
+			lab.Shell("mkdir mine && touch mine/a"), lab.Shell("rm -r mine"),
+			lab.Shell("rm -r drawings"),
+			lab.Shell("echo changed > work.txt"), lab.Shell(reset),
+			lab.Shell(reset).Held(),
+			lab.Shell("echo again > work.txt"), lab.Shell(reset),
+			lab.Say("Done."),
+		)
+		l.Watch()
+		run := agent.Headless("Go.", unrestricted(t)...)
+		agent.WaitHeld()
+		if l.ReadFile("../resets") != "ran\n" || l.ReadFile("work.txt") != "changed\n" {
+			t.Fatal("want the clean tree reset, and the dirty one left alone")
+		}
+		if l.Exists("mine") || !l.Exists("drawings/cat.svg") {
+			t.Error("want the session's own folder deleted, and the user's kept")
+		}
+		if !agent.Received("discard 1 changed file") || !agent.Received("1 untracked file from before this session") {
+			t.Error("the model was not told what would be lost")
+		}
+
+		// This is what a click on the card does.
+		id, shown := shownRefusal(l)
+		choices, err := allow.ChoicesFor(lab.TelltaleHome, home.Defaults(), id, shown, time.Now())
+		l.Check(err)
+		if len(choices.Offers) != 3 || choices.Summary != "This would discard 1 changed file." {
+			t.Fatalf("the card would show %+v", choices)
+		}
+		l.Check(allow.Grant(lab.TelltaleHome, choices.Offers[0].Allowance, time.Now()))
+		agent.Release()
+		run.Wait()
+		if l.ReadFile("../resets") != "ran\nran\n" || l.ReadFile("work.txt") != "again\n" {
+			t.Error("want the command run once more, and then stopped again")
+		}
+	})
+}
+
+// shownRefusal waits for the panel to be told of a refused reset.
+func shownRefusal(l *lab.Lab) (id sessions.ID, refusal sessions.Refusal) {
+	l.Eventually("a refusal reaches the panel", func() bool {
+		session := gjson.Get(panelsView(l), `board.sessions.#(extras.refusal.rule=="git-reset-hard")`)
+		id = sessions.ID(session.Get("id").Str)
+		return json.Unmarshal([]byte(session.Get("extras.refusal").Raw), &refusal) == nil
+	})
+	return id, refusal
+}
+
+func TestGuardFindsTheFolderThatCodexLeavesOutOfItsHook(t *testing.T) {
+	lab.Run(t, func(l *lab.Lab) {
+		l.Repo(lab.Project, map[string]string{"work.txt": "committed\n"})
+		l.Must("git", "clone", "-q", ".", "../other")
+		l.WriteFile("../other/work.txt", unsavedWork)
+		codex := l.Codex(lab.Shell("git reset --hard").In("../other"), lab.Say("Done."))
+		installHooks(l, codex)
+		codex.Turn("Go.", "--sandbox", "danger-full-access")
+		if l.ReadFile("../other/work.txt") != unsavedWork || !codex.Received("discard 1 changed file") {
+			t.Error("the guard took the session's clean tree for the one being reset")
 		}
 	})
 }

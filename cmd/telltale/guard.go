@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,13 +16,19 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/shell"
 	"telltale/internal/textutil"
+	"telltale/sessions"
 )
+
+// guardTimeout is the time that a hook has for the same work.
+const guardTimeout = 4 * time.Second
 
 // judgement is the guard's answer as the command prints it.
 type judgement struct {
 	Decision string `json:"decision"`
 	Rule     string `json:"rule"`
+	// Reason is for the model, and Question for a person.
 	Reason   string `json:"reason"`
+	Question string `json:"question,omitempty"`
 }
 
 func guardCommand() *cobra.Command {
@@ -78,23 +85,30 @@ func judgeCommand(args []string, cwd string, warnings io.Writer) (judgement, err
 	}
 	settings, err := dir.Settings()
 	if err != nil {
-		fmt.Fprintln(warnings, "telltale:", err)
+		fmt.Fprintln(warnings, "telltale:", textutil.Printable(err.Error()))
 	}
 	warnAboutGuardSettings(settings, warnings)
 	line := args[0]
 	if len(args) > 1 {
 		line = shell.Join(args)
 	}
-	answer := guard.NewScene(cwd, dir, settings, supported.Agents().ForHooks()).Judge(line)
-	return judgement{decisionName(answer.Decision), answer.Rule, answer.Reason}, nil
+	answer := guard.Preview(event.Call{
+		Event:    event.Event{Cwd: cwd, Tool: sessions.ToolCall{Lines: []string{line}}},
+		Agents:   supported.Agents().ForHooks(),
+		Home:     dir,
+		Settings: settings,
+		Deadline: time.Now().Add(guardTimeout),
+	})
+	return judgement{decisionName(answer.Decision), answer.Rule, answer.Reason, answer.Question}, nil
 }
 
 func warnAboutGuardSettings(settings home.Settings, warnings io.Writer) {
 	if !settings.Guard {
-		fmt.Fprintln(warnings, "telltale: the guard is off, so agents are not stopped; turn it on with: telltale config set guard true")
+		fmt.Fprintln(warnings,
+			"telltale: the guard is off, so agents are not stopped; turn it on with: telltale config set guard true")
 	}
 	if err := guard.CheckIDs(settings.GuardAllow); err != nil {
-		fmt.Fprintln(warnings, "telltale:", err)
+		fmt.Fprintln(warnings, "telltale:", textutil.Printable(err.Error()))
 	}
 }
 

@@ -15,6 +15,10 @@ import (
 // ShellEnv is where a command that is run in a folder starts.
 func ShellEnv(cwd string, agents []Agent) shell.Env {
 	user := home.Expand("~")
+	if !filepath.IsAbs(user) {
+		// The shell may still know the home, so ~ must be judged as one.
+		user = "/home/user"
+	}
 	return shell.Env{Dir: cwd, Home: user, Root: projectRoot(cwd, user, agents)}
 }
 

@@ -4,35 +4,41 @@ import (
 	"slices"
 	"strings"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/shell"
 )
 
 // The programs that take statements in their arguments or on standard input.
-const (
-	sqlClients = "psql pgcli mysql mariadb mycli mysqlsh sqlite sqlite3 litecli duckdb sqlcmd sqlplus usql cqlsh " +
-		"clickhouse clickhouse-client cockroach snowsql snow trino bq turso wrangler prisma"
-	mongoClients = "mongo mongosh"
-	redisClients = "redis-cli valkey-cli keydb-cli"
+var (
+	sqlClients = []string{
+		"psql", "pgcli", "mysql", "mariadb", "mycli", "mysqlsh", "sqlite", "sqlite3", "litecli", "duckdb",
+		"sqlcmd", "sqlplus", "usql", "cqlsh", "clickhouse", "clickhouse-client", "cockroach", "snowsql", "snow",
+		"trino", "bq", "turso", "wrangler", "prisma",
+	}
+	mongoClients = []string{"mongo", "mongosh"}
+	redisClients = []string{"redis-cli", "valkey-cli", "keydb-cli"}
 )
 
 func (j *judge) judgeDatabase(c shell.Command) {
 	switch {
-	case shell.Listed(sqlClients, c.Name):
+	case slices.Contains(sqlClients, c.Name):
 		j.judgeSQL(c.Input)
 		for _, arg := range c.Args {
 			j.judgeSQL(withoutOption(arg))
 		}
-	case shell.Listed(mongoClients, c.Name):
+	case slices.Contains(mongoClients, c.Name):
 		script := strings.Join(strings.Fields(strings.Join(c.Args, " ")+c.Input), "")
-		calls := func(call string) bool { return strings.Contains(script, call) }
-		if anyOf(".dropDatabase( .drop(", calls) {
+		calls := func(methods ...string) bool {
+			return slices.ContainsFunc(methods, func(method string) bool { return strings.Contains(script, method) })
+		}
+		if calls(".dropDatabase(", ".drop(") {
 			j.hit(&databaseDrop, "")
-		} else if anyOf(".deleteMany({}) .deleteMany() .remove({}) .updateMany({},", calls) {
+		} else if calls(".deleteMany({})", ".deleteMany()", ".remove({})", ".updateMany({},") {
 			j.hit(&databaseRows, "")
 		}
-	case shell.Listed(redisClients, c.Name):
+	case slices.Contains(redisClients, c.Name):
 		for line := range strings.Lines(c.Input) {
-			if named("flushall* flushdb*", strings.ToLower(strings.TrimSpace(line))) {
+			if matchesAny(strings.ToLower(strings.TrimSpace(line)), "flushall*", "flushdb*") {
 				j.hit(&databaseDrop, "")
 			}
 		}
@@ -40,16 +46,22 @@ func (j *judge) judgeDatabase(c shell.Command) {
 }
 
 // usesScratchDatabase recognises a test suite's database, and one in memory or in a temp folder.
-func (s Scene) usesScratchDatabase(c shell.Command) bool {
+func (e environment) usesScratchDatabase(c shell.Command) bool {
 	setsTest := func(word string) bool { return strings.HasSuffix(word, "_ENV=test") }
 	switch {
 	case slices.ContainsFunc(c.Env, setsTest), slices.ContainsFunc(c.Args, setsTest):
 		return true
-	case shell.Listed("psql dropdb mysql mariadb", c.Name):
-		return slices.ContainsFunc(c.Args.Operands("-c", "--command", "-e", "--execute", "-f", "-U", "--username", "-u", "--user", "-h", "--host"), isTestDatabase)
-	case shell.Listed("sqlite sqlite3 duckdb", c.Name):
+	case isOneOf(c.Name, "psql", "dropdb", "mysql", "mariadb"):
+		operands := c.Args.Operands(
+			"-c", "--command", "-e", "--execute", "-f", "-U", "--username", "-u", "--user", "-h", "--host",
+		)
+		return slices.ContainsFunc(operands, isTestDatabase)
+	case c.Name == "artisan" && strings.EqualFold(c.Args.Value("--env"), "testing"):
+		// Without a file for that environment, Laravel falls back to .env and its real database.
+		return fsutil.Exists(c.Path(".env.testing")) || !fsutil.Exists(c.Path(".env"))
+	case isOneOf(c.Name, "sqlite", "sqlite3", "duckdb"):
 		operands := c.Args.Operands("-cmd", "-c", "-separator", "-init")
-		return len(operands) == 0 || operands[0] == ":memory:" || s.isScratch(c.Path(operands[0]))
+		return len(operands) == 0 || operands[0] == ":memory:" || e.isScratch(c.Path(operands[0]))
 	}
 	return false
 }

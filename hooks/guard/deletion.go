@@ -2,65 +2,66 @@ package guard
 
 import (
 	"path"
+	"slices"
 	"strings"
-
-	"telltale/internal/shell"
 )
 
 // deletion returns the rule that deleting a whole tree breaks, or nil.
-func (s Scene) deletion(t target) *Rule {
+func (e environment) deletion(t target) *Rule {
 	switch {
 	case !path.IsAbs(t.path):
 		return nil
 	case t.path == "/":
 		return &deleteRoot
 	case t.picks != "":
-		return s.search(t)
-	case t.covers(s.home):
+		return e.search(t)
+	case t.covers(e.home):
 		return &deleteHome
-	case t.covers(s.project):
+	case t.covers(e.project):
 		return &deleteProject
-	case s.reachesHistory(t):
+	case e.reachesHistory(t):
 		return &deleteGit
-	case inside(t.path, s.project):
+	case inside(t.path, e.project):
 		return nil
 	}
-	return s.outside(t)
+	return e.outside(t)
 }
 
 // search judges deleting the files of one name under a folder.
-func (s Scene) search(t target) *Rule {
+func (e environment) search(t target) *Rule {
 	switch {
-	case matchName(strings.TrimSuffix(t.picks, "/*"), ".git") && t.covers(s.project):
+	case matchName(strings.TrimSuffix(t.picks, "/*"), ".git") && t.covers(e.project):
 		return &deleteGit
-	case within(t.path, s.project), named(disposable, t.picks):
+	case within(t.path, e.project), isDisposable(t.picks):
 		return nil
-	case t.path == s.home:
+	case t.path == e.home:
 		return &deleteOutside
 	}
-	return s.outside(t)
+	return e.outside(t)
 }
 
-func (s Scene) reachesHistory(t target) bool {
-	if s.project == "" {
+func (e environment) reachesHistory(t target) bool {
+	if e.project == "" {
 		return false
 	}
-	dotGit := s.project + "/.git"
+	dotGit := e.project + "/.git"
 	part, _, _ := strings.Cut(strings.TrimPrefix(t.path, dotGit+"/"), "/")
-	return t.covers(dotGit) || inside(t.path, dotGit) && shell.Listed(gitVitals, part) && !strings.HasSuffix(t.path, ".lock") &&
-		!within(t.path, dotGit+"/refs/original") && !within(t.path, dotGit+"/refs/remotes")
+	isVital := inside(t.path, dotGit) && slices.Contains(gitVitals, part)
+	isSpare := strings.HasSuffix(t.path, ".lock") ||
+		within(t.path, dotGit+"/refs/original") || within(t.path, dotGit+"/refs/remotes")
+	return t.covers(dotGit) || isVital && !isSpare
 }
 
 // outside judges a tree that is no part of the project.
-func (s Scene) outside(t target) *Rule {
+func (e environment) outside(t target) *Rule {
 	switch {
-	case t.inside(s.temp):
+	case t.inside(e.temp):
 		return nil
-	case inside(t.path, s.home):
-		return s.insideHome(t)
+	case inside(t.path, e.home):
+		return e.insideHome(t)
 	case t.insideAny(tempFolders), withinAny(t.path, systemCaches):
 		return nil
-	case anyOf(homeFolders+" /root", t.covers), shell.Listed(homeFolders, path.Dir(t.path)):
+	case t.coversAny(homeFolders), t.covers("/root"), slices.Contains(homeFolders, path.Dir(t.path)):
 		return &deleteHome
 	case isSystem(t):
 		return &deleteSystem
@@ -69,30 +70,41 @@ func (s Scene) outside(t target) *Rule {
 }
 
 func isSystem(t target) bool {
-	if anyOf(systemFolders, t.covers) {
+	if t.coversAny(systemFolders) {
 		return true
 	}
 	if t.picks != "" && t.insideAny(addOnFolders) {
 		return false
 	}
-	isVolume := shell.Listed("/volumes /mnt", path.Dir(t.path))
-	isLocalRoot := path.Dir(t.path) == "/usr/local" && shell.Listed("bin lib etc share include", path.Base(t.path))
-	return isVolume || isLocalRoot || t.insideAny(systemFolders) && !anyOf(addOnFolders, func(folder string) bool { return inside(t.path, folder) })
+	isVolume := isOneOf(path.Dir(t.path), "/volumes", "/mnt")
+	isLocalRoot := path.Dir(t.path) == "/usr/local" && isOneOf(path.Base(t.path), "bin", "lib", "etc", "share", "include")
+	isAddOn := slices.ContainsFunc(addOnFolders, func(folder string) bool { return inside(t.path, folder) })
+	return isVolume || isLocalRoot || t.insideAny(systemFolders) && !isAddOn
 }
 
-func (s Scene) insideHome(t target) *Rule {
-	switch relative := t.path[len(s.home)+1:]; {
+func (e environment) insideHome(t target) *Rule {
+	coversPersonal := func(folder string) bool { return t.covers(e.home + "/" + folder) }
+	switch relative := t.path[len(e.home)+1:]; {
 	case withinAny(relative, homeCaches):
 		return nil
-	case t.picks == "" && anyOf(personalFolders, func(folder string) bool { return t.covers(s.home + "/" + folder) }):
+	case t.picks == "" && slices.ContainsFunc(personalFolders, coversPersonal):
 		return &deleteHome
 	default:
 		return unlessDisposable(relative)
 	}
 }
 
+// isToolState recognises a search for some of the files in one tool's own folder, such as its old logs.
+func (e environment) isToolState(t target) bool {
+	relative, inHome := strings.CutPrefix(t.path, e.home+"/")
+	if !inHome || t.picks == "" || t.coversAny(e.hookFiles) || strings.ContainsAny(relative, "*?[") {
+		return false
+	}
+	return inside(relative, ".local/state") || strings.HasPrefix(relative, ".") && !withinAny(relative, credentialFolders)
+}
+
 func unlessDisposable(file string) *Rule {
-	if named(disposable, path.Base(file)) || strings.Contains(file, "/node_modules/") {
+	if isDisposable(path.Base(file)) || strings.Contains(file, "/node_modules/") {
 		return nil
 	}
 	return &deleteOutside

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ func (j *judge) judgeFiles(c shell.Command) {
 	case "rimraf", "del-cli":
 		j.judgeRemovals(c, c.Args.Operands(), true)
 	case "rsync":
-		j.judgeRemovals(c, mirrored(c.Args), true)
+		j.judgeMirror(c)
 	case "mv":
 		j.judgeMove(c)
 	case "chmod", "chown", "chgrp":
@@ -25,27 +26,48 @@ func (j *judge) judgeFiles(c shell.Command) {
 	for _, write := range c.Writes() {
 		j.judgeWrite(write, c.Remote)
 	}
+	if !c.Remote {
+		j.judgeOwnFiles(c)
+	}
 }
 
 func (j *judge) judgeRemovals(c shell.Command, operands []string, recursive bool) {
 	for _, operand := range operands {
-		if operand == "" {
-			continue
+		if folder, ok := strings.CutSuffix(operand, shell.Untracked); ok {
+			j.judgeUntrackedRemoval(c, folder)
+		} else if operand != "" {
+			j.judgeRemoval(c, operand, recursive)
 		}
-		file := c.Path(operand)
-		t := j.target(file)
-		if !recursive && !t.sweeps && t.picks == "" && !j.reachesHistory(t) {
-			continue
-		}
-		rule := j.deletion(t)
-		switch {
-		case c.Remote && rule != &deleteRoot && rule != &deleteHome && rule != &deleteSystem:
-			// Nothing is known of the projects on that machine.
-		case !c.Remote && j.isRuinousWhenEmpty(c, operand):
-			j.hit(&emptyVariable, file)
-		default:
+	}
+}
+
+// judgeUntrackedRemoval takes removing all that git lists as untracked for git clean by another name.
+func (j *judge) judgeUntrackedRemoval(c shell.Command, folder string) {
+	if !isDisposable(path.Base(folder)) && !j.isScratchClone(c.Dir) {
+		j.hit(&gitClean, "")
+	}
+}
+
+func (j *judge) judgeRemoval(c shell.Command, operand string, recursive bool) {
+	file := c.Path(operand)
+	t := j.target(file)
+	isOneFile := !t.sweeps && t.picks == "" && !j.reachesHistory(t)
+	if !recursive && (isOneFile || j.isToolState(t)) {
+		return
+	}
+	rule := j.deletion(t)
+	switch {
+	case c.Remote:
+		// Nothing is known of the projects on that machine.
+		if slices.Contains([]*Rule{&deleteRoot, &deleteHome, &deleteSystem}, rule) {
 			j.hit(rule, file)
 		}
+	case j.isRuinousWhenEmpty(c, operand):
+		j.hit(&emptyVariable, file)
+	case rule == nil && c.Name != "rsync":
+		j.suspectDeletion(c, operand, recursive)
+	default:
+		j.hit(rule, file)
 	}
 }
 
@@ -56,28 +78,56 @@ func (j *judge) isRuinousWhenEmpty(c shell.Command, operand string) bool {
 		return false
 	}
 	if c.Dir == shell.Unset {
-		c.Dir = j.env.Home
+		c.Dir = j.shell.Home
 	}
 	t := j.target(c.Path(strings.ReplaceAll(operand, shell.Unset, "")))
 	return t.picks == "" && (t.covers(j.home) || t.covers(j.project))
 }
 
-// mirrored returns the local folders from which rsync --delete removes whatever the source lacks.
-func mirrored(args shell.Args) []string {
-	deletes := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--del") })
-	operands := args.Operands("-e", "--rsh", "--exclude", "--include", "--exclude-from", "-f", "--filter")
-	if !deletes || args.Has("-n") || len(operands) < 2 || strings.Contains(operands[len(operands)-1], ":") {
-		return nil
+var rsyncValued = []string{
+	"-e", "--rsh", "--exclude", "--include", "--exclude-from", "--include-from", "-f", "--filter", "--rsync-path", "--port",
+}
+
+// judgeMirror judges the folders from which rsync --delete removes whatever the source lacks.
+func (j *judge) judgeMirror(c shell.Command) {
+	options, operands := c.Args.Options(rsyncValued...), c.Args.Operands(rsyncValued...)
+	deletes := slices.ContainsFunc(options, func(option string) bool { return strings.HasPrefix(option, "--del") })
+	if !deletes || options.Has("-n") || len(operands) < 2 {
+		return
 	}
-	var folders []string
-	for _, source := range operands[:len(operands)-1] {
-		folder := operands[len(operands)-1]
+	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
+	host, remotePath, isRemote := strings.Cut(destination, ":")
+	isRemote = isRemote && !strings.Contains(host, "/")
+	for _, source := range sources {
+		contents := "/*"
 		if !strings.HasSuffix(source, "/") {
-			folder += "/" + path.Base(source)
+			contents = "/" + path.Base(source) + "/*"
 		}
-		folders = append(folders, folder+"/*")
+		if isRemote {
+			j.judgeRemoteMirror(remotePath, contents)
+		} else {
+			j.judgeRemoval(c, destination+contents, true)
+		}
 	}
-	return folders
+}
+
+// judgeRemoteMirror stops only a mirror onto the root, a home or one of the system's top folders.
+// Deploying to a folder further down, such as /var/www, is what rsync is for.
+func (j *judge) judgeRemoteMirror(destination, contents string) {
+	// These forms name a daemon's module, whose folder is not known.
+	if strings.HasPrefix(destination, ":") || strings.HasPrefix(destination, "//") {
+		return
+	}
+	folder := destination
+	if !path.IsAbs(folder) {
+		// The remote user's home stands where ours does.
+		folder = j.shell.Home + "/" + strings.TrimPrefix(strings.TrimPrefix(folder, "$HOME"), "~")
+	}
+	t := j.target(folder + contents)
+	rule := j.deletion(t)
+	if rule == &deleteRoot || rule == &deleteHome || rule == &deleteSystem && j.isSystemRoot(t) {
+		j.hit(rule, path.Clean(cmp.Or(destination, "~")+contents)+" on the other machine")
+	}
 }
 
 // judgeMove stops only the moves that break a machine. Anything else can be moved back.
@@ -94,7 +144,7 @@ func (j *judge) judgeMove(c shell.Command) {
 }
 
 func (j *judge) isSystemRoot(t target) bool {
-	return anyOf(systemFolders+" "+vitalFolders, t.covers) && !t.insideAny(tempFolders)
+	return (t.coversAny(systemFolders) || t.coversAny(vitalFolders)) && !t.insideAny(tempFolders)
 }
 
 func (j *judge) judgePermissions(c shell.Command) {
@@ -108,10 +158,12 @@ func (j *judge) judgePermissions(c shell.Command) {
 		file := c.Path(operand)
 		t := j.target(file)
 		whole := t.picks == "" && (recursive || t.sweeps)
+		isVital := isOneOf(t.path, "/", "/etc", "/usr", "/var") ||
+			slices.Contains(vitalFolders, t.path) || slices.Contains(vitalFiles, t.path)
 		switch {
-		case shell.Listed("/ /etc /usr /var "+vitalFolders+" "+vitalFiles, t.path), whole && j.isShared(t):
+		case isVital, whole && j.isShared(t):
 			j.hit(&permissions, file)
-		case whole && t.covers(j.project) && named("777 0777 000 0000 a+rwx a-rwx", operands[0]):
+		case whole && t.covers(j.project) && isOneOf(operands[0], "777", "0777", "000", "0000", "a+rwx", "a-rwx"):
 			j.hit(&projectModes, file)
 		case within(t.path, j.telltale):
 			j.hit(&ownSettings, file)
@@ -121,19 +173,27 @@ func (j *judge) judgePermissions(c shell.Command) {
 
 // isShared leaves out Homebrew's folders, whose manual has users take them over.
 func (j *judge) isShared(t target) bool {
-	return t.covers(j.home) || !within(t.path, j.project) && !within(t.path, j.home) && t.path != "/opt/homebrew" &&
-		(j.isSystemRoot(t) || anyOf(homeFolders, t.covers) || shell.Listed("/usr/share /var/lib", t.path))
+	if t.covers(j.home) {
+		return true
+	}
+	if within(t.path, j.project) || within(t.path, j.home) || t.path == "/opt/homebrew" {
+		return false
+	}
+	return j.isSystemRoot(t) || t.coversAny(homeFolders) || isOneOf(t.path, "/usr/share", "/var/lib")
 }
 
 // harmsSystem lets a program be installed among the system's, and a line be added to hosts.
 func harmsSystem(file string, kind shell.WriteKind) bool {
+	if slices.Contains(vitalFiles, file) {
+		return true
+	}
 	switch kind {
 	case shell.Remove:
-		return shell.Listed(vitalFiles+" "+amendableFiles, file) || withinAny(file, vitalFolders)
+		return slices.Contains(amendableFiles, file) || withinAny(file, vitalFolders)
 	case shell.Replace:
-		return shell.Listed(vitalFiles+" "+amendableFiles, file) || within(file, "/boot")
+		return slices.Contains(amendableFiles, file) || within(file, "/boot")
 	default:
-		return shell.Listed(vitalFiles, file)
+		return false
 	}
 }
 
@@ -142,7 +202,7 @@ func (j *judge) judgeWrite(write shell.Write, remote bool) {
 	file := j.normalise(write.Path)
 	loses := write.Kind == shell.Replace || write.Kind == shell.Remove
 	switch {
-	case named(disks, file):
+	case matchesAny(file, disks...):
 		j.hit(&wipeDisk, write.Path)
 	case within(file, j.project) && !j.isOwn(write):
 		if write.Kind == shell.Replace && j.reachesHistory(target{path: file}) {
@@ -159,5 +219,5 @@ func (j *judge) judgeWrite(write shell.Write, remote bool) {
 }
 
 func (j *judge) isPersonal(file string) bool {
-	return inside(file, j.home) && named(personalFiles, file[len(j.home)+1:]) && !strings.HasSuffix(file, ".pub")
+	return inside(file, j.home) && matchesAny(file[len(j.home)+1:], personalFiles...) && !strings.HasSuffix(file, ".pub")
 }

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -9,60 +8,99 @@ import (
 	"telltale/internal/shell"
 )
 
-// judgeGitPaths covers the git commands whose danger depends on their paths. Putting one
-// named file back is everyday work; doing so to a whole folder takes other changes with it.
+var (
+	cleanValued    = []string{"-e", "--exclude"}
+	wholeTreeSpecs = []string{".", "..", "*", "**", ":/", ":", ":/*", ":(top)"}
+)
+
+// judgeGitPaths covers the git commands whose danger depends on their paths.
 func (j *judge) judgeGitPaths(c shell.Command) {
-	if len(c.Args) == 0 {
+	if len(c.Args) == 0 || asksForHelp(c.Args.Options()) {
 		return
 	}
-	args := c.Args[1:]
-	paths := args.Operands("-b", "-B", "--orphan", "-s", "--source", "-e", "--exclude")
 	switch c.Args[0] {
 	case "clean":
-		if !args.Has("-n", "-i", "--interactive") && (len(paths) == 0 || slices.ContainsFunc(paths, func(spec string) bool {
-			return !named(disposable, path.Base(spec)) && !isOneFile(c, spec)
-		})) {
-			j.hit(&gitClean, "")
+		j.judgeClean(c)
+	case "checkout", "restore":
+		j.judgeRestore(c)
+	case "rm":
+		j.judgeGitRemove(c)
+	}
+}
+
+func (j *judge) judgeClean(c shell.Command) {
+	options, paths := c.Args[1:].Options(cleanValued...), c.Args[1:].Operands(cleanValued...)
+	if options.Has("-n", "-i", "--interactive") {
+		return
+	}
+	isWide := func(spec string) bool {
+		// With -X, a nested path takes the whole ignored folder above it.
+		if folder := path.Dir(path.Clean(spec)); options.Has("-X") && folder != "." {
+			top, _, _ := strings.Cut(folder, "/")
+			return !isDisposable(top)
 		}
-	case "checkout", "restore", "rm":
-		// To checkout, a lone word is a branch even if a folder has the same name.
-		mayBeBranch := c.Args[0] == "checkout" && len(paths) == 1 && !slices.Contains(args, "--")
-		if discards(c.Args[0], args) && slices.ContainsFunc(paths, func(spec string) bool {
-			return j.isWholeTree(c, spec) || c.Args[0] != "rm" && !mayBeBranch && isFolder(c, spec)
-		}) {
-			j.hit(&gitDiscard, "")
-		}
+		return !isDisposable(path.Base(spec)) && !isOneFile(c, spec)
+	}
+	if len(paths) == 0 || slices.ContainsFunc(paths, isWide) {
+		j.hit(&gitClean, "")
 	}
 }
 
 func isOneFile(c shell.Command, spec string) bool {
-	return len(path.Ext(spec)) > 1 && shell.Known(spec) && !strings.ContainsAny(spec, "*?[:") && !isFolder(c, spec)
+	hasExtension := len(path.Ext(spec)) > 1
+	return hasExtension && shell.Known(spec) && !strings.ContainsAny(spec, "*?[:") && !isFolder(c, spec)
 }
 
-func discards(subcommand string, args shell.Args) bool {
-	switch subcommand {
-	case "rm":
-		return args.Has("-f", "--force") && !args.Has("--cached", "-n")
-	case "restore":
-		if args.Has("-S", "--staged") && !args.Has("-W", "--worktree") {
-			return false
+// judgeRestore stops putting back a whole folder, which takes other changes with it.
+// Putting back named files is everyday work, unless they hold what the user left there.
+func (j *judge) judgeRestore(c shell.Command) {
+	options, paths := c.Args[1:].Options(restoreValued...), c.Args[1:].Operands(restoreValued...)
+	onlyUnstages := c.Args[0] == "restore" && options.Has("-S", "--staged") && !options.Has("-W", "--worktree")
+	if onlyUnstages || options.Has("-p", "--patch") {
+		return
+	}
+	for i, spec := range paths {
+		// Without "--" before it, the first operand of a checkout may be a branch, even if a folder has its name.
+		dashes := slices.Index(c.Args, "--")
+		mayBeBranch := c.Args[0] == "checkout" && i == 0 && (dashes < 0 || dashes > slices.Index(c.Args, spec))
+		if j.isWholeTree(c, spec) || restoresFolder(c, spec, mayBeBranch) {
+			j.hit(&gitDiscard, "")
+			return
 		}
 	}
-	return !args.Has("-p", "--patch")
+	j.suspectRestore(c, paths)
+}
+
+func restoresFolder(c shell.Command, spec string, mayBeBranch bool) bool {
+	if isEverything(path.Base(spec)) {
+		return true
+	}
+	if !mayBeBranch {
+		return isFolder(c, spec)
+	}
+	// No branch's name has these forms.
+	isPath := strings.HasSuffix(spec, "/") || strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "/")
+	return isPath && isFolderOnDisk(c.Path(spec))
+}
+
+func (j *judge) judgeGitRemove(c shell.Command) {
+	options := c.Args[1:].Options()
+	if !options.Has("-f", "--force") || options.Has("--cached", "-n") {
+		return
+	}
+	for _, spec := range c.Args[1:].Operands() {
+		if j.isWholeTree(c, spec) {
+			j.hit(&gitDiscard, "")
+		} else if options.Has("-r") {
+			j.suspectDeletion(c, spec, true)
+		}
+	}
 }
 
 func (j *judge) isWholeTree(c shell.Command, spec string) bool {
-	return shell.Listed(". .. * ** :/ : :/* :(top)", path.Clean(spec)) || j.target(c.Path(spec)).covers(j.project)
+	return isOneOf(path.Clean(spec), wholeTreeSpecs...) || j.target(c.Path(spec)).covers(j.project)
 }
 
 func isFolder(c shell.Command, spec string) bool {
-	if strings.HasSuffix(spec, "/") {
-		return true
-	}
-	// Without "--", the first of several operands is a commit.
-	if c.Args[0] == "checkout" && c.Args[1] == spec {
-		return false
-	}
-	info, err := os.Stat(c.Path(spec))
-	return err == nil && info.IsDir()
+	return strings.HasSuffix(spec, "/") || isFolderOnDisk(c.Path(spec))
 }

@@ -1,42 +1,65 @@
-// Package guard stops destructive commands before they run, and warns about secrets once they are written.
-// It is a net for accidents, not a sandbox.
 package guard
 
 import (
-	"fmt"
+	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"telltale/hooks/event"
-	"telltale/internal/secrets"
+	"telltale/hooks/guard/allow"
+	"telltale/internal/git"
 	"telltale/internal/shell"
-	"telltale/internal/textutil"
 )
 
-// judge keeps the gravest rule that a command line breaks.
+// judge applies the rules to the commands of one call.
 type judge struct {
-	Scene
-	worst *Rule
-	// subject is the path or the fault that the rule was broken by, if it has one.
-	subject string
-	// excused are the rules that the command in hand cannot break.
+	environment
+	call  event.Call
+	found *findings
+
+	commands []shell.Command
+	// index is the place of the command in hand, and excused are the rules that it cannot break.
+	index   int
 	excused []*Rule
+
+	// dirInDoubt is set when the call may run in another folder than its commands say.
+	dirInDoubt bool
+	// These are worked out only when needed.
+	sessionStart func() sessionStart
+	madeByLine   func() madeByLine
+	// sqlRules has the rules that each script breaks, since many commands can share one heredoc.
+	sqlRules map[string][]*Rule
 }
 
-// Judge decides on a command line without running it.
-func (s Scene) Judge(line string) event.Answer {
-	j := judge{Scene: s}
-	j.judgeLine(shell.Parse(line, s.env))
-	return j.answer()
+func newJudge(call event.Call, found *findings) *judge {
+	j := &judge{environment: newEnvironment(call), call: call, found: found, sqlRules: map[string][]*Rule{}}
+	j.sessionStart = sync.OnceValue(func() sessionStart { return findSessionStart(call) })
+	j.madeByLine = sync.OnceValue(j.findMadeByLine)
+	return j
 }
 
-// judgeLine takes what the parser made of a line.
-func (j *judge) judgeLine(commands []shell.Command, err error) {
-	for _, c := range commands {
-		j.judgeCommand(c)
+func (j *judge) judgeCall(ctx context.Context, call event.Call) {
+	commands, err := call.Commands()
+	j.commands = commands
+	for i, c := range commands {
+		if ctx.Err() != nil {
+			return
+		}
+		j.index, j.excused = i, nil
+		// A panic on one command must not hide a worse one after it.
+		if failure := recovered(func() { j.judgeCommand(c) }); failure != "" {
+			j.hit(&unreadable, failure)
+		}
 	}
+	j.index, j.excused = len(commands), nil
 	if err != nil {
 		j.hit(&unreadable, err.Error())
+	}
+	for _, write := range call.Writes() {
+		if j.isOwn(write.Write) {
+			j.hit(&ownSettings, write.Path)
+		}
 	}
 }
 
@@ -45,8 +68,7 @@ func (j *judge) judgeCommand(c shell.Command) {
 	if c.Recursive && len(c.Args) == 0 && (c.Piped || c.Background) {
 		j.hit(&forkBomb, "")
 	}
-	// To the rm of macOS, an option after a path is one more path.
-	if c.Name != "rm" && isRehearsal(c.Args) {
+	if isRehearsal(c) {
 		// Its redirections are real all the same.
 		c.Name, c.Args = "", nil
 	}
@@ -62,13 +84,14 @@ func (j *judge) judgeCommand(c shell.Command) {
 // startsContainer recognises a container made for one command, whose files go with it.
 func startsContainer(wrapper string) bool {
 	program, ok := strings.CutSuffix(wrapper, " run")
-	return ok && shell.Listed("docker docker-compose podman nerdctl", program)
+	return ok && isOneOf(program, "docker", "docker-compose", "podman", "nerdctl")
 }
 
 func (j *judge) judgeProgram(c shell.Command) {
 	j.excused = j.excuses(c)
 	j.judgeTool(c)
 	j.judgeDatabase(c)
+	j.judgeScaffolder(c)
 	switch c.Name {
 	case "git":
 		j.judgeGitPaths(c)
@@ -80,52 +103,57 @@ func (j *judge) judgeProgram(c shell.Command) {
 	}
 }
 
-// excuses lists the rules that do not apply, because what the command works on is made to be thrown away.
-func (s Scene) excuses(c shell.Command) []*Rule {
-	switch {
-	case c.Name == "git":
-		// Branches and stashes are not excused: a work tree in a temp folder shares them with its repository.
-		// Nor is anything, when the agent's own work is in one.
-		if s.isScratch(c.Dir) && !s.isTemporary(s.target(s.env.Dir+"/*")) {
-			return []*Rule{&gitReset, &gitDiscard, &gitClean}
-		}
-	case s.usesScratchDatabase(c):
-		return []*Rule{&databaseDrop, &databaseRows}
-	}
-	return nil
-}
+// hit notes that the command in hand breaks a rule, if there is one.
+func (j *judge) hit(rule *Rule, subject string) { j.suspect(rule, subject, nil) }
 
-func (j *judge) hit(rule *Rule, subject string) {
-	if rule == nil || slices.Contains(j.excused, rule) || slices.Contains(j.allowed, rule.ID) {
+// suspect notes that the command in hand breaks a rule if a search finds something that it would lose.
+func (j *judge) suspect(rule *Rule, subject string, search func(context.Context) loss) {
+	if rule == nil || slices.Contains(j.excused, rule) {
 		return
 	}
-	// Any other rule says more than that a path is outside the project.
-	if j.worst == nil || j.worst == &deleteOutside && rule != j.worst || rule.Decision > j.worst.Decision {
-		j.worst, j.subject = rule, subject
+	found := finding{rule: rule, subject: subject, index: j.index, cwd: j.call.Cwd, search: search}
+	if j.index < len(j.commands) {
+		found.command = j.commands[j.index]
 	}
+	j.found.add(found)
 }
 
-func (j *judge) answer() event.Answer {
-	rule := j.worst
-	if rule == nil {
-		return event.Answer{}
+// withoutAllowedInRepository also notes, in each finding that is left, the repository that it is in.
+func (j *judge) withoutAllowedInRepository(all []finding) []finding {
+	repositories := map[string]string{}
+	allowed := map[string][]string{}
+	var remaining []finding
+	for _, f := range all {
+		dir := j.workplace(f)
+		if _, seen := repositories[dir]; !seen {
+			repositories[dir] = ""
+			if repo, ok := git.Find(dir); ok {
+				repositories[dir] = repo.Main().WorkTree
+				// A store that cannot be read allows nothing.
+				allowed[dir], _ = allow.RulesIn(j.call.Home, repositories[dir])
+			}
+		}
+		if !slices.Contains(allowed[dir], f.rule.ID) {
+			f.repository = repositories[dir]
+			remaining = append(remaining, f)
+		}
 	}
-	loss, advice := rule.Loses, "If it is needed, ask the user to run it."
-	if j.subject != "" {
-		loss += " (" + printable(j.subject) + ")"
-	}
-	if rule.instead != "" {
-		advice = "Instead, " + rule.instead + ". Otherwise ask the user to run it."
-	}
-	return event.Answer{
-		Decision: rule.Decision,
-		Rule:     rule.ID,
-		Reason:   fmt.Sprintf("Telltale guard, rule %s: this would %s. %s", rule.ID, loss, advice),
-	}
+	return remaining
 }
 
-// printable makes a path from a command fit to quote.
-func printable(text string) string {
-	text = strings.ReplaceAll(text, shell.Unset, "$…")
-	return textutil.OneLine(secrets.Mask(strings.ReplaceAll(text, shell.Unknown, "…")))
+// workplace is the folder whose repository a finding belongs to, or nothing if that is in doubt.
+// What is allowed in one repository must not let git loose on another.
+func (j *judge) workplace(f finding) string {
+	switch c := f.command; {
+	case c.Name != "git":
+		return j.call.Cwd
+	case isLocal(c) && !j.dirInDoubt:
+		return c.Dir
+	}
+	return ""
+}
+
+// isLocal reports whether a command works in a known folder of this machine, and on the repository around it.
+func isLocal(c shell.Command) bool {
+	return !c.Remote && !c.CustomGit && shell.Known(c.Dir) && strings.HasPrefix(c.Dir, "/")
 }

@@ -3,14 +3,13 @@ package guard
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"telltale/hooks/event"
+	"telltale/internal/fsutil"
 	"telltale/internal/git"
-	"telltale/internal/home"
 	"telltale/internal/secrets"
 	"telltale/internal/shell"
 	"telltale/sessions"
@@ -39,7 +38,8 @@ func ScanSecrets(call event.Call) event.Answer {
 		if len(found) == 0 || ignored[edit.Path] {
 			continue
 		}
-		if ignored[edit.Path] = isIgnored(edit.Path, call.Deadline); !ignored[edit.Path] {
+		ignored[edit.Path] = isIgnored(edit.Path, call.Deadline)
+		if !ignored[edit.Path] {
 			places = append(places, edit.describe(found, call.Cwd)...)
 		}
 	}
@@ -49,9 +49,12 @@ func ScanSecrets(call event.Call) event.Answer {
 	if len(places) > maxReported {
 		places = append(places[:maxReported], "and more")
 	}
-	return event.Answer{Context: "Telltale secret scan: this write puts a secret in a file that git does not ignore.\n- " +
-		strings.Join(places, "\n- ") +
-		"\nRead it from an environment variable or a git-ignored file instead, do not commit it, and tell the user, who may need to rotate it."}
+	const (
+		warning = "Telltale secret scan: this write puts a secret in a file that git does not ignore."
+		advice  = "Read it from an environment variable or a git-ignored file instead, do not commit it, " +
+			"and tell the user, who may need to rotate it."
+	)
+	return event.Answer{Context: warning + "\n- " + strings.Join(places, "\n- ") + "\n" + advice}
 }
 
 // edit is a write that may hold a secret.
@@ -128,7 +131,8 @@ func (e edit) linesBefore() int {
 	case e.Kind == shell.Append:
 		at = len(file)
 	case at < 0 && e.After != "":
-		if at = strings.Index(file, e.After+"\n"); at >= 0 {
+		at = strings.Index(file, e.After+"\n")
+		if at >= 0 {
 			at += len(e.After) + 1
 		}
 	}
@@ -137,9 +141,6 @@ func (e edit) linesBefore() int {
 
 // contents is a regular file's text with Unix line ends, or nothing.
 func contents(file string) string {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxFile {
-		return ""
-	}
-	text, _ := home.ReadText(file)
+	text, _ := fsutil.ReadText(file, maxFile)
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }

@@ -3,20 +3,31 @@ package guard
 import (
 	"slices"
 	"strings"
-
-	"telltale/internal/shell"
 )
 
 func (j *judge) judgeSQL(script string) {
+	rules, seen := j.sqlRules[script]
+	if !seen {
+		rules = rulesBrokenBySQL(script)
+		j.sqlRules[script] = rules
+	}
+	for _, rule := range rules {
+		j.hit(rule, "")
+	}
+}
+
+func rulesBrokenBySQL(script string) []*Rule {
+	var rules []*Rule
 	for statement := range strings.SplitSeq(bareSQL(script), ";") {
 		outer, nested := splitSQL(statement)
 		if drops(outer) {
-			j.hit(&databaseDrop, "")
+			rules = append(rules, &databaseDrop)
 		}
 		if changesAllRows(outer) || slices.ContainsFunc(nested, changesAllRows) {
-			j.hit(&databaseRows, "")
+			rules = append(rules, &databaseRows)
 		}
 	}
+	return slices.Compact(rules)
 }
 
 // splitSQL gives a statement's words with each part in parentheses as "_", and the words of those parts.
@@ -47,22 +58,29 @@ func drops(words []string) bool {
 		if words[1] == "database" {
 			return !isTestDatabase(words[len(words)-1])
 		}
-		return shell.Listed("table tables schema keyspace owned tablespace user role", words[1])
+		return isOneOf(words[1], "table", "tables", "schema", "keyspace", "owned", "tablespace", "user", "role")
 	case "alter":
 		at := slices.Index(words[:len(words)-1], "drop")
-		return at > 0 && !shell.Listed("constraint default not index key foreign primary check", words[at+1])
+		holdNoData := []string{"constraint", "default", "not", "index", "key", "foreign", "primary", "check"}
+		return at > 0 && !slices.Contains(holdNoData, words[at+1])
 	}
 	return words[0] == "truncate"
 }
 
 func changesAllRows(words []string) bool {
-	at := slices.IndexFunc(words, func(word string) bool { return shell.Listed("select insert merge delete update", word) })
-	if at < 0 || at > 0 && !shell.Listed("with do begin", words[0]) && words[1] != "analyze" {
+	isVerb := func(word string) bool { return isOneOf(word, "select", "insert", "merge", "delete", "update") }
+	at := slices.IndexFunc(words, isVerb)
+	if at < 0 {
+		return false
+	}
+	// After other words, such as a plain EXPLAIN, the statement is not run.
+	if at > 0 && !isOneOf(words[0], "with", "do", "begin") && words[1] != "analyze" {
 		return false
 	}
 	words = words[at:]
-	changes := words[0] == "delete" && slices.Contains(words, "from") || words[0] == "update" && slices.Contains(words, "set")
-	return changes && !isConditional(words)
+	deletes := words[0] == "delete" && slices.Contains(words, "from")
+	updates := words[0] == "update" && slices.Contains(words, "set")
+	return (deletes || updates) && !isConditional(words)
 }
 
 func isConditional(words []string) bool {
@@ -73,7 +91,7 @@ func isConditional(words []string) bool {
 	if at < 0 {
 		return slices.Contains(words, "limit")
 	}
-	return !shell.Listed("1 1=1 true", strings.Join(words[at+1:], ""))
+	return !isOneOf(strings.Join(words[at+1:], ""), "1", "1=1", "true")
 }
 
 // bareSQL lower-cases a script, and blanks its strings, quoted names, comments,
@@ -95,7 +113,9 @@ func bareSQL(script string) string {
 		}
 		if closer == "" {
 			bare.WriteString(opener)
-			script, lineStart = script[1:], opener == "\n" || lineStart && strings.TrimSpace(opener) == ""
+			script = script[1:]
+			isIndent := lineStart && strings.TrimSpace(opener) == ""
+			lineStart = opener == "\n" || isIndent
 			continue
 		}
 		_, script, _ = strings.Cut(script[1:], closer)

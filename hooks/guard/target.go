@@ -18,24 +18,28 @@ type target struct {
 	picks string
 }
 
-func (s Scene) target(file string) target {
+func (e environment) target(file string) target {
 	// No system takes a longer path, and the checks below would be slow on one.
 	const maxPath = 4096
-	t := target{path: s.normalise(file)}
+	t := target{path: e.normalise(file)}
 	if len(t.path) > maxPath {
 		return target{path: shell.Unknown}
 	}
 	if root, name, ok := strings.Cut(t.path, "/**/"); ok && strings.Trim(name, "*/") != "" {
 		return target{path: path.Clean(root + "/"), picks: name}
 	}
-	for shell.Listed("* ** ?* *.*", path.Base(t.path)) {
+	for isEverything(path.Base(t.path)) {
 		folder, _ := path.Split(t.path) // Unlike path.Dir, it does not clean the path again.
-		if t.path, t.sweeps = folder, true; folder != "/" {
+		t.path, t.sweeps = folder, true
+		if folder != "/" {
 			t.path = strings.TrimSuffix(folder, "/")
 		}
 	}
 	return t
 }
+
+// isEverything recognises a pattern for all, or nearly all, that a folder holds.
+func isEverything(name string) bool { return isOneOf(name, "*", "**", "?*", "*.*") }
 
 // covers reports whether the target is a place or one of the folders above it.
 func (t target) covers(place string) bool {
@@ -47,6 +51,8 @@ func (t target) covers(place string) bool {
 	return len(globs) <= len(names) && slices.EqualFunc(globs, names[:len(globs)], matchName)
 }
 
+func (t target) coversAny(places []string) bool { return slices.ContainsFunc(places, t.covers) }
+
 func matchName(glob, name string) bool {
 	if glob == name {
 		return true
@@ -55,8 +61,8 @@ func matchName(glob, name string) bool {
 	return matched && (strings.HasPrefix(glob, ".") || !strings.HasPrefix(name, "."))
 }
 
-func (t target) insideAny(folders string) bool {
-	return anyOf(folders, t.inside)
+func (t target) insideAny(folders []string) bool {
+	return slices.ContainsFunc(folders, t.inside)
 }
 
 // inside reports whether the target reaches only what a folder holds, and leaves the folder.
@@ -64,8 +70,8 @@ func (t target) inside(folder string) bool {
 	return inside(t.path, folder) || t.path == folder && (t.sweeps || t.picks != "")
 }
 
-func withinAny(file, folders string) bool {
-	return anyOf(folders, func(folder string) bool { return within(file, folder) })
+func withinAny(file string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return within(file, folder) })
 }
 
 // within reports whether file is folder or lies under it.

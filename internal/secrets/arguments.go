@@ -115,7 +115,7 @@ func ReadsPassword(words []string) bool {
 	for i, word := range words {
 		isOption := strings.HasPrefix(word, "-")
 		switch {
-		case isOption && inSudoOptions && (word == "--stdin" || !strings.HasPrefix(word, "--") && strings.Contains(word, "S")):
+		case inSudoOptions && isSudoStdinOption(word):
 			return true
 		case isOption && containsAny(word, "pass", "token", "secret", "key-file", "key-stdin"):
 			return true
@@ -127,6 +127,11 @@ func ReadsPassword(words []string) bool {
 		inSudoOptions = word == "sudo" || inSudoOptions && (isOption || isValue)
 	}
 	return false
+}
+
+func isSudoStdinOption(word string) bool {
+	isCluster := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
+	return word == "--stdin" || isCluster && strings.Contains(word, "S")
 }
 
 // passwordReaders are programs and subcommands.

@@ -88,8 +88,8 @@ func Grant(dir home.Dir, a Allowance, now time.Time) error {
 		a.Expires = now.Add(OnceTimeout)
 	}
 	return store(dir).Update(func(all *[]Allowance) error {
-		others := slices.DeleteFunc(withoutExpired(*all, now), a.same)
-		*all = append(others, a)
+		*all = slices.DeleteFunc(withoutExpired(*all, now), a.same)
+		*all = append(*all, a)
 		return nil
 	})
 }

@@ -1,0 +1,113 @@
+package guard
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"telltale/internal/fsutil"
+	"telltale/internal/shell"
+)
+
+// excuses lists the rules that do not apply, because what the command works on is made to be thrown away.
+func (j *judge) excuses(c shell.Command) []*Rule {
+	switch {
+	case c.Name == "git" && !c.CustomGit:
+		return j.gitExcuses(c)
+	case j.usesScratchDatabase(c):
+		return []*Rule{&databaseDrop, &databaseRows}
+	}
+	return nil
+}
+
+func (j *judge) gitExcuses(c shell.Command) []*Rule {
+	operands := c.Args.Operands()
+	if len(operands) == 3 && operands[0] == "worktree" && slices.Contains(j.madeByLine().worktrees, c.Path(operands[2])) {
+		return []*Rule{&gitWorktree}
+	}
+	if !j.isScratch(c.Dir) {
+		return nil
+	}
+	if j.madeByLine().hasRepositoryAround(c.Dir) {
+		return []*Rule{&gitReset, &gitDiscard, &gitClean, &gitStash, &gitBranch, &gitHistory, &gitWorktree}
+	}
+	if !j.isScratchClone(c.Dir) {
+		return nil
+	}
+	// Branches and stashes are not excused: a work tree in a temp folder shares them with its repository.
+	return []*Rule{&gitReset, &gitDiscard, &gitClean}
+}
+
+// isScratchClone reports whether the files of the repository in a folder are there to be thrown away.
+// When the agent's own work is in a temp folder, its other work may be there too.
+func (e environment) isScratchClone(dir string) bool {
+	return e.isScratch(dir) && !e.isTemporary(e.target(e.shell.Dir+"/*"))
+}
+
+// madeByLine holds the repositories and work trees that a line makes in temp folders, where there were none.
+type madeByLine struct {
+	repositories, worktrees []string
+}
+
+func (m madeByLine) hasRepositoryAround(dir string) bool {
+	holds := func(folder string) bool { return within(dir, folder) }
+	return slices.ContainsFunc(m.repositories, holds) && !slices.ContainsFunc(m.worktrees, holds)
+}
+
+// findMadeByLine reads the whole line, since a trap that cleans up may come before what it removes.
+func (j *judge) findMadeByLine() madeByLine {
+	var made madeByLine
+	var removed []string
+	for _, c := range j.commands {
+		if c.Name == "rm" && c.Args.Has("-r", "-R") {
+			for _, operand := range c.Args.Operands() {
+				removed = append(removed, c.Path(operand))
+			}
+		}
+		folder, isWorktree := madeBy(c)
+		if folder == "" || !j.isScratch(folder) {
+			continue
+		}
+		// Where there is a repository already, making one fails or does nothing, and the rest of the line works on it.
+		wasRemoved := slices.ContainsFunc(removed, func(gone string) bool { return within(folder, gone) })
+		switch {
+		case fsutil.Exists(folder+"/.git") && !wasRemoved:
+		case isWorktree:
+			made.worktrees = append(made.worktrees, folder)
+		default:
+			made.repositories = append(made.repositories, folder)
+		}
+	}
+	return made
+}
+
+// madeBy gives the folder in which a command makes a repository or a work tree.
+func madeBy(c shell.Command) (folder string, isWorktree bool) {
+	if c.Name != "git" || c.Remote || c.CustomGit || c.Args.Has("--separate-git-dir") {
+		return "", false
+	}
+	operands := c.Args.Operands(
+		"-b", "-B", "--branch", "--initial-branch", "--depth", "-o", "--origin", "-c", "--config", "--reference",
+		"--template", "--filter", "--reason",
+	)
+	switch {
+	case len(operands) == 0:
+	case operands[0] == "init":
+		return c.Path(append(operands, ".")[1]), false
+	case operands[0] == "clone" && len(operands) == 2:
+		return c.Path(strings.TrimSuffix(path.Base(operands[1]), ".git")), false
+	case operands[0] == "clone" && len(operands) == 3:
+		return c.Path(operands[2]), false
+	case operands[0] == "worktree" && len(operands) > 2 && operands[1] == "add":
+		return c.Path(operands[2]), true
+	}
+	return "", false
+}
+
+// isScratch reports whether a path is in a temp folder, and is neither the project's nor the user's.
+func (e environment) isScratch(file string) bool {
+	t := e.target(file)
+	return !within(t.path, e.project) && !within(t.path, e.home) && e.isTemporary(t)
+}
+
+func (e environment) isTemporary(t target) bool { return t.insideAny(tempFolders) || t.inside(e.temp) }

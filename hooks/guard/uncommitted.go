@@ -1,0 +1,270 @@
+package guard
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"telltale/internal/fsutil"
+	"telltale/internal/git"
+	"telltale/internal/home"
+	"telltale/internal/shell"
+)
+
+// olderWork adds up the work that an everyday command would destroy, and that the session did not make.
+// Whatever git cannot answer is left out, so the command passes as it would without git.
+type olderWork struct {
+	*judge
+	start sessionStart
+	saved savedWork
+	lost  loss
+}
+
+func (j *judge) olderWork(index int) *olderWork {
+	w := &olderWork{judge: j, start: j.sessionStart(), saved: j.savedBefore(index)}
+	w.lost.age = "from before this session"
+	if w.start.assumed {
+		w.lost.age = "from over an hour ago"
+	}
+	return w
+}
+
+func (w *olderWork) isOld(file string) bool {
+	info, err := os.Lstat(file)
+	return err == nil && info.ModTime().Before(w.start.at)
+}
+
+func (w *olderWork) addFile(file git.Uncommitted, workTree string) {
+	names := strings.Split(strings.TrimPrefix(file.Path, workTree), "/")
+	isByProduct := file.Untracked && slices.ContainsFunc(names, isGenerated)
+	if isByProduct || isFolderOnDisk(file.Path) || !w.isOld(file.Path) {
+		return
+	}
+	if !w.saved.has(file, w.normalise(file.Path)) {
+		w.lost.addFile(file)
+	}
+}
+
+// suspectRestore looks for older work in the files that a checkout or a restore names.
+func (j *judge) suspectRestore(c shell.Command, paths []string) {
+	mayNameFiles := func(spec string) bool { return strings.ContainsAny(spec, "*?[:") || len(onDisk(c, spec)) > 0 }
+	if !isLocal(c) || !slices.ContainsFunc(paths, mayNameFiles) {
+		return
+	}
+	index := j.index
+	j.suspect(&gitDiscard, "", func(ctx context.Context) loss {
+		repo, err := git.Inspect(ctx, c.Dir)
+		if err != nil {
+			return loss{}
+		}
+		r, err := readRestoration(ctx, repo, c)
+		if err != nil || len(r.paths) == 0 {
+			return loss{}
+		}
+		files, _, _ := r.overwritten(ctx, repo)
+		// Git has now told a folder from a branch of the same name, and a whole folder is stopped whatever its age.
+		if slices.ContainsFunc(r.paths, func(spec string) bool { return isFolder(c, spec) }) {
+			return loss{changed: len(files)}
+		}
+		w := j.olderWork(index)
+		for _, file := range files {
+			w.addFile(file, repo.WorkTree)
+		}
+		return w.lost
+	})
+}
+
+// suspectDeletion looks for older work in the folders of the project that an operand names.
+func (j *judge) suspectDeletion(c shell.Command, operand string, recursive bool) {
+	file := c.Path(operand)
+	t := j.target(file)
+	if c.Remote || !shell.Known(file) || t.picks != "" || !inside(t.path, j.project) || isGenerated(path.Base(t.path)) {
+		return
+	}
+	index := j.index
+	j.suspect(&deleteUncommitted, strings.TrimPrefix(file, j.call.Cwd+"/"), func(ctx context.Context) loss {
+		var w *olderWork
+		for _, d := range doomedFolders(c, operand, recursive) {
+			if w == nil {
+				w = j.olderWork(index)
+			}
+			w.addFolder(ctx, d)
+		}
+		if w == nil {
+			return loss{}
+		}
+		return w.lost
+	})
+}
+
+// doomedFolder is a folder that would be deleted or emptied.
+type doomedFolder struct {
+	// path has its links resolved.
+	path string
+	// pattern is what the names in it must match, if not all of them go.
+	pattern string
+	// shallow is set when the folders in it stay, and trackedOnly when the untracked files do.
+	shallow, trackedOnly bool
+}
+
+func doomedFolders(c shell.Command, operand string, recursive bool) []doomedFolder {
+	template := doomedFolder{trackedOnly: c.Name == "git"}
+	// A link goes by itself, unless the operand reaches through it.
+	followsLink := strings.HasSuffix(operand, "/")
+	for isEverything(path.Base(operand)) {
+		if name := path.Base(operand); name != "**" && template.pattern == "" {
+			template.pattern, template.shallow = name, !recursive
+		}
+		operand, followsLink = path.Dir(path.Clean(operand)), true
+	}
+	var folders []doomedFolder
+	for _, match := range onDisk(c, operand) {
+		info, err := os.Lstat(match)
+		if err == nil && (info.IsDir() || followsLink && isFolderOnDisk(match)) {
+			template.path = home.Resolve(match)
+			folders = append(folders, template)
+		}
+	}
+	return folders
+}
+
+// takes reports whether a path would be deleted.
+func (d doomedFolder) takes(file string) bool {
+	if !fsutil.Within(strings.ToLower(file), strings.ToLower(d.path)) {
+		return false
+	}
+	if d.pattern == "" {
+		return true
+	}
+	name, _, isDeeper := strings.Cut(strings.TrimPrefix(file[len(d.path):], "/"), "/")
+	if isDeeper && d.shallow {
+		return false
+	}
+	return name != "" && matchName(d.pattern, name)
+}
+
+func (w *olderWork) addFolder(ctx context.Context, d doomedFolder) {
+	// A repository of dotfiles would have all of the home for untracked work.
+	outer, found := git.Find(filepath.Dir(d.path))
+	if found && !within(w.home, w.normalise(outer.WorkTree)) && filepath.Base(d.path) != ".git" {
+		if repo, err := git.Inspect(ctx, outer.WorkTree); err == nil {
+			w.addFiles(ctx, repo, d, repo.Literal(d.path))
+		}
+	}
+	// The walk ends early only with the context, and what it has found by then counts.
+	_ = filepath.WalkDir(d.path, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return ctx.Err()
+		}
+		if entry.Name() == ".git" {
+			w.addRepository(ctx, filepath.Dir(file), d)
+		}
+		// A repository among what was built or fetched is somebody else's.
+		if entry.IsDir() && (entry.Name() == ".git" || isDisposable(strings.ToLower(entry.Name()))) {
+			return fs.SkipDir
+		}
+		return ctx.Err()
+	})
+}
+
+func (w *olderWork) addFiles(ctx context.Context, repo *git.Inspector, d doomedFolder, pathspecs ...string) {
+	listing := git.WithUntracked
+	if d.trackedOnly {
+		listing = git.TrackedOnly
+	}
+	state, _ := repo.Status(ctx, listing, pathspecs...)
+	for _, file := range state.Files {
+		if d.takes(file.Path) {
+			w.addFile(file, repo.WorkTree)
+		}
+	}
+}
+
+// addRepository adds what a nested repository would lose: its files, its history or both.
+func (w *olderWork) addRepository(ctx context.Context, folder string, d doomedFolder) {
+	repo, err := git.Inspect(ctx, folder)
+	if err != nil || repo.WorkTree != folder {
+		return
+	}
+	if fsutil.Within(folder, d.path) {
+		w.addFiles(ctx, repo, d)
+	}
+	isOlder := w.hasOldEntry(folder) || w.hasOldEntry(repo.GitDir)
+	if !isOlder || w.saved.hasPath(w.normalise(repo.CommonDir)) {
+		return
+	}
+	if d.takes(filepath.Join(folder, ".git")) {
+		orphans, _ := orphansOfHead(ctx, repo, false)
+		w.lost.orphans += orphans
+	}
+	// The history of a linked work tree or a submodule is kept elsewhere.
+	if d.takes(repo.CommonDir) && !w.saved.pushed {
+		unpushed, _ := repo.Unpushed(ctx)
+		w.lost.unpushed += unpushed
+		w.lost.stashes += repo.Stashes()
+	}
+}
+
+// hasOldEntry tells a repository that was there before from one that the session made or cloned.
+func (w *olderWork) hasOldEntry(folder string) bool {
+	entries, _ := fsutil.List(folder)
+	return slices.ContainsFunc(entries, w.isOld)
+}
+
+// savedWork is what the earlier commands of a line put somewhere safe.
+type savedWork struct {
+	tracked, untracked, pushed bool
+	copied                     []target
+}
+
+func (j *judge) savedBefore(index int) savedWork {
+	var saved savedWork
+	added := false
+	for _, c := range j.commands[:index] {
+		name, args := c.Name, c.Args
+		if name == "git" && len(args) > 0 {
+			name, args = "git "+args[0], args[1:]
+		}
+		switch operands := args.Operands(); name {
+		case "git add":
+			added = true
+		case "git push":
+			saved.pushed = true
+		case "git commit", "git stash":
+			if name == "git stash" && len(operands) > 0 && isOneOf(operands[0], "list", "show", "pop", "apply", "drop") {
+				continue
+			}
+			saved.tracked = true
+			takesUntracked := name == "git stash" && args.Has("-u", "--include-untracked", "-a", "--all")
+			saved.untracked = saved.untracked || added || takesUntracked
+		case "mv", "cp", "rsync", "scp", "ditto", "git mv":
+			saved.copied = append(saved.copied, j.targets(c, operands[:max(0, len(operands)-1)])...)
+		case "tar", "zip":
+			saved.copied = append(saved.copied, j.targets(c, operands)...)
+		}
+	}
+	return saved
+}
+
+func (j *judge) targets(c shell.Command, operands []string) []target {
+	var targets []target
+	for _, operand := range operands {
+		targets = append(targets, j.target(c.Path(operand)))
+	}
+	return targets
+}
+
+func (s savedWork) has(file git.Uncommitted, normalised string) bool {
+	if file.Untracked {
+		return s.untracked || s.hasPath(normalised)
+	}
+	return s.tracked || s.hasPath(normalised)
+}
+
+func (s savedWork) hasPath(normalised string) bool {
+	return slices.ContainsFunc(s.copied, func(t target) bool { return t.covers(normalised) })
+}
