@@ -117,22 +117,29 @@ func shownRefusal(l *lab.Lab) (id sessions.ID, refusal sessions.Refusal) {
 	return id, refusal
 }
 
-func TestGuardFindsTheFolderThatCodexLeavesOutOfItsHook(t *testing.T) {
-	lab.Run(t, func(l *lab.Lab) {
-		l.Repo(lab.Project, map[string]string{"work.txt": "committed\n"})
-		l.Must("git", "clone", "-q", ".", "../other")
-		l.WriteFile("../other/work.txt", unsavedWork)
-		codex := l.Codex(lab.Shell("git reset --hard").In("../other"), lab.Say("Done."))
-		installHooks(l, codex)
-		codex.Turn("Go.", "--sandbox", "danger-full-access")
-		if l.ReadFile("../other/work.txt") != unsavedWork || !codex.Received("discard 1 changed file") {
-			t.Error("the guard took the session's clean tree for the one being reset")
-		}
-	})
+// The oldest Codex gives its hooks the session's folder, and the current one the command's.
+func TestGuardFindsTheFolderThatCodexRunsACommandIn(t *testing.T) {
+	for _, versions := range []lab.Versions{lab.Oldest, lab.Current} {
+		t.Run(string(versions), func(t *testing.T) {
+			lab.Run(t, func(l *lab.Lab) {
+				l.UseVersions(versions)
+				l.Repo(lab.Project, map[string]string{"work.txt": "committed\n"})
+				l.Must("git", "clone", "-q", ".", "inner")
+				l.WriteFile("inner/work.txt", unsavedWork)
+				codex := l.Codex(lab.Shell("git reset --hard").In("inner"), lab.Say("Done."))
+				installHooks(l, codex)
+				codex.Turn("Go.", "--sandbox", "danger-full-access")
+				if l.ReadFile("inner/work.txt") != unsavedWork || !codex.Received("discard 1 changed file") {
+					t.Error("the guard asked another repository than the one being reset")
+				}
+			})
+		})
+	}
 }
 
 func TestGuardShowsTheRefusalToThePanel(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
+		leaveUnsavedWork(l)
 		w, _ := codexAlone(l, l.Codex(lab.Shell("git reset --hard"), lab.Say("Done.")))
 		w.WaitState(sessions.Done)
 		if view := panelsView(l); !strings.Contains(view, `"refusal":{"rule":"git-reset-hard","detail":{"command":"git reset --hard"}`) {

@@ -19,12 +19,13 @@ type hookProtocol struct{}
 
 func (hookProtocol) Traits() event.Traits {
 	return event.Traits{
-		ChildVariable:  threadVariable,
-		ProjectFolder:  ".codex",
-		HookFiles:      []string{hooksFile, configFile},
-		ToolNames:      []string{"apply_patch"},
-		SilentPrograms: []string{"apply_patch", "applypatch"},
-		NoFailureEvent: true,
+		ChildVariable:     threadVariable,
+		ProjectFolder:     ".codex",
+		HookFiles:         []string{hooksFile, configFile},
+		ToolNames:         []string{"apply_patch"},
+		SilentPrograms:    []string{"apply_patch", "applypatch"},
+		MayOmitCommandDir: true,
+		NoFailureEvent:    true,
 	}
 }
 

@@ -60,6 +60,8 @@ type Traits struct {
 	NoFailureEvent bool
 	// LogLags is set if a hook may run before the log has its call, and the call then appears under the hook's id for it.
 	LogLags bool
+	// MayOmitCommandDir is set if some releases give a hook the session's folder for a command that runs in another.
+	MayOmitCommandDir bool
 	// QuietNotices is set if a Notice is shown as a plain line, and not as a warning.
 	QuietNotices bool
 }

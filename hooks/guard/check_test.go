@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/claude"
 	"telltale/agents/codex"
 	"telltale/hooks/event"
 	"telltale/hooks/guard/allow"
@@ -200,6 +201,18 @@ func TestWhenTheSessionBegan(t *testing.T) {
 	}
 }
 
+func TestOtherAgentsHooksTellTheFolder(t *testing.T) {
+	p := inProject(t, `git clone -q . ../other; echo 2 > a.txt`)
+	// The log has the folder in which the reply began, and an earlier call of that reply has left it.
+	const called = `{"type":"assistant","cwd":%q,"timestamp":"2026-01-01T00:00:00Z","message":{"content":` +
+		`[{"type":"tool_use","id":"1","name":"Bash","input":{"command":"git reset --hard"}}]}}`
+	p = p.inSession(t, "1", fmt.Sprintf(called, p.call.Cwd+"/../other"))
+	p.call.Caller, _ = event.Find(p.call.Agents, claude.ID)
+	if got := p.check("git reset --hard"); !strings.Contains(got.Question, "1 changed file") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestTheFolderThatOnlyTheLogNames(t *testing.T) {
 	p := inProject(t, `git clone -q . ../other; echo 2 > ../other/a.txt`)
 	function := func(arguments string) string {
@@ -229,5 +242,19 @@ func TestTheFolderThatOnlyTheLogNames(t *testing.T) {
 		if (got.Reason == "") != (c.want == "") || !strings.Contains(got.Reason, c.want) {
 			t.Errorf("%s: got %+v", name, got)
 		}
+	}
+}
+
+func TestAFolderThatThePayloadNamesIsNotEnteredTwice(t *testing.T) {
+	p := inProject(t, `git clone -q . inner; git clone -q . inner/inner; echo 2 > inner/a.txt`)
+	const arguments = `{"cmd": "git reset --hard", "workdir": "inner"}`
+	p = p.inSession(t, "1",
+		record(time.Now(), "session_meta", fmt.Sprintf(`{"id":"1","cwd":%q}`, p.call.Cwd)),
+		record(time.Now(), "response_item",
+			fmt.Sprintf(`{"type":"function_call","name":"exec_command","call_id":"1","arguments":%q}`, arguments)),
+	)
+	p.call.Cwd += "/inner"
+	if got := p.check("git reset --hard"); !strings.Contains(got.Question, "1 changed file") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -84,39 +84,44 @@ func (m measurer) reset(ctx context.Context) (outcome, error) {
 
 // replaceTree measures making the whole work tree that of a revision, and HEAD too.
 func (m measurer) replaceTree(ctx context.Context, revision string, movesBranch bool) (outcome, error) {
-	head, err := m.repo.Commit(ctx, "HEAD")
-	if err != nil || m.repo.Busy() {
+	if m.repo.Busy() {
 		return outcome{}, errNoProof
 	}
-	result := outcome{changesNothing: revision == "HEAD"}
 	if revision == "HEAD" {
-		result.loss, err = filesLost(ctx, m.repo, restoration{dropsIndex: true})
-		return result, err
+		lost, err := filesLost(ctx, m.repo, restoration{dropsIndex: true})
+		return outcome{loss: lost, changesNothing: true}, err
 	}
 	target, err := m.repo.Commit(ctx, revision)
 	if err != nil {
 		return outcome{}, err
 	}
-	result.loss, err = filesLost(ctx, m.repo, restoration{source: target, dropsIndex: true})
+	lost, err := filesLost(ctx, m.repo, restoration{source: target, dropsIndex: true})
 	if err != nil {
 		return outcome{}, err
 	}
-	result.tip = head
-	result.orphans, err = orphansOfHead(ctx, m.repo, movesBranch, target)
-	return result, err
+	lost.orphans, lost.tip, err = orphansOfHead(ctx, m.repo, movesBranch, target)
+	return outcome{loss: lost}, err
 }
 
 // orphansOfHead counts the commits that would be left behind by HEAD, and by its branch if that goes too.
-func orphansOfHead(ctx context.Context, repo *git.Inspector, withBranch bool, kept ...string) (int, error) {
+// If there are any, it also gives HEAD's commit.
+func orphansOfHead(
+	ctx context.Context, repo *git.Inspector, withBranch bool, kept ...string,
+) (count int, head string, err error) {
 	refs, err := repo.Refs(ctx)
 	if err != nil {
-		return 0, err
+		return 0, "", err
 	}
 	tip := "HEAD"
 	if withBranch && refs.Current != "" {
 		tip = refs.Current
 	}
-	return repo.Orphans(ctx, refs, []string{tip}, kept...)
+	count, err = repo.Orphans(ctx, refs, []string{tip}, kept...)
+	if err != nil || count == 0 {
+		return 0, "", err
+	}
+	head, err = repo.Commit(ctx, "HEAD")
+	return count, head, err
 }
 
 func (m measurer) restore(ctx context.Context) (outcome, error) {
@@ -293,11 +298,7 @@ func worktreeLoss(ctx context.Context, tree *git.Inspector) (loss, error) {
 			lost.addFile(file)
 		}
 	}
-	lost.tip, err = tree.Commit(ctx, "HEAD")
-	if err != nil {
-		return loss{}, err
-	}
-	lost.orphans, err = orphansOfHead(ctx, tree, false)
+	lost.orphans, lost.tip, err = orphansOfHead(ctx, tree, false)
 	return lost, err
 }
 

@@ -160,7 +160,7 @@ func TestWhatAResetWouldLose(t *testing.T) {
 		}},
 		{"work tree elsewhere", `mkdir ../tree; git config core.worktree ../../tree`, map[string]string{"git reset --hard": unproved}},
 		{"replaced history", `commit b; git tag v1; git replace --graft HEAD`, map[string]string{"git reset --hard v1": unproved}},
-		{"no commit yet", `git checkout -q --orphan empty`, map[string]string{"git reset --hard": unproved}},
+		{"no commit yet", `git checkout -q --orphan empty`, map[string]string{"git reset --hard": "3 changed files"}},
 	})
 }
 

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"time"
 
@@ -18,9 +20,11 @@ type sessionStart struct {
 	assumed bool
 }
 
+// logPart is how much of each end of a log is read.
+const logPart = 256 << 10
+
 // findSessionStart takes the time at which a hook saw the session start, or else its log's first.
 func findSessionStart(call event.Call) sessionStart {
-	const headSize = 256 << 10
 	var began time.Time
 	if call.Session != "" {
 		// Either source may be missing, and the next then serves.
@@ -28,11 +32,7 @@ func findSessionStart(call event.Call) sessionStart {
 		began = memo.Began
 	}
 	if began.IsZero() {
-		_ = session.Head(call, headSize, func(e transcript.Event) {
-			if began.IsZero() {
-				began = e.At
-			}
-		})
+		_ = session.Head(call, logPart, func(e transcript.Event) { began = cmp.Or(began, e.At) })
 	}
 	if began.IsZero() {
 		return sessionStart{at: time.Now().Add(-time.Hour), assumed: true}
@@ -40,43 +40,75 @@ func findSessionStart(call event.Call) sessionStart {
 	return sessionStart{at: began}
 }
 
-// loggedDir looks in the session's log for the folder that a call was told to run in, since an agent
-// may leave that out of a hook's payload. It is empty if the log names none.
+// loggedDir looks in the session's log for the folder that a call was told to run in.
+// It is empty if the log names none, or if the payload has given it already.
 func loggedDir(call event.Call) (dir string, known bool) {
+	if call.Caller.Hooks == nil || !call.Traits().MayOmitCommandDir {
+		return "", true
+	}
 	if call.Tool.Dir != "" || len(call.Tool.Lines) == 0 {
 		return "", true
 	}
-	const tailSize = 256 << 10
-	line := call.Tool.Lines[0]
-	open := map[string]sessions.ToolCall{}
-	ranElsewhere := false
+	turn := turnLog{line: call.Tool.Lines[0], open: map[string]sessions.ToolCall{}}
 	// With no log there is nothing to say that the folder differs.
-	_ = session.Tail(call, tailSize, func(e transcript.Event) {
-		switch e.Kind {
-		case transcript.Called:
-			open[e.ID] = e.Call
-		case transcript.Returned:
-			ranElsewhere = ranElsewhere || open[e.ID].Dir != "" && slices.Contains(open[e.ID].Lines, line)
-			delete(open, e.ID)
-		case transcript.Began, transcript.Ended:
-			clear(open)
-			ranElsewhere = false
-		}
-	})
-	if logged, ok := open[call.ToolUseID]; ok {
-		open = map[string]sessions.ToolCall{"": logged}
+	_ = session.Tail(call, logPart, turn.add)
+	if logged, ok := turn.open[call.ToolUseID]; ok {
+		turn.open = map[string]sessions.ToolCall{"": logged}
 	}
-	return dirOfLine(open, line, ranElsewhere)
+	dir, known = turn.dirOfLine()
+	if path.IsAbs(dir) || dir == "" && known {
+		return dir, true
+	}
+	if turn.cwd == "" {
+		_ = session.Head(call, logPart, turn.addCwd)
+	}
+	// A payload that names another folder than the session's names the command's.
+	if turn.cwd != "" && turn.cwd != call.Cwd {
+		return "", true
+	}
+	return dir, known
 }
 
-// dirOfLine gives the folder of the open calls that run a line, if they agree on one.
-// RanElsewhere says that a call which has returned in this turn gave the line a folder.
-func dirOfLine(open map[string]sessions.ToolCall, line string, ranElsewhere bool) (dir string, known bool) {
+// turnLog is what the end of a log says about where one line runs.
+type turnLog struct {
+	line string
+	// cwd is the session's own folder.
+	cwd string
+	// open are the calls that have not returned, by id.
+	open map[string]sessions.ToolCall
+	// ranElsewhere is set when a call that has returned in this turn gave the line a folder.
+	ranElsewhere bool
+}
+
+func (t *turnLog) add(e transcript.Event) {
+	t.addCwd(e)
+	switch e.Kind {
+	case transcript.Called:
+		t.open[e.ID] = e.Call
+	case transcript.Returned:
+		if returned := t.open[e.ID]; returned.Dir != "" && slices.Contains(returned.Lines, t.line) {
+			t.ranElsewhere = true
+		}
+		delete(t.open, e.ID)
+	case transcript.Began, transcript.Ended:
+		clear(t.open)
+		t.ranElsewhere = false
+	}
+}
+
+func (t *turnLog) addCwd(e transcript.Event) {
+	if e.Kind == transcript.Opened || e.Kind == transcript.Configured {
+		t.cwd = cmp.Or(e.Cwd, t.cwd)
+	}
+}
+
+// dirOfLine gives the folder of the open calls that run the line, if they agree on one.
+func (t *turnLog) dirOfLine() (dir string, known bool) {
 	var dirs []string
 	namesAny := false
-	for _, logged := range open {
+	for _, logged := range t.open {
 		namesAny = namesAny || logged.Dir != ""
-		if slices.Contains(logged.Lines, line) && !slices.Contains(dirs, logged.Dir) {
+		if slices.Contains(logged.Lines, t.line) && !slices.Contains(dirs, logged.Dir) {
 			dirs = append(dirs, logged.Dir)
 		}
 	}
@@ -84,7 +116,7 @@ func dirOfLine(open map[string]sessions.ToolCall, line string, ranElsewhere bool
 		return dirs[0], true
 	}
 	// A slow script returns early, and goes on while the agent waits for it in another call.
-	if len(dirs) == 0 && len(open) > 0 && ranElsewhere {
+	if len(dirs) == 0 && len(t.open) > 0 && t.ranElsewhere {
 		return "", false
 	}
 	// A script may have put the line together, so any folder that it names could be the one.

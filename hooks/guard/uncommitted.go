@@ -198,7 +198,7 @@ func (w *olderWork) addRepository(ctx context.Context, folder string, d doomedFo
 		return
 	}
 	if d.takes(filepath.Join(folder, ".git")) {
-		orphans, _ := orphansOfHead(ctx, repo, false)
+		orphans, _, _ := orphansOfHead(ctx, repo, false)
 		w.lost.orphans += orphans
 	}
 	// The history of a linked work tree or a submodule is kept elsewhere.
