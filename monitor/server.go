@@ -97,9 +97,9 @@ func (l *leader) route() api.Route {
 		Token:  l.token,
 		Agents: l.options.Agents.ForHooks(),
 		Signal: func(signal sessions.Signal) { l.loop.tell(signal) },
-		Status: func(ctx context.Context) (sessions.Snapshot, error) {
+		Board: func(ctx context.Context) (sessions.Snapshot, error) {
 			view, err := l.View(ctx)
-			return view.Board.Status(), err
+			return view.Board, err
 		},
 		Homes: l.agentHomes,
 	}

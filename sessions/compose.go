@@ -35,12 +35,20 @@ func Compose(display Display, listings ...Listing) Snapshot {
 		for _, listing := range listings {
 			snapshot.addOn(surface.ID, listing.Sessions, display.ShowHeadless)
 		}
-		snapshot.Rows = append(snapshot.Rows, rowOf(surface, snapshot.Sessions[first:]))
+		on := snapshot.Sessions[first:]
+		if len(on) > 0 || !surface.WhileInUse {
+			row := Row{Surface: surface.ID, Title: surface.Title, WhileInUse: surface.WhileInUse}
+			snapshot.Rows = append(snapshot.Rows, row.summing(on))
+		}
 	}
 
 	all := snapshot.everySession()
-	labelHomes(all)
-	snapshot.Names = nameAll(all, display.Names)
+	// A machine's tag tells its sessions from the others', so each machine has its own names.
+	snapshot.Names = make(Names, len(all))
+	for _, together := range byMachine(all) {
+		labelHomes(together)
+		nameAll(together, display.Names, snapshot.Names)
+	}
 	if display.Private {
 		for _, s := range all {
 			s.redact()
@@ -75,30 +83,46 @@ func (s *Snapshot) everySession() []*Session {
 	return all
 }
 
-func rowOf(surface SurfaceProfile, on []Session) Row {
-	row := Row{Surface: surface.ID, Title: surface.Title, Sessions: len(on)}
+func byMachine(all []*Session) map[string][]*Session {
+	groups := map[string][]*Session{}
+	for _, s := range all {
+		groups[s.Machine] = append(groups[s.Machine], s)
+	}
+	return groups
+}
+
+// summing returns the row as it stands with these sessions.
+func (r Row) summing(on []Session) Row {
+	r.Sessions, r.State, r.Lamp = len(on), "", ""
 	neverRed := false
 	for i := range on {
 		neverRed = neverRed || on[i].NeverRed
-		if lamp := on[i].Lamp(); lamp.Outranks(row.Lamp) {
-			row.State, row.Lamp = on[i].State, lamp
+		if lamp := on[i].Lamp(); lamp.Outranks(r.Lamp) {
+			r.State, r.Lamp = on[i].State, lamp
 		}
 	}
-	if neverRed && row.State == Failed {
-		row.State, row.Lamp = Stopped, Lamp(Stopped)
+	switch {
+	case r.Lamp == OutOfReachLamp:
+		r.State = Idle // What it was doing is no longer known.
+	case neverRed && r.State == Failed:
+		r.State, r.Lamp = Stopped, Lamp(Stopped)
 	}
-	return row
+	return r
 }
 
 // redact keeps only what is listed here, so that a new field is private until it is added.
 func (s *Session) redact() {
+	if s.Machine != "" {
+		s.ID = s.ID.On(s.MachineAlias)
+	}
 	*s = Session{
-		ID:      s.ID,
-		Agent:   s.Agent,
-		Surface: s.Surface,
-		State:   s.State,
-		Since:   s.Since,
-		Warning: s.Warning,
+		ID:         s.ID,
+		OutOfReach: s.OutOfReach,
+		Agent:      s.Agent,
+		Surface:    s.Surface,
+		State:      s.State,
+		Since:      s.Since,
+		Warning:    s.Warning,
 		Extras: Extras{
 			RowTitle: s.RowTitle,
 			NeverRed: s.NeverRed,

@@ -8,15 +8,19 @@ import (
 	"time"
 )
 
-// Lamp is what a display lights for a session or a row: its State, or a warning. The zero Lamp is unlit.
+// Lamp is what a display lights for a session or a row: its State, a warning or a lost link.
+// The zero Lamp is unlit.
 type Lamp string
 
 // WarningLamp stands for a done session that has a Warning.
 const WarningLamp Lamp = "warning"
 
+// OutOfReachLamp stands for a session on a machine whose link is down, whatever its last state was.
+const OutOfReachLamp Lamp = "out-of-reach"
+
 var lampsByUrgency = []Lamp{
 	Lamp(Asking), Lamp(Failed), Lamp(Stopped), WarningLamp, Lamp(Done),
-	Lamp(Working), Lamp(Background), Lamp(Idle), Lamp(Present), "",
+	Lamp(Working), Lamp(Background), OutOfReachLamp, Lamp(Idle), Lamp(Present), "",
 }
 
 // Lamps lists the lit lamps, most urgent first.
@@ -32,10 +36,14 @@ func (l Lamp) NeedsUser() bool { return l == WarningLamp || State(l).NeedsUser()
 
 // Word names the lamp, as in "2 asking" and "1 to check".
 func (l Lamp) Word() string {
-	if l == WarningLamp {
+	switch l {
+	case WarningLamp:
 		return "to check"
+	case OutOfReachLamp:
+		return "out of reach"
+	default:
+		return string(l)
 	}
-	return string(l)
 }
 
 // Meaning is the lamp's line in a legend.
@@ -55,6 +63,8 @@ func (l Lamp) Meaning() string {
 		return "At work on your prompt"
 	case Lamp(Background):
 		return "Has answered, and work that it started runs on"
+	case OutOfReachLamp:
+		return "On another machine, whose link is down"
 	case Lamp(Idle):
 		return "Nothing new"
 	case Lamp(Present):
@@ -66,14 +76,20 @@ func (l Lamp) Meaning() string {
 
 // Lamp is what to light for the session.
 func (s Session) Lamp() Lamp {
-	if s.Warning != "" {
+	switch {
+	case s.OutOfReach:
+		return OutOfReachLamp
+	case s.Warning != "":
 		return WarningLamp
+	default:
+		return Lamp(s.State)
 	}
-	return Lamp(s.State)
 }
 
 // Waits reports whether the session has something for the user: a question, or an ending that they have not seen.
-func (s Session) Waits() bool { return s.State == Asking || s.State.Unseen() }
+func (s Session) Waits() bool {
+	return !s.OutOfReach && (s.State == Asking || s.State.Unseen())
+}
 
 // CompareUrgency puts the more urgent session first. Among those with the same lamp, one with
 // a doubtful verdict leads, and then the one that has waited longest.

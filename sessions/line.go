@@ -30,6 +30,8 @@ const (
 // Line says in a few words what the session is doing or wants. It is empty in private mode.
 func (s Session) Line() Line {
 	switch {
+	case s.OutOfReach:
+		return Line{Text: "Out of reach; was " + string(s.State)}
 	case s.State == Asking && s.Detail.subject() != "":
 		return Line{Text: s.Detail.subject(), Tone: Waiting, Code: true}
 	case s.State == Asking:

@@ -18,8 +18,8 @@ type givenName struct{ base, full string }
 
 // nameAll names each session after its folder, unless the user has named it. A session
 // keeps the name that it had before; a newcomer whose name is taken gains a suffix.
-func nameAll(all []*Session, before Names) Names {
-	names := make(Names, len(all))
+// It adds what it gave to names.
+func nameAll(all []*Session, before, names Names) {
 	taken := make(map[string]bool, len(all))
 	var newcomers []*Session
 	for _, s := range all {
@@ -41,7 +41,6 @@ func nameAll(all []*Session, before Names) Names {
 		taken[s.Name] = true
 		names[s.lineage()] = givenName{s.baseName(), s.Name}
 	}
-	return names
 }
 
 // freeName adds the first trait that tells a session from those that are named like it, or a number if none does.

@@ -34,6 +34,9 @@ type SurfaceProfile struct {
 	OwnApp bool
 	// Blind says what cannot be seen of this agent's sessions there.
 	Blind string
+	// WhileInUse makes the row appear only while it has sessions, after those that are always there.
+	// The status document has such a row only when it is asked for everything.
+	WhileInUse bool
 }
 
 func (p Profile) surface(id Surface) SurfaceProfile {
@@ -74,5 +77,13 @@ func SurfacesOf(profiles []Profile) []SurfaceProfile {
 			surfaces = append(surfaces, surface)
 		}
 	}
-	return surfaces
+	var always, whileInUse []SurfaceProfile
+	for _, surface := range surfaces {
+		if surface.WhileInUse {
+			whileInUse = append(whileInUse, surface)
+		} else {
+			always = append(always, surface)
+		}
+	}
+	return append(always, whileInUse...)
 }

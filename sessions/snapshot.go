@@ -15,7 +15,7 @@ const Schema = "telltale.status/v1"
 type Snapshot struct {
 	Schema  string `json:"schema"`
 	Private bool   `json:"private,omitempty"`
-	// Rows always holds the four surfaces, in order.
+	// Rows always holds the four surfaces, in order, and then any others that have sessions.
 	Rows []Row `json:"surfaces"`
 	// Sessions are ordered by surface, then by arrival.
 	Sessions []Session `json:"sessions"`
@@ -33,9 +33,10 @@ type Row struct {
 	Surface  Surface `json:"surface"`
 	State    State   `json:"state,omitempty"`
 	Sessions int     `json:"sessions"`
-	// Lamp and Title, the row's heading, are no part of the status document.
-	Lamp  Lamp   `json:"lamp,omitempty"`
-	Title string `json:"title,omitempty"`
+	// The rest is no part of the status document. Title and WhileInUse are as in SurfaceProfile.
+	WhileInUse bool   `json:"while_in_use,omitempty"`
+	Lamp       Lamp   `json:"lamp,omitempty"`
+	Title      string `json:"title,omitempty"`
 }
 
 // Session is what is shown of one session.
@@ -61,6 +62,9 @@ type Session struct {
 	Context  Context    `json:"context,omitzero"`
 	Limits   []Limit    `json:"limits,omitempty"`
 	Headless bool       `json:"headless,omitempty"`
+	// Machine is empty for this one. While its link is down, OutOfReach is set and the rest is what was last heard.
+	Machine    string `json:"machine,omitempty"`
+	OutOfReach bool   `json:"out_of_reach,omitempty"`
 
 	Extras `json:"extras,omitzero"`
 }
@@ -75,6 +79,8 @@ type Extras struct {
 	KnownFrom string `json:"known_from,omitempty"`
 	// Home labels the agent's home, if it has sessions in several. In a Listing it is the home's path.
 	Home string `json:"home,omitempty"`
+	// MachineAlias takes the machine's place in the session's id, in private mode.
+	MachineAlias string `json:"machine_alias,omitempty"`
 
 	// These are what Compose names a session by. Project and Worktree are as in Place.
 	// FirstID is its id before any /clear, and Arrived is when it began.
@@ -114,10 +120,13 @@ type Extras struct {
 
 // Tags are the labels that follow the session's name.
 func (s Session) Tags() []string {
-	if s.Home == "" {
-		return nil
+	var tags []string
+	for _, tag := range []string{s.Machine, s.Home} {
+		if tag != "" {
+			tags = append(tags, tag)
+		}
 	}
-	return []string{s.Home}
+	return tags
 }
 
 // Refusal is a command that the guard stopped.
@@ -127,14 +136,38 @@ type Refusal struct {
 	At     time.Time `json:"at"`
 }
 
-// Status returns the public status document.
+// Status returns the public status document: the rows that are always there, and this machine's sessions on them.
 func (s Snapshot) Status() Snapshot {
-	s.SnoozedUntil, s.Hidden, s.Limits = time.Time{}, nil, nil
-	s.Rows = slices.Clone(s.Rows)
-	for i := range s.Rows {
-		s.Rows[i].Lamp, s.Rows[i].Title = "", ""
+	narrow := s
+	narrow.Rows, narrow.Sessions = nil, make([]Session, 0, len(s.Sessions))
+	for _, row := range s.Rows {
+		if row.WhileInUse {
+			continue
+		}
+		first := len(narrow.Sessions)
+		for i := range s.Sessions {
+			if session := &s.Sessions[i]; session.Surface == row.Surface && session.ID.Machine() == "" {
+				narrow.Sessions = append(narrow.Sessions, *session)
+			}
+		}
+		narrow.Rows = append(narrow.Rows, row.summing(narrow.Sessions[first:]))
 	}
+	return narrow.stripped()
+}
+
+// StatusOfAll returns the status document with every row and every machine's sessions.
+func (s Snapshot) StatusOfAll() Snapshot {
+	s.Rows = slices.Clone(s.Rows)
 	s.Sessions = append([]Session{}, s.Sessions...)
+	return s.stripped()
+}
+
+// stripped leaves out what only Telltale's own displays get. It writes to the rows and sessions.
+func (s Snapshot) stripped() Snapshot {
+	s.SnoozedUntil, s.Hidden, s.Limits = time.Time{}, nil, nil
+	for i, row := range s.Rows {
+		s.Rows[i] = Row{Surface: row.Surface, State: row.State, Sessions: row.Sessions}
+	}
 	for i := range s.Sessions {
 		session := &s.Sessions[i]
 		session.Extras = Extras{}

@@ -27,7 +27,7 @@ func (a Agent) Title() string {
 	return "Codex"
 }
 
-// ID names a session across agents, as "claude:<session id>".
+// ID names a session across agents, as "AGENT:ID". On another machine it is "MACHINE/AGENT:ID".
 type ID string
 
 // NewID joins an agent and its own id for a session.
@@ -35,9 +35,29 @@ func NewID(agent Agent, native string) ID { return ID(string(agent) + ":" + nati
 
 // Agent is the agent that runs the session.
 func (id ID) Agent() Agent {
-	agent, _, _ := strings.Cut(string(id), ":")
+	agent, _, _ := strings.Cut(string(id.Local()), ":")
 	return Agent(agent)
 }
+
+// Machine is the machine that the session runs on, or empty for this one. In private mode it is an alias.
+func (id ID) Machine() string {
+	head, _, _ := strings.Cut(string(id), ":")
+	if machine, _, found := strings.Cut(head, "/"); found {
+		return machine
+	}
+	return ""
+}
+
+// Local is the id that the session has on its own machine.
+func (id ID) Local() ID {
+	if machine := id.Machine(); machine != "" {
+		return id[len(machine)+1:]
+	}
+	return id
+}
+
+// On is the id that the session has elsewhere, when its own machine is called machine.
+func (id ID) On(machine string) ID { return ID(machine+"/") + id.Local() }
 
 // Native is the id that the agent itself uses.
 func (id ID) Native() string {

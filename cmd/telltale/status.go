@@ -16,15 +16,17 @@ import (
 	"telltale/ui/term"
 )
 
+const allUsage = "with --json, include the other agents' rows and other machines' sessions"
+
 func statusCommand() *cobra.Command {
-	var asJSON, short bool
+	var asJSON, short, all bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show every session once",
 		Long: `Show every session once. It asks the panel, or 'telltale serve' or 'watch'; with none running, it looks for itself.
 
 --short counts them for a status bar: ? asking, ✗ failed, ! stopped or to check,
-✓ done, ● working, ◎ in the background, · idle, ○ open with nothing done.`,
+✓ done, ● working, ◎ in the background, ◌ out of reach, · idle, ○ open with nothing done.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := homeForDisplay()
@@ -38,7 +40,7 @@ func statusCommand() *cobra.Command {
 			defer warnOfGaps(cmd.Context(), reader)
 			switch view := reader.View(); {
 			case asJSON:
-				return textutil.WriteJSON(os.Stdout, view.Board.Status())
+				return textutil.WriteJSON(os.Stdout, api.StatusOf(view.Board, all))
 			case short:
 				_, err := fmt.Println(term.Short(view.Board))
 				return err
@@ -49,12 +51,13 @@ func statusCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status document")
 	cmd.Flags().BoolVar(&short, "short", false, "print one line of counts, for a status bar")
+	cmd.Flags().BoolVar(&all, "all", false, allUsage)
 	exclusive(cmd, "json", "short")
 	return cmd
 }
 
 func watchCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, all bool
 	cmd := &cobra.Command{
 		Use:   "watch",
 		Short: "Show every session, live, and go to one by keyboard",
@@ -73,7 +76,7 @@ unseen, and m mutes or unmutes it. n goes to the next that needs you, and q quit
 				return err
 			}
 			if asJSON {
-				err = api.WriteStatuses(os.Stdout, node.Watch(ctx))
+				err = api.WriteStatuses(os.Stdout, node.Watch(ctx), all)
 			} else {
 				err = term.Watch(ctx, os.Stdin, os.Stdout, supported.Agents(), node)
 			}
@@ -83,6 +86,7 @@ unseen, and m mutes or unmutes it. n goes to the next that needs you, and q quit
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a status document a line, at the start and on each change")
+	cmd.Flags().BoolVar(&all, "all", false, allUsage)
 	return cmd
 }
 

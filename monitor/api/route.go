@@ -31,7 +31,8 @@ type Route struct {
 	Agents []event.Agent
 	// Signal takes a signal whose Verified and Transcript have been checked.
 	Signal func(sessions.Signal)
-	Status func(context.Context) (sessions.Snapshot, error)
+	// Board is what the status document is made from.
+	Board func(context.Context) (sessions.Snapshot, error)
 	// Homes lists the folders that an agent's transcripts may be in.
 	Homes func(sessions.Agent) []string
 }
@@ -67,8 +68,8 @@ func (r Route) serve(w http.ResponseWriter, req *http.Request, others http.Handl
 	case isSignal:
 		r.signal(w, req, verified)
 	case req.URL.Path == "/v1/status" && req.Method == http.MethodGet:
-		status, err := r.Status(req.Context())
-		Reply(w, status, err)
+		board, err := r.Board(req.Context())
+		Reply(w, StatusOf(board, asksForAll(req)), err)
 	case req.URL.Path == "/v1/signal" || req.URL.Path == "/v1/status":
 		http.Error(w, "use POST /v1/signal or GET /v1/status", http.StatusMethodNotAllowed)
 	default:

@@ -28,7 +28,7 @@ func recording(homes ...string) (Route, *[]sessions.Signal) {
 		Token:  "right",
 		Agents: agents.List{claude.Agent(), codex.Agent()}.ForHooks(),
 		Signal: func(s sessions.Signal) { signals = append(signals, s) },
-		Status: func(context.Context) (sessions.Snapshot, error) { return sessions.Snapshot{}, nil },
+		Board:  func(context.Context) (sessions.Snapshot, error) { return sessions.Snapshot{}, nil },
 		Homes:  func(sessions.Agent) []string { return homes },
 	}, &signals
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strconv"
 
 	"telltale/internal/textutil"
 	"telltale/sessions"
@@ -25,7 +26,7 @@ type Server interface {
 func SocketRoutes(monitor Server) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/watch", func(w http.ResponseWriter, r *http.Request) {
-		stream(w, r, monitor, statusOf)
+		stream(w, r, monitor, func(view View) sessions.Snapshot { return StatusOf(view.Board, asksForAll(r)) })
 	})
 	mux.HandleFunc("GET /v1/views", func(w http.ResponseWriter, r *http.Request) {
 		stream(w, r, monitor, func(view View) View { return view })
@@ -73,10 +74,23 @@ func (f flushing) Write(line []byte) (int, error) {
 	return n, errors.Join(err, http.NewResponseController(f.ResponseWriter).Flush())
 }
 
-func statusOf(view View) sessions.Snapshot { return view.Board.Status() }
+// StatusOf makes the status document, which has other agents' rows and other machines' sessions only if all is set.
+func StatusOf(board sessions.Snapshot, all bool) sessions.Snapshot {
+	if all {
+		return board.StatusOfAll()
+	}
+	return board.Status()
+}
+
+func asksForAll(r *http.Request) bool {
+	all, _ := strconv.ParseBool(r.URL.Query().Get("all")) // Anything else asks for the plain document.
+	return all
+}
 
 // WriteStatuses writes a status document a line, for each view that changes it.
-func WriteStatuses(w io.Writer, views <-chan View) error { return writeLines(w, views, statusOf) }
+func WriteStatuses(w io.Writer, views <-chan View, all bool) error {
+	return writeLines(w, views, func(view View) sessions.Snapshot { return StatusOf(view.Board, all) })
+}
 
 func writeLines[T any](w io.Writer, views <-chan View, document func(View) T) error {
 	line, last := new(bytes.Buffer), new(bytes.Buffer)

@@ -71,7 +71,8 @@ func (l *looker) follow(view api.View) (newcomer bool) {
 	l.waiting = map[sessions.ID]*waiting{}
 	for i := range view.Board.Sessions {
 		s := &view.Board.Sessions[i]
-		if !view.Settings.SeenByLooking || !s.Waits() || s.Looked || s.Headless {
+		// Nothing here can tell whether another machine's session is the one that a terminal shows.
+		if !view.Settings.SeenByLooking || !s.Waits() || s.Looked || s.Headless || s.ID.Machine() != "" {
 			continue
 		}
 		w := before[s.ID]

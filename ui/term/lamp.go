@@ -38,6 +38,8 @@ func lamp(which sessions.Lamp) span {
 		return span{"●", blue}
 	case sessions.Lamp(sessions.Background):
 		return span{"◎", blue}
+	case sessions.OutOfReachLamp:
+		return span{"◌", faint}
 	case sessions.Lamp(sessions.Idle):
 		return span{"·", faint}
 	case sessions.Lamp(sessions.Present):
