@@ -35,20 +35,24 @@ func (d *drawing) paragraph(x, top, width float32, text string, f font, color lo
 	return top
 }
 
-// paragraphWithCode is paragraph for a text of our own, in which a word between backticks is a command.
+// paragraphWithCode is paragraph for a text of our own, in which commands stand between backticks.
 func (d *drawing) paragraphWithCode(left, top, width float32, text string) float32 {
-	space := smallFont.width("n n") - smallFont.width("nn")
 	x := left
-	for word := range strings.FieldsSeq(text) {
+	for i, part := range strings.Split(text, "`") {
 		f, color := smallFont, look.Soft
-		if strings.HasPrefix(word, "`") {
-			word, f, color = strings.ReplaceAll(word, "`", ""), codeFont, look.Text
+		if isCode := i%2 == 1; isCode {
+			f, color = codeFont, look.Text
 		}
-		if x+f.width(word) > left+width {
-			x = left
-			top += lineHeight
+		line := ""
+		for word := range strings.SplitAfterSeq(part, " ") {
+			if x+f.width(line+word) > left+width {
+				d.text(x, top+lineHeight/2, line, f, color)
+				x, line = left, ""
+				top += lineHeight
+			}
+			line += word
 		}
-		x = d.text(x, top+lineHeight/2, word, f, color) + space
+		x = d.text(x, top+lineHeight/2, line, f, color)
 	}
 	return top + lineHeight
 }

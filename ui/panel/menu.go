@@ -52,8 +52,8 @@ func (p *Panel) menuElements(items []menu.Item) []element {
 			e.text(x, itemHeight/2, item.Label, menuFont, look.Text)
 			e.hoverRect = area{inset, 0, width - 2*inset, itemHeight}
 			e.onTap = func() {
+				p.popup.chosenAt = new(p.window.Pointer())
 				p.closePopup()
-				p.popup.chosenAt = p.now()
 				item.Do()
 			}
 		}

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"image"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -29,8 +30,8 @@ type popup struct {
 	// size is the one that the window was last placed for.
 	size   fyne.Size
 	isMenu bool
-	// chosenAt is when a menu's item was last chosen.
-	chosenAt time.Time
+	// chosenAt is where the pointer was when a menu's item was last chosen.
+	chosenAt *image.Point
 	// card is the session whose card is open, and rowY is where its row starts in the list.
 	card    sessions.ID
 	rowY    float32
@@ -39,8 +40,8 @@ type popup struct {
 
 func (p *Panel) hoverSession(id sessions.ID, rowY float32, over bool) {
 	// A menu that closes leaves the pointer on a row, whose card would cover whatever the choice opened.
-	justChose := p.now().Sub(p.popup.chosenAt) < cardDelay
-	if p.popup.isMenu || justChose || p.window.Ordinary() {
+	leftByMenu := p.popup.chosenAt != nil && *p.popup.chosenAt == p.window.Pointer()
+	if p.popup.isMenu || leftByMenu || p.window.Ordinary() {
 		return
 	}
 	switch {

@@ -40,11 +40,9 @@ func (s textShape) object() fyne.CanvasObject {
 	text := s.font.object(s.text)
 	text.Color = theme.Color(s.color)
 	size := text.MinSize()
-	// Fyne rounds both ends of a text to pixels, but its picture up, and then squeezes the picture to fit. Starting
-	// just past a whole pixel, by less than half of a dense screen's, makes the far end round up more often.
-	const past = 0.24
-	x := float32(math.Round(float64(s.x))) + past
-	y := float32(math.Floor(float64(s.y-size.Height/2)+0.3)) + past - s.font.rise
+	// Fyne stretches text that does not start on a whole pixel.
+	x := float32(math.Round(float64(s.x)))
+	y := float32(math.Floor(float64(s.y-size.Height/2)+0.3)) - s.font.rise
 	return area{x, y, size.Width, size.Height}.fill(text)
 }
 

@@ -29,7 +29,7 @@ var (
 	smallFont   = font{face: look.Regular, size: 11}
 	buttonFont  = font{face: look.Medium, size: 11}
 	tagFont     = font{face: look.Regular, size: 9.5}
-	codeFont    = font{face: look.Mono, size: 10.75, rise: 0.8}
+	codeFont    = font{face: look.Mono, size: 10.75, rise: 0.55} // That rounds to one pixel, on a dense screen too.
 )
 
 // lineHeight is the distance between lines of small text.
