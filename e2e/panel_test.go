@@ -195,6 +195,12 @@ func TestPanelGivesWayToTheSettingsWindow(t *testing.T) {
 		l.Eventually("the panel to be on top again", func() bool { return isAbove(panel, editor) && isAbove(editor, settings) })
 		settings.Activate()
 		l.Eventually("the settings window to come back on top", func() bool { return isAbove(settings, panel) })
+
+		d.Xdotool("key", "Escape")
+		waitHidden(l, d, "Telltale Settings")
+		d.Tray.Choose("Settings")
+		settings = d.Window("Telltale Settings")
+		l.Eventually("the next settings window to be on top", func() bool { return isAbove(settings, panel) })
 	})
 }
 

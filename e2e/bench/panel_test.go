@@ -85,7 +85,7 @@ func unfoldAll(l *lab.Lab) {
 // BenchmarkPanelChange counts all that the panel's process spends, its monitor and its tray item included.
 func BenchmarkPanelChange(b *testing.B) {
 	lab.Measure(b, func(l *lab.Lab) {
-		const many, few, changes, interval = 200, 20, 60, 250 * time.Millisecond
+		const many, few, changes, interval = 200, 20, 40, 250 * time.Millisecond
 		crowd := standin.Crowd(l, many)
 		d := l.Desktop()
 		unfoldAll(l)
@@ -111,8 +111,10 @@ func BenchmarkPanelChange(b *testing.B) {
 			}
 			return ms((process.CPUTime() - before) / changes)
 		}
-		askAndResume := func(step int) { crowd[0].Status([]string{"waiting", "busy"}[step%2]) }
-		amongMany := costOf(panel, redraws, askAndResume)
+		// A tool call changes one row. A question also changes the menu bar's lamp, number and menu, and starts a blink.
+		call := func(step int) { signal(l, crowd[0], []string{"PreToolUse", "PostToolUse"}[step%2]) }
+		ask := func(step int) { crowd[0].Status([]string{"waiting", "busy"}[step%2]) }
+		callAmongMany, askAmongMany := costOf(panel, redraws, call), costOf(panel, redraws, ask)
 		size := window.Bounds().Size()
 		for _, s := range crowd[few:] {
 			s.Exit()
@@ -122,15 +124,19 @@ func BenchmarkPanelChange(b *testing.B) {
 				return strings.Contains(item.Label, "more")
 			})
 		})
-		amongFew := costOf(panel, redraws, askAndResume)
+		callAmongFew, askAmongFew := costOf(panel, redraws, call), costOf(panel, redraws, ask)
 		panel.Stop()
 
 		bare := l.Start("window", "-height", strconv.Itoa(size.Y), "-change", interval.String())
 		alone := costOf(bare, d.Window("Bare").Redraws(), func(int) {})
 
-		name := "Panel, one change among 200 sessions, " + amongMany.String()
-		figure{name, amongMany.over(amongFew), "among 20: " + amongFew.String()}.atMost(l, 1.25)
-		figure{name, amongMany.over(alone), "bare window changing a label: " + alone.String()}.atMost(l, 1.5)
+		record := func(change string, amongMany, amongFew amount) {
+			name := "Panel, " + change + " among 200 sessions, " + amongMany.String()
+			figure{name, amongMany.over(amongFew), "among 20: " + amongFew.String()}.atMost(l, 1.25)
+			figure{name, amongMany.over(alone), "bare window changing a label: " + alone.String()}.atMost(l, 1.5)
+		}
+		record("one row's change", callAmongMany, callAmongFew)
+		record("one change of a row and the menu bar", askAmongMany, askAmongFew)
 	})
 }
 

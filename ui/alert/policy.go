@@ -38,7 +38,8 @@ const (
 	// askingDelay is how long a session may ask before it alerts: a user who is watching answers sooner.
 	askingDelay = 4 * time.Second
 	// verdictDelay lets the verdict on a finished turn arrive, so that "is done" does not come before a warning.
-	verdictDelay = 2 * time.Second
+	// It is also long enough to learn that the user is looking at the session.
+	verdictDelay = 3 * time.Second
 	// staleAfter is the age at which a state is no longer worth an alert. It keeps a waking machine quiet.
 	staleAfter = 20 * time.Second
 )

@@ -108,12 +108,12 @@ func TestAlerts(t *testing.T) {
 		"done is quiet until it is asked for": {
 			func(b *bench) {
 				b.stay(working, 1)
-				b.stay(sessions.Done, 3)
+				b.stay(sessions.Done, 4)
 				b.view.Settings.AlertOnDone = true
 				b.publish(1)
-				b.stay(sessions.Done, 3)
+				b.stay(sessions.Done, 4)
 			},
-			[]string{"7s shop is done", "8s withdrawn"},
+			[]string{"9s shop is done", "10s withdrawn"},
 		},
 		"a warning that follows its ending is the only alert": {
 			func(b *bench) {
@@ -122,7 +122,7 @@ func TestAlerts(t *testing.T) {
 				b.stay(sessions.Done, 0.5)
 				b.judge(sessions.ClaimContradicted, 5)
 			},
-			[]string{"3s shop needs checking", "6.5s withdrawn"},
+			[]string{"4s shop needs checking", "6.5s withdrawn"},
 		},
 		"a late warning still alerts, and not again when marked unseen": {
 			func(b *bench) {
@@ -143,7 +143,7 @@ func TestAlerts(t *testing.T) {
 				b.judge(sessions.CommandRefused, 0.5)
 				b.judge(sessions.ClaimContradicted, 5)
 			},
-			[]string{"3s shop needs checking", "6.5s withdrawn"},
+			[]string{"4s shop needs checking", "6.5s withdrawn"},
 		},
 		"failing tests alert only when done does": {
 			func(b *bench) {
@@ -154,7 +154,16 @@ func TestAlerts(t *testing.T) {
 					b.judge(sessions.TestsFailing, 3)
 				}
 			},
-			[]string{"8s shop needs checking", "10s withdrawn"},
+			[]string{"9s shop needs checking", "10s withdrawn"},
+		},
+		"an ending that the user is looking at": {
+			func(b *bench) {
+				b.stay(working, 1)
+				b.stay(sessions.Done, 0.5)
+				b.judge(sessions.ClaimContradicted, 2)
+				b.session.Looked, b.session.Silent = true, true
+				b.publish(30)
+			}, nil,
 		},
 		"a warning on an ending from before start-up": {
 			func(b *bench) {

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"context"
 	"log/slog"
 	"time"
 
 	"fyne.io/fyne/v2"
 
+	"telltale/agents"
 	"telltale/hooks/guard/allow"
 	"telltale/internal/home"
 	"telltale/internal/login"
@@ -52,8 +54,6 @@ func (a *App) act(action sessions.Action) {
 }
 
 func (a *App) showHidden() { a.act(sessions.Action{Verb: sessions.UnhideAll}) }
-
-func (a *App) openSettings() { a.settings.Open() }
 
 // togglePrivate saves the change. It shows once the monitor has read it back.
 func (a *App) togglePrivate() {
@@ -107,13 +107,34 @@ func (a *App) focus(id sessions.ID) {
 		return
 	}
 	a.lastFocus = a.now()
+	a.raise(id, focus.Session)
+}
+
+func (a *App) followHotKey() {
+	err := a.hotKey.Set(a.view.Settings.HotKey, func() { a.do(a.focusNext) })
+	a.reportFailure("Could not set the hot key", err)
+}
+
+func (a *App) focusNext() {
+	next, found := sessions.Next(a.view.Board.Sessions)
+	if !found {
+		a.panel.Announce(panel.Notice{Headline: "No session is waiting for you."})
+		return
+	}
+	a.raise(next.ID, focus.Next)
+}
+
+// A raiser is focus.Session or focus.Next.
+type raiser func(context.Context, agents.List, focus.Board, sessions.ID) focus.Outcome
+
+func (a *App) raise(id sessions.ID, raise raiser) {
 	if a.options.Demo {
 		a.act(sessions.Action{Verb: sessions.MarkSeen, ID: id})
 		a.panel.Announce(panel.Notice{Headline: "With a real session, this raises its window or tab."})
 		return
 	}
 	go func() {
-		outcome := focus.Session(a.ctx, a.options.Agents, a.options.Monitor, id)
+		outcome := raise(a.ctx, a.options.Agents, a.options.Monitor, id)
 		a.do(func() { a.showOutcome(outcome) })
 	}()
 }

@@ -16,6 +16,7 @@ import (
 	"telltale/monitor/api"
 	"telltale/sessions"
 	"telltale/ui/alert"
+	"telltale/ui/hotkey"
 	_ "telltale/ui/internal/locale" // For a quiet start.
 	"telltale/ui/internal/timer"
 	"telltale/ui/look"
@@ -51,6 +52,7 @@ type App struct {
 	tray     *tray.Tray
 	settings *settings.Window
 	renaming fyne.Window
+	hotKey   hotkey.Listener
 
 	view        api.View
 	memory      memory
@@ -113,13 +115,7 @@ func (a *App) build(desktop *native.Desktop, do func(func())) {
 func (a *App) Run() *install.Removal {
 	var alerts sync.WaitGroup
 	application := fyne.CurrentApp()
-	lifecycle := application.Lifecycle()
-	lifecycle.SetOnEnteredForeground(func() {
-		a.desktop.RaiseFocused()
-		a.settings.Foreground()
-	})
-	lifecycle.SetOnExitedForeground(a.desktop.RaiseFocused)
-	lifecycle.SetOnStarted(func() {
+	application.Lifecycle().SetOnStarted(func() {
 		a.tray.Start(a.ctx, a.trayContent())
 		a.desktop.Rest()
 		go a.follow()
@@ -130,6 +126,7 @@ func (a *App) Run() *install.Removal {
 	})
 	application.Run()
 	a.quit()
+	a.hotKey.Close()
 	alerts.Wait()
 	<-a.lastWrite
 	return a.settings.Removal()
@@ -180,6 +177,7 @@ func (a *App) show(view api.View) {
 	}
 	a.followLogin(view.Settings.StartAtLogin)
 	a.view = view
+	a.followHotKey()
 	a.panel.Show(view)
 	a.updateTray()
 	a.settings.Update(view)
@@ -187,6 +185,7 @@ func (a *App) show(view api.View) {
 		a.memory.Welcomed = true
 		a.saveMemory()
 		a.settings.Welcome()
+		a.windowOpened()
 	}
 }
 

@@ -182,3 +182,13 @@ func TestTheWelcomeComesOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHotKeyGoesToTheSessionThatWaits(t *testing.T) {
+	r := newRig(t)
+	r.showSessions(session("claude:busy", sessions.Working))
+	r.focusNext()
+	r.untilShown("No session is waiting for you.")
+	r.showSessions(session("claude:busy", sessions.Working), session("claude:gone", sessions.Asking))
+	r.focusNext()
+	r.expectAction(sessions.Action{Verb: sessions.Visit, ID: "claude:gone"})
+}

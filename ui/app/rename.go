@@ -45,6 +45,7 @@ func (a *App) rename(session sessions.Session) {
 	window.Canvas().Focus(field)
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 	a.renaming = window
+	a.windowOpened()
 }
 
 func (a *App) closeRename() {

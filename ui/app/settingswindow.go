@@ -16,3 +16,11 @@ func (a *App) newSettingsWindow() *settings.Window {
 		Room:    a.panel.Window().Room,
 	})
 }
+
+func (a *App) openSettings() {
+	a.settings.Open()
+	a.windowOpened()
+}
+
+// windowOpened follows the opening of any ordinary window.
+func (a *App) windowOpened() { a.desktop.FollowFocus(a.settings.Foreground) }

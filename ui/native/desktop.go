@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"os"
 
+	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"telltale/internal/home"
@@ -22,7 +23,9 @@ import (
 type Desktop struct {
 	system  system
 	windows []*Window
-	loop    loop
+	// followed are the ordinary windows that FollowFocus knows.
+	followed []fyne.Window
+	loop     loop
 }
 
 // system is the part that X11 and macOS each do their own way.
