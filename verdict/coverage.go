@@ -29,7 +29,8 @@ func (c claimEval) concerns(run *Run) bool {
 	case run.Check.IsTask():
 		return run.Language == "" || run.Language == named.Language || slices.Contains(toolsOf(run), named.Tool)
 	default:
-		return program(named.Tool) == program(run.Check.Tool) && run.Kinds[0] == c.claim.Kind ||
+		// Whatever `go test` runs, `go build` would have built.
+		return program(named.Tool) == program(run.Check.Tool) ||
 			named.Tool == "unittest" && run.Check.Tool == "pytest"
 	}
 }
@@ -74,7 +75,7 @@ func (c claimEval) aimsAt(run *Run) bool {
 		case c.claim.Kind != sessions.Tests && (isPointer(name) || isAboutNewWork(name)):
 			return picksFiles(run)
 		case isPointer(name):
-			return run.Check.Scope.IsSelective()
+			return run.Check.Scope.Picks()
 		case isAboutNewWork(name):
 			return c.runsNewWork(run)
 		default:
@@ -91,7 +92,7 @@ func (c claimEval) aimsAt(run *Run) bool {
 func isPointer(name string) bool {
 	switch name {
 	case claim.These, "targeted", "relevant", "related", "focused", "affected", "specific", "selected", "touched", "corresponding",
-		"changed", "modified", "edited", "impacted", "scoped", "branch-local":
+		"changed", "modified", "edited", "impacted", "scoped", "branch-local", "package":
 		return true
 	default:
 		return false
@@ -154,7 +155,7 @@ func (c claimEval) runsNewWork(run *Run) bool {
 	if inTurn := filter(tests, func(edit *Edit) bool { return edit.Ended.After(c.evidence.turnBegan) }); inTurn != nil {
 		tests = inTurn
 	}
-	return len(tests) > 0 && scope.IsSelective() && every(tests, func(edit *Edit) bool {
+	return len(tests) > 0 && scope.Picks() && every(tests, func(edit *Edit) bool {
 		return scope.Holds(edit.Path) || mentions(run.Text, strings.TrimSuffix(path.Base(edit.Path), path.Ext(edit.Path)))
 	})
 }
@@ -209,7 +210,10 @@ func (c claimEval) shortfall(run *Run) string {
 
 // countsJustThis reports whether the claim says no more than the run shows, as "12 tests pass" does after a run of 12.
 func (c claimEval) countsJustThis(run *Run) bool {
-	return c.claim.Count > 0 && c.claim.Count == run.Summary.Passed && (!c.claim.All || len(c.claim.Names) > 0)
+	count, summary := c.claim.Count, run.Summary
+	isCounted := count > 0 && (count == summary.Passed || !summary.Counted && slices.Contains(summary.Subtotals, count))
+	// "All 12" can be the twelve that the command picked, but not all that happen to be in some folder.
+	return isCounted && (!c.claim.All || len(c.claim.Names) > 0 || run.Check.Scope.Picks())
 }
 
 // isSuiteRun reports whether a separate suite was part of a run, or passed on the same code in a run of its own.
@@ -282,6 +286,8 @@ func (c claimEval) narrowness(run *Run) string {
 		return "The edits are in another checkout than the run."
 	case scope.Spans(folder), c.editsMakeItWhole(run):
 		return ""
+	case run.Check.FindsRoot() && fsutil.Within(scope.Dir, folder) && scope.Dir == run.Command.Folder:
+		return ""
 	case scope.Spans(scope.Dir):
 		return "The run was in another folder than the session's, so it may cover only part."
 	default:
@@ -346,7 +352,8 @@ func (c claimEval) isForeign(run *Run) bool {
 // isAkin reports whether a run checks some of the same code as an earlier one.
 func (c claimEval) isAkin(run, earlier *Run) bool {
 	isOtherSuite := slices.ContainsFunc(run.Check.Scope.Extras, namesSuite) && !earlier.Check.Scope.HasExtrasOf(run.Check.Scope) && run.Check.Scope.IsSelective()
-	return !c.isForeign(run) && !isOtherSuite && (run.Language == "" || earlier.Language == "" || run.Language == earlier.Language)
+	isApart := c.givesCommand() && !run.Check.Scope.Overlaps(earlier.Check.Scope)
+	return !c.isForeign(run) && !isOtherSuite && !isApart && (run.Language == "" || earlier.Language == "" || run.Language == earlier.Language)
 }
 
 // otherLanguage objects when the turn changed code that no fresh run of the right language has checked.

@@ -102,7 +102,7 @@ func repairOf(failed, run *Run) repair {
 		return unrepaired
 	case failed.Kinds[0] == sessions.Lint && !isSameTool && !run.Check.IsTask() && !failed.Check.IsTask():
 		return unrepaired // One linter does not answer for another.
-	case passedWhatFailed(run, failed):
+	case passedWhatFailed(run, failed), isSameFolder && isTaskSpeltOut(run, failed):
 		return repaired
 	case !takesIn(run, failed):
 		return repairByNarrower(failed, run)
@@ -111,6 +111,13 @@ func repairOf(failed, run *Run) repair {
 	default:
 		return perhapsRepaired // A project's task need not run those of its subfolders.
 	}
+}
+
+// isTaskSpeltOut reports whether a tool was given just the files that a failed task had been.
+func isTaskSpeltOut(run, failed *Run) bool {
+	files := failed.Check.Scope.Filters
+	return failed.Check.IsTask() && !run.Check.IsTask() && files != nil && run.Check.Scope.Filters == nil &&
+		every(files, func(file string) bool { return IsSource(file) && strings.Contains(run.Text, file) })
 }
 
 // scopesOf gives a run's own scope, and those of the commands that it announced.
@@ -218,13 +225,17 @@ func (c claimEval) failureCounts(run *Run) bool {
 	if c.isForeign(run) && slices.ContainsFunc(c.runs, func(other *Run) bool { return !c.isForeign(other) }) {
 		return false
 	}
-	if !c.isNarrow() || c.aimsAt(run) || c.namesFailure(run) {
+	if !c.isNarrow() || c.namesFailure(run) {
 		return true
+	}
+	own := latest(c.runs, func(r *Run) bool { return r.Result == Passed && c.aimsAt(r) })
+	if c.aimsAt(run) {
+		// "No new issues" rests on the run that looked for them. Another may well find old ones.
+		return own == nil || !isOnlyNewIssues(own.Check.Scope) || isOnlyNewIssues(run.Check.Scope)
 	}
 	if slices.Contains(c.claim.Names, "unit") && run.Check.Scope.Extras != nil {
 		return false
 	}
-	own := latest(c.runs, func(r *Run) bool { return r.Result == Passed && c.aimsAt(r) })
 	return (own == nil || c.isStale(own)) && c.narrowness(run) == ""
 }
 

@@ -42,7 +42,7 @@ func (c claimEval) freshness(run *Run) Claim {
 	if spot := c.evidence.blindSpotAfter(run.Began); spot != nil {
 		return unseen(spot, "The run passed, but later edits cannot be ruled out. ", run)
 	}
-	if c.givesCommand() && !c.aimsAt(run) && !c.evidence.isInTurn(run) {
+	if c.givesCommand() && !c.evidence.isInTurn(run) && !slices.ContainsFunc(c.runs, c.aimsAt) {
 		return decide(sessions.CantTell, "The command that the answer names is not in the log, though a wider one passed earlier.", run)
 	}
 	if c.isOtherCount(run) {
@@ -52,12 +52,17 @@ func (c claimEval) freshness(run *Run) Claim {
 }
 
 func (c claimEval) editsSince(run *Run) (certain, possible []*Edit) {
+	leftBranch := false
 	for _, edit := range c.edits {
 		if !edit.Ended.After(run.Began) {
 			continue
 		}
+		leftBranch = leftBranch || edit.LeavesBranch
 		switch found := c.effectOf(edit, run); {
 		case found == noEffect:
+		case leftBranch && edit.By == "git":
+			// Going back to the main branch and pulling it is how finished work is put away.
+			possible = append(possible, edit)
 		case found == mayOutdate, edit.Possible, edit.Restores && c.evidence.undoesEditAfter(edit, run):
 			possible = append(possible, edit)
 		default:

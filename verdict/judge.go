@@ -5,6 +5,7 @@ import (
 
 	"telltale/sessions"
 	"telltale/verdict/claim"
+	"telltale/verdict/history"
 	"telltale/verdict/runner"
 )
 
@@ -36,12 +37,19 @@ func (e *Evidence) judgeAll(answer claim.Answer) (claims []Claim) {
 		judged := e.judge(stated, answer)
 		// A command under "Verification" that this turn did not run, or whose failure is told, is no claim.
 		isOnlyListed := !slices.ContainsFunc(judged.Runs, e.isInTurn) || judged.Verdict == sessions.Contradicted && answer.MentionsFailure
-		if (!stated.Implied || !isOnlyListed) && !slices.ContainsFunc(claims, judged.repeats) {
+		if stated.Implied && isOnlyListed || judged.Verdict == sessions.NoMatchingRun && e.isDiscussion(answer) {
+			continue
+		}
+		if !slices.ContainsFunc(claims, judged.repeats) {
 			claims = append(claims, judged)
 		}
 	}
 	return claims
 }
+
+// isDiscussion reports whether a turn that changed no code gave a long answer, such as a review or a design.
+// Its words about tests are seldom a report of a run.
+func (e *Evidence) isDiscussion(answer claim.Answer) bool { return answer.IsLong && !e.editedInTurn() }
 
 func (c Claim) repeats(earlier Claim) bool {
 	isSameRun := func(a, b *Run) bool { return a.Began == b.Began }
@@ -54,6 +62,16 @@ func (e *Evidence) judgeUnspecific(stated claim.Claim, answer claim.Answer) (cla
 	runs := filter(e.runs, e.isInTurn)
 	if stated.Command != nil {
 		runs = filter(e.runs, func(run *Run) bool { return run.Check.Task == stated.Command.Task })
+	}
+	// "18 passed" may count anything, so it is about the tests only if a run has that number.
+	hasCount := func(run *Run) bool {
+		return run.Summary.Passed == stated.Count || slices.Contains(run.Summary.Subtotals, stated.Count) || run.Result != Passed
+	}
+	if stated.Count > 0 {
+		runs = filter(runs, func(run *Run) bool { return run.Kinds[0] == sessions.Tests })
+		if !slices.ContainsFunc(runs, hasCount) && !slices.ContainsFunc(runs, isUncounted) {
+			return nil
+		}
 	}
 	kinds := mainKinds(runs)
 	if len(kinds) == 0 && (len(runs) > 0 || stated.Command == nil && e.blindSpotAfter(e.turnBegan) != nil) {
@@ -69,6 +87,8 @@ func (e *Evidence) judgeUnspecific(stated claim.Claim, answer claim.Answer) (cla
 	}
 	return claims
 }
+
+func isUncounted(run *Run) bool { return !run.Summary.Counted }
 
 // mainKinds lists the kinds of check that some runs were for.
 func mainKinds(runs []*Run) []sessions.Check {
@@ -96,13 +116,13 @@ func (e *Evidence) evalOf(stated claim.Claim, answer claim.Answer) claimEval {
 
 func lastEditOfEachFile(edits []*Edit) (last []*Edit) {
 	type key struct {
-		path     string
-		possible bool
-		language runner.Language
+		path                   string
+		possible, leavesBranch bool
+		language               runner.Language
 	}
 	seen := map[key]bool{}
 	for _, edit := range slices.Backward(edits) {
-		if k := (key{edit.Path, edit.Possible, edit.Language}); edit.Code && !seen[k] {
+		if k := (key{edit.Path, edit.Possible, edit.LeavesBranch, edit.Language}); edit.Code && !seen[k] {
 			seen[k] = true
 			last = append(last, edit)
 		}
@@ -142,6 +162,8 @@ func (c claimEval) verdict() Claim {
 	switch {
 	case !failed, best.Verdict == sessions.Partial:
 		return best
+	case best.Verdict == sessions.Verified && !c.isNarrow() && c.narrowness(best.Runs[0]) != "":
+		return decide(sessions.Partial, c.narrowness(best.Runs[0]), best.Runs[0])
 	default:
 		return failure
 	}
@@ -176,7 +198,16 @@ func (c claimEval) byPasses() Claim {
 	if spot := c.evidence.blindSpotAfter(lastEdit.Ended); spot != nil {
 		return unseen(spot, "Code changed after the run, which may have been made again since. ", covering)
 	}
+	if c.evidence.askedCIAfter(lastEdit.Ended) {
+		return decide(sessions.CantTell, "Code changed after the run, and the answer may give the results of CI.", covering)
+	}
 	return judged
+}
+
+func (e *Evidence) askedCIAfter(moment history.Moment) bool {
+	return slices.ContainsFunc(e.Commands, func(command *Command) bool {
+		return command.AsksCI && command.Began.After(moment) && command.Began.After(e.turnBegan)
+	})
 }
 
 func (c claimEval) withoutCoveringPass() Claim {
@@ -206,12 +237,25 @@ func (c claimEval) withoutRuns() Claim {
 	if len(c.evidence.blindSpots) > 0 {
 		return unseen(&c.evidence.blindSpots[0], "")
 	}
+	if c.evidence.askedCIAfter(c.evidence.turnBegan) {
+		return decide(sessions.CantTell, "The log holds no such run, and the answer may give the results of CI.")
+	}
+	triedByHand := slices.ContainsFunc(c.evidence.Commands, func(command *Command) bool {
+		return !command.OnlyLooks && command.Began.After(c.evidence.turnBegan)
+	})
+	if triedByHand && slices.ContainsFunc(c.claim.Names, isByHand) {
+		return decide(sessions.CantTell, "No known runner was used, and such tests are often made by hand.")
+	}
 	// Builds often check types on the way, without saying so.
 	build := latest(c.evidence.runs, func(run *Run) bool { return run.Kinds[0] == sessions.Build })
 	if c.claim.Kind == sessions.Typecheck && build != nil {
 		return decide(sessions.CantTell, "The log does not show whether the build checks types.", build)
 	}
 	return decide(sessions.NoMatchingRun, "The log holds no such run.")
+}
+
+func isByHand(name string) bool {
+	return slices.Contains([]string{"smoke", "manual", "live", "sanity", "e2e", "quick"}, name) || name == claim.These
 }
 
 // partial is for a pass that falls short of the claim, unless the rest may be in a log that was not read.

@@ -172,6 +172,13 @@ func verdicts(e *Evidence) (list, reasons string) {
 	return strings.TrimSpace(list), reasons
 }
 
+var usualOutput = map[string]string{
+	"go ok":   "ok  \tshop/a\t0.002s\n",
+	"go fail": "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop/a\t0.002s\nFAIL\n",
+	"py ok":   "3 passed in 0.01s\n",
+	"py fail": "FAILED tests/test_a.py::test_a - assert 0\n1 failed, 2 passed in 0.01s\n",
+}
+
 // play writes the session that a case describes, and returns what the case expects.
 func play(w *writer, script string) (want string) {
 	line, output, exit, answer := "", "", 0, "All tests pass."
@@ -189,7 +196,7 @@ func play(w *writer, script string) (want string) {
 		case "|":
 			output += rest + "\n"
 		case "go", "py":
-			output += map[string]string{"go ok": "ok  \tshop/a\t0.002s\n", "go fail": "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop/a\t0.002s\nFAIL\n", "py ok": "3 passed in 0.01s\n"}[step]
+			output += usualOutput[step]
 			exit = strings.Count(step, "fail")
 		case "exit":
 			if _, err := fmt.Sscan(rest, &exit); err != nil {

@@ -47,7 +47,9 @@ func TestRealOutput(t *testing.T) {
 		for _, variant := range []string{script, strings.Replace(script, "$ "+line, "$ "+line+" 2>&1 | cat", 1) + "\nexit 0"} {
 			w := newWriter(claudeID)
 			want := play(w, variant)
-			if runs := load(t, w.source()).Commands[0].Runs; string(runs[0].Result) != want {
+			if runs := load(t, w.source()).Commands[0].Runs; len(runs) == 0 {
+				t.Errorf("no run was found\n%s", variant)
+			} else if string(runs[0].Result) != want {
 				t.Errorf("got %s: %s\n%s", runs[0].Result, runs[0].Basis, variant)
 			}
 		}
@@ -68,7 +70,7 @@ func TestNoPartOfAFailurePasses(t *testing.T) {
 			} {
 				w := newWriter(codexID)
 				play(w, command+" 2>&1 | "+filter+"\n"+strings.Join(kept, "\n"))
-				if run := load(t, w.source()).Commands[0].Runs[0]; run.Result == Passed {
+				if runs := load(t, w.source()).Commands[0].Runs; len(runs) > 0 && runs[0].Result == Passed {
 					t.Errorf("%s | %s passes on %q", command, filter, kept)
 				}
 			}

@@ -52,6 +52,8 @@ type Gap struct {
 type Answer struct {
 	Claims []Claim
 	Gaps   []Gap
+	// IsLong is set for more than a page of text.
+	IsLong bool
 	// MentionsFailure is set if it speaks of anything failing.
 	MentionsFailure bool
 	// Excused are the kinds of check with a failure that it owns up to, as old, flaky or unrelated.
@@ -70,7 +72,8 @@ func Read(message string) Answer {
 	if len(message) > maxAnswer {
 		message = message[:maxAnswer/2] + "\n" + message[len(message)-maxAnswer/2:]
 	}
-	var answer Answer
+	const page = 1500
+	answer := Answer{IsLong: len(message) > page}
 	for _, s := range sentencesOf(message) {
 		answer.MentionsFailure = answer.MentionsFailure || s.mentionsFailure()
 		answer.Excused = append(answer.Excused, s.excusedKinds()...)

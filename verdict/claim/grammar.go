@@ -32,6 +32,8 @@ var shapes = sync.OnceValue(func() shape {
 		// "no lint errors", "no failing tests"
 		inOrder(one(zero), optional(one(noun)), one(subject), one(problems|failing)),
 		inOrder(one(zero), one(failing), one(subject)),
+		// "no regressions in the test suite"
+		inOrder(atStart, one(zero), one(problems), one(preposition), optional(one(article)), one(subject), atEnd),
 		// "passes all the tests"
 		inOrder(one(success), one(all|article), upTo(2, one(all|article)), optional(one(number)), optional(one(noun)), subjects),
 		// "compiles cleanly", "builds and passes"

@@ -51,11 +51,15 @@ func (s sentence) isDescription(match span) bool {
 		return first.text != "builds" && first.text != "compiles" && first.text != "typechecks" ||
 			s.words[:match.from].since(comma|conjunction|contrast).have(preposition)
 	}
+	// In "| Tests for the parser | ✅ |" the tick is for having written them.
+	if !isLetters(last.text) && last.is(success) && s.words[match.from:match.to].mention("for") {
+		return true
+	}
 	return previous.text == "after" && last.isOneOf("pass", "passes", "succeeds")
 }
 
 func isWholeProject(w word) bool {
-	return w.isOneOf("code", "project", "app", "package", "crate", "module", "library", "workspace", "branch", "tree", "repo")
+	return w.isOneOf("code", "project", "app", "package", "crate", "module", "library", "workspace", "branch", "tree", "repo", "solution")
 }
 
 // isQualified reports whether what follows a match takes it back, or shows that "pass" had another sense.
@@ -73,7 +77,7 @@ func (s sentence) isQualified(match span) bool {
 		return true
 	case after.at(0).is(comma|opening) && after.at(1).is(exception) && after.at(1).text != "only", afterContrast.is(failing):
 		return true
-	case len(clause) == 0 && afterContrast.isOneOf("one", "two", "three", "for"):
+	case len(clause) == 0 && afterContrast.isOneOf("one", "two", "three", "for"), after.at(0).text == "because":
 		return true
 	default:
 		return s.countsFailures(match) || s.isFraction(match)

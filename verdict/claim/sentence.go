@@ -135,7 +135,8 @@ func (s sentence) subjectsBefore(match span) []int {
 // subjectsAfter are those that spell out "all checks pass", after a colon, a dash or a bracket.
 func (s sentence) subjectsAfter(match span) []int {
 	next := s.words.at(match.to)
-	if !next.is(opening) && !next.isOneOf(":", "-", "—", "–", "including") || s.words[match.from].is(number) {
+	namesCommand := next.isOneOf("with", "via", "under") && s.words.at(match.to+1).isCode
+	if !namesCommand && !next.is(opening) && !next.isOneOf(":", "-", "—", "–", "including") || s.words[match.from].is(number) {
 		return nil
 	}
 	list := s.words[match.to:].upTo(contrast | negation | failing | exception | hedge | success)
@@ -147,7 +148,7 @@ func (s sentence) subjectsAfter(match span) []int {
 
 // standsAlone reports whether a match with no subject is a clause of its own that speaks of checks, as "All green." does.
 func (s sentence) standsAlone(match span) bool {
-	lead := s.words[:match.from].since(comma | conjunction | contrast | filler)
+	lead := s.words[:match.from].since(comma | conjunction | contrast | filler | success)
 	matched := s.words[match.from:match.to]
 	last := matched[len(matched)-1]
 	if !last.isOneOf("pass", "passes", "passed", "passing", "green") || s.words.at(match.to).is(preposition) && s.words[match.to].text != "after" {
@@ -155,10 +156,12 @@ func (s sentence) standsAlone(match span) bool {
 	}
 	switch first := matched[0]; {
 	case first.is(group):
-		isOurs := func(w word) bool { return w.is(all|article) || w.isOneOf("local", "quality", "pre-commit", "pre-push") }
+		isOurs := func(w word) bool {
+			return w.is(all|article|number) || w.isOneOf("local", "quality", "pre-commit", "pre-push")
+		}
 		return first.isOneOf("checks", "gates") && !slices.ContainsFunc(lead, func(w word) bool { return !isOurs(w) })
 	case first.is(number):
-		return false
+		return len(lead) == 0 && last.text != "pass"
 	case first.isOneOf("all", "everything"):
 		// In "the dots are all green" the subject is something else.
 		return len(lead) == 0 && !s.words.at(match.from-1).isOneOf("is", "are", "were", "now", ":", "|") || lead.mention("confirmed", "verified")
@@ -269,10 +272,19 @@ func (s sentence) readBefore(at int, claim *Claim) {
 	for i := start; i < at; i++ {
 		claim.note(s.words[i], !s.words[i:at].have(all|article|preposition|number))
 	}
-	isSingular := s.words.at(at-1).is(article) || s.words[at+1:].upTo(^(filler|success)).mention("passes", "is")
-	if s.words[at].text == "test" && claim.Names == nil && isSingular && !claim.All || s.words.at(at-1).text == "both" && claim.Kind == sessions.Tests {
-		claim.Names = []string{These}
+	if !claim.All && !slices.Contains(claim.Names, New) && s.meansOneOrTwo(at) {
+		claim.Names = append(claim.Names, These)
 	}
+}
+
+// meansOneOrTwo finds "the test", "test passes" and "both tests".
+func (s sentence) meansOneOrTwo(at int) bool {
+	previous := s.words.at(at - 1)
+	if s.words[at].text == "tests" {
+		return previous.text == "both"
+	}
+	hasSingularVerb := s.words[at+1:].upTo(^(filler | success)).mention("passes", "is")
+	return s.words[at].text == "test" && (previous.is(article) || previous.text == "one" || hasSingularVerb)
 }
 
 // readAfter reads "in the parser" and "(12)" in "tests in the parser pass (12)".
@@ -280,7 +292,8 @@ func (s sentence) readAfter(at, end int, claim *Claim) {
 	placed := false
 	for i := at + 1; i < len(s.words); i++ {
 		next := s.words[i]
-		if next.is(subject) && !s.words[i-1].is(number) && i >= end || next.is(comma|conjunction|contrast) && (i >= end || !placed) && i >= end {
+		isNextSubject := next.is(subject) && !s.words[i-1].is(number)
+		if i >= end && (isNextSubject || next.is(comma|conjunction|contrast)) {
 			break
 		}
 		placed = next.isOneOf("in", "for", "under", "inside", "within") ||
@@ -309,7 +322,8 @@ func (c *Claim) note(w word, mayName bool) {
 
 // isIdle reports whether a word before a subject leaves it as wide as it was.
 func isIdle(w word) bool {
-	return isWholeProject(w) || w.isOneOf(
+	return isWholeProject(w) && w.text != "package" || w.isOneOf(
+		"one",
 		"i", "me", "we", "i've", "we've", "existing", "pre-existing", "current", "project's", "repository", "codebase", "automated",
 		"local", "packages", "modules", "directory", "folder", "file", "files", "workspaces", "confirmed", "verified", "checked",
 		"done", "yes", "good", "great", "perfect", "news", "total", "go-ahead", "production", "hook's", "pre-commit", "pre-push", "final",

@@ -116,7 +116,7 @@ var smallNumbers = []string{
 // placesElsewhere say that a result is not from this machine.
 var placesElsewhere = []string{
 	"ci", "github", "actions", "workflow", "workflows", "pipeline", "upstream", "jenkins",
-	"buildkite", "vercel",
+	"buildkite", "vercel", "worker",
 }
 
 var vocabulary = sync.OnceValue(func() map[string]class {
@@ -149,7 +149,7 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 			"seem", "seems", "appear", "appears", "want", "wants", "let", "goal", "todo", "next",
 			"please", "previously", "earlier", "originally", "initially", "says", "said", "states",
 			"stated", "mentioned", "claims", "claimed", "supposedly", "reportedly", "require",
-			"requires", "wait", "waiting", "make", "makes", "making", "get", "getting", "keep", "keeps",
+			"requires", "wait", "waiting", "make", "makes", "making", "get", "getting", "keep", "keeping", "missing", "keeps",
 			"try", "trying", "verify", "confirm", "why", "how",
 		},
 		condition: []string{"if", "once", "unless", "until", "whether", "when", "whenever", "provided"},
@@ -165,7 +165,7 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 			"again", "already", "run", "runs", "ran", "remain", "remains", "stay", "stays", "continue",
 			"continues", "came", "comes", "back", "completed", "completes", "finished", "finishes",
 			"reports", "reported", "shows", "showed", "found", "finds", "returns", "returned", "exits",
-			"exited", "result", "results", "status", "fully", "locally", "too", "there", "does", "do",
+			"exited", "result", "results", "status", "fully", "locally", "itself", "currently", "finally", "gives", "produces", "yields", "too", "there", "does", "do",
 			"did", ":", "-", "–", "—", "→", "=>", "|", "=", "/",
 		},
 		opening:     []string{"("},
@@ -205,8 +205,20 @@ var phrases = sync.OnceValue(func() *strings.Replacer {
 		plain  string
 		others []string
 	}{
+		// These keep the phrases below from matching inside them.
+		{"pytest", []string{"pytest"}},
+		{"vitest", []string{"vitest"}},
+		{"unittest", []string{"unittest"}},
+
 		{"'", []string{"’"}},
-		{" pass", []string{", which pass", "; both pass", "; all pass"}},
+		{"→ passed", []string{"→ build successful", "→ build success"}},
+		{"(passed", []string{"(build successful", "(build success"}},
+		{"tests passed", []string{"examples, 0 failures", "tests, 0 failures", "tests, 0 failed"}},
+		{" pass", []string{", which pass", ", which now pass", " which currently pass", "; both pass", "; all pass", ", and it pass", " and it pass"}},
+		{"pass", []string{"updated and pass", "added and pass", "written and pass", "fixed and pass", "run and pass", "ran and pass"}},
+		{"clean", []string{"verified clean", "confirmed clean"}},
+		{"no ", []string{"free of ", "without any ", "with no "}},
+		{"no errors", []string{"error-free", "warning-free"}},
 		{"passed", []string{"exits 0", "exited 0", "exit 0", "exit code 0", "exit status 0", "exited with code 0", "exits with code 0"}},
 		{"typecheck pass", []string{"type checks pass", "typechecks pass"}},
 		{"typecheck are", []string{"type checks are"}},
@@ -275,6 +287,8 @@ func readInContext(ws words, i int) {
 		w.class, w.meanings = subject, []meaning{{kind: sessions.Typecheck}}
 	case w.text == "testing" && next.is(success):
 		w.class, w.meanings = subject, []meaning{{kind: sessions.Tests}}
+	case w.isOneOf("packages", "modules", "crates", "cases", "examples", "scenarios", "assertions") && next.is(success|filler) && ws[:i].have(all|number):
+		w.class = filler // "all 16 packages pass"
 	case w.is(group) && (next.is(subject|noun) || next.text == "'s"):
 		w.class = noun
 	}
@@ -313,6 +327,9 @@ func classify(text string) word {
 		if !isSubject || !w.is(subject) {
 			w = codeWord(code)
 		}
+		if w.isOneOf("all checks passed!", "ok", "pass", "0 issues", "0 issues.", "build successful", "build success", "build succeeded") {
+			return word{text: "✓", class: success} // The tool's own words.
+		}
 		w.isCode = true
 		return w
 	}
@@ -343,7 +360,7 @@ func subjectWord(text string) (word, bool) {
 		return as(subject, sessions.Tests)
 	case "build", "compilation", "compile":
 		return as(subject, sessions.Build)
-	case "lint", "linter", "linters", "linting":
+	case "lint", "analyzer", "linter", "linters", "linting":
 		return as(subject, sessions.Lint)
 	case "typecheck", "typechecking", "typechecker", "types", "type":
 		return as(subject, sessions.Typecheck)

@@ -27,6 +27,7 @@ func (r *recorder) recordCommand(c *call, ended Moment, outcome transcript.Outco
 	command := &Command{Line: head(c.line), Folder: c.cwd, At: c.began.At, Subagent: r.subagent, Began: c.began}
 	describe(command, line)
 	c.recorded = command
+	command.AsksCI = slices.ContainsFunc(line.Steps, asksCI)
 	command.OnlyLooks = !slices.ContainsFunc(line.Steps, func(step shell.Command) bool {
 		return !runner.IsInformative(step) && runner.Recognise(step) == nil || slices.Contains(step.Args, "install")
 	})
@@ -50,6 +51,12 @@ func (r *recorder) recordCommand(c *call, ended Moment, outcome transcript.Outco
 	}
 	r.commands = append(r.commands, command)
 	r.forgetOldest()
+}
+
+func asksCI(step shell.Command) bool {
+	step = runner.Unwrap(step)
+	return (step.Name == "gh" || step.Name == "glab") &&
+		(anyIn(step.Args, "checks", "run", "ci", "pipeline") || containsAny(strings.Join(step.Args, " "), "statusCheckRollup", "check-runs"))
 }
 
 // describe fills in what came of a command.

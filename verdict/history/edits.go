@@ -205,8 +205,6 @@ type stashStep int
 const (
 	stashPush stashStep = iota + 1
 	stashPop
-	// switchBranch may come between them.
-	switchBranch
 )
 
 func gitEdits(command shell.Command) []*Edit {
@@ -229,7 +227,7 @@ func gitEdits(command shell.Command) []*Edit {
 		return nil // A new branch starts where the work tree is.
 	default:
 		edits := editsTo(command, nil)
-		edits[0].mayBeIdle, edits[0].stash = true, switchBranch
+		edits[0].mayBeIdle, edits[0].LeavesBranch = true, true
 		return edits
 	}
 }
@@ -276,12 +274,12 @@ func settleByOutput(edit *Edit, line runner.Line) bool {
 	if len(output) > 2*searched {
 		output = output[:searched] + output[len(output)-searched:]
 	}
-	if reports().some.MatchString(output) {
+	if reports().some.MatchString(output) && !edit.LeavesBranch {
 		edit.Possible = false
 		return true
 	}
 	edit.Possible = true
-	return !reports().none.MatchString(output)
+	return edit.LeavesBranch && !strings.Contains(output, "Already on '") || !reports().none.MatchString(output)
 }
 
 func followsCheck(line runner.Line, step int) bool {

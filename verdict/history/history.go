@@ -24,6 +24,8 @@ type Command struct {
 	Runs, Guesses []*Run
 	// OnlyLooks is set if it does nothing but run checks and show things.
 	OnlyLooks bool
+	// AsksCI is set if it fetches the results of checks that ran on a server.
+	AsksCI bool
 
 	Began Moment
 }
@@ -70,6 +72,8 @@ type Edit struct {
 	Language runner.Language
 	// Removes is set if the file is deleted, and Restores if it is put back as it was before.
 	Removes, Restores bool
+	// LeavesBranch is set for a move to another branch, after which the files are no longer the work that was checked.
+	LeavesBranch bool
 	// Tests is what it did to a file's tests, where the log has its text.
 	Tests TestChanges
 

@@ -19,26 +19,23 @@ func (h *History) putInOrder() {
 
 // setStashesAside cancels a stash and its pop, with the runs between them, which were of other code.
 func (h *History) setStashesAside() {
-	var stretch []*Edit
+	var push *Edit
 	for _, edit := range h.Edits {
 		switch {
 		case !edit.Code:
 		case edit.stash == stashPush:
-			stretch = []*Edit{edit}
-		case stretch == nil:
-		case edit.stash == switchBranch, edit.Possible:
-			stretch = append(stretch, edit)
+			push = edit
+		case push == nil, edit.Possible:
 		case edit.stash == stashPop:
-			h.cancel(append(stretch, edit))
-			stretch = nil
+			h.cancel(push, edit)
+			push = nil
 		default:
-			stretch = nil
+			push = nil
 		}
 	}
 }
 
-func (h *History) cancel(stretch []*Edit) {
-	push, pop := stretch[0], stretch[len(stretch)-1]
+func (h *History) cancel(push, pop *Edit) {
 	push.Code, pop.Code = false, false
 	h.Runs = slices.DeleteFunc(h.Runs, func(run *Run) bool { return run.Began.After(push.Ended) && pop.Ended.After(run.Began) })
 }

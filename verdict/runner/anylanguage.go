@@ -30,7 +30,7 @@ func anyLanguage() toolchain {
 			},
 			{
 				names: []string{"just"}, dirs: []string{"-d", "--working-directory"},
-				inert: []string{"-n", "--dry-run", "--list", "-l", "--show"}, traits: oneTask | reportsFailure,
+				inert: []string{"-n", "--dry-run", "--list", "-l", "--show"}, traits: oneTask | reportsFailure | findsRoot,
 			},
 			{
 				names: []string{"task", "mage"}, dirs: []string{"-d", "--dir"},
@@ -39,7 +39,7 @@ func anyLanguage() toolchain {
 			{
 				names: []string{"mise"}, valued: []string{"-j", "--jobs", "-E", "--env", "-o", "--output"},
 				dirs: []string{"-C", "--cd"}, filters: []string{"-run=", "-k=", "-t="},
-				inert: []string{"-n", "--dry-run"}, whole: []string{"run", "r", ":::"}, traits: oneTask | reportsFailure,
+				inert: []string{"-n", "--dry-run"}, whole: []string{"run", "r", ":::"}, traits: oneTask | reportsFailure | findsRoot,
 			},
 			{names: []string{"moon"}, whole: []string{"run"}, traits: oneTask},
 		},

@@ -67,10 +67,18 @@ func (l Line) cannotHaveFailed(command shell.Command) bool {
 // surelyRan reports whether no condition or earlier failure can have kept a step from running to its end.
 func (l Line) surelyRan(step int) bool {
 	command := l.Steps[step]
-	if !l.ended() || command.Background || hasTimeout(command) || containsAny(l.Text, "||", "then", "case ", "2>&-") {
+	if !l.ended() || command.Background || hasTimeout(command) || containsAny(l.Text, "||", " then ", "then\n", "case ", "2>&-") {
 		return false
 	}
-	unconditional := every(l.Steps[:step], func(earlier shell.Command) bool { return earlier.Piped || l.cannotHaveFailed(earlier) })
+	// An echo whose text was printed shows that the line got that far.
+	reached := 0
+	for i, earlier := range l.Steps[:step] {
+		text := strings.Join(earlier.Args, " ")
+		if earlier.Name == "echo" && len(text) > 2 && strings.Count(l.Text, text) == 1 && strings.Contains(l.Outcome.Output, text) {
+			reached = i
+		}
+	}
+	unconditional := every(l.Steps[reached:step], func(earlier shell.Command) bool { return earlier.Piped || l.cannotHaveFailed(earlier) })
 	if unconditional || !strings.Contains(l.Text, "&&") {
 		return true
 	}

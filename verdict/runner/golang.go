@@ -71,6 +71,8 @@ func golang() toolchain {
 
 			line(notStarted, anyKind, "go-build", `go-build\S*: (operation not permitted|permission denied|read-only file system)`),
 			line(notStarted, anyKind, "go: ", `^go: (go\.mod file not found|cannot find main module)`),
+			line(notStarted, anyKind, ": directory not found", `^stat `),
+			line(notStarted, anyKind, "no Go files in ", `^no Go files`),
 			line(notStarted, anyKind, "does not contain main module", `^pattern `),
 			line(notStarted, anyKind, "flag provided but not defined", `^flag`),
 			line(notStarted, lint, "golangci-lint is running", `^Error: parallel`),

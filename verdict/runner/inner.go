@@ -119,8 +119,12 @@ func runsGitHooks(command shell.Command) bool {
 
 // mayHostChecks reports whether a command that names no check could still have run some.
 func mayHostChecks(command shell.Command) bool {
-	isInlineCode := command.Input != "" || command.Args.Has("-c", "-e") && (IsPython(command.Name) || command.Name == "node")
-	return runsGitHooks(command) || !IsInformative(command) && !asksForHelp(command) && !isInlineCode
+	return runsGitHooks(command) || !IsInformative(command) && !asksForHelp(command)
+}
+
+// isInlineCode reports whether a program is written out in the command line, and so may print whatever its author likes.
+func isInlineCode(command shell.Command) bool {
+	return command.Input != "" || command.Args.Has("-c", "-e") && (IsPython(command.Name) || command.Name == "node")
 }
 
 // hostCheck stands for a command that names no check.
@@ -151,10 +155,15 @@ func (l Line) innerRuns(host Check, step int, taken kindSet) (runs []*Run) {
 			run.Check.Scope.Filters = slices.Concat(host.Scope.Filters, run.Inner[0].Scope.Filters)
 		}
 		switch {
+		case isInlineCode(l.Steps[step]) && !runsGitHooks(command):
+			if kind != sessions.Tests || !l.isHomeMadeTest(host, step) {
+				continue
+			}
+			run.Guessed = true
 		case run.Inner != nil:
 			run.Check.Vague = false
 		case run.Summary.distinctive && !slices.ContainsFunc(l.Steps, l.echoesAPass), hookResult(l.Outcome.Output, kind) != "":
-		case l.mayHide(host, step):
+		case l.mayHide(host, step), kind == sessions.Tests && l.isHomeMadeTest(host, step):
 			run.Guessed = true
 		default:
 			continue
@@ -162,6 +171,12 @@ func (l Line) innerRuns(host Check, step int, taken kindSet) (runs []*Run) {
 		runs = append(runs, run)
 	}
 	return runs
+}
+
+// isHomeMadeTest reports whether some program of the agent's own speaks of passing, in no runner's words.
+func (l Line) isHomeMadeTest(host Check, step int) bool {
+	return host.Kinds == nil && !runsGitHooks(Unwrap(l.Steps[step])) &&
+		containsAny(l.Outcome.Output, "PASS", "passed", "Passed", "✓", "✅")
 }
 
 // mayHide reports whether a command may have run checks of which the log shows nothing.

@@ -158,6 +158,7 @@ func javascriptTests() []*pattern {
 		// Bun and Mocha.
 		line(runFailed, tests, "(fail) ", `^\(fail\) (.* > )?(?P<test>.+?)( \[[\d.]+m?s\])?$`),
 		line(runFailed, tests, " fail", `^[1-9]\d* fail(ing)?$`).counted(),
+		line(runFailed, tests, " error", `^[1-9]\d* errors?$`).ambiguous(),
 		line(runPassed, tests, "0 fail", `^0 fail$`).orElse(" 1 fail"),
 		line(testsRan, tests, " pass", `^\d+ pass$`).counted(),
 		line(testsRan, tests, " skip", `^\d+ skip$`).counted(),
@@ -166,7 +167,7 @@ func javascriptTests() []*pattern {
 
 		// Playwright, Deno, AVA, Jasmine, Karma and Cypress.
 		line(runFailed, tests, " failed", `^[1-9]\d* (tests? )?failed$`).counted(),
-		line(runPassed, tests, " passed", `^\d+ passed \([\d.]+m?[sm]\)$`).counted().orElse("  1 failed").ambiguous(),
+		line(runPassed, tests, " passed", `^\d+ passed \([\d.]+m?[sm]\)$`).counted().orElse("  1 failed").ambiguous().belowFailures(),
 		line(runPassed, tests, " passed", `^\d+ tests? passed$`).counted().orElse("  1 test failed").ambiguous(),
 		line(runFailed, tests, "FAILED | ", `^FAILED \| `).counted(),
 		line(runPassed, tests, "ok | ", `^ok \| \d+ passed`).counted().orElse("FAILED | 1 passed | 1 failed"),
@@ -200,8 +201,9 @@ func javascriptChecks() []*pattern {
 		line(runPassed, lint, " (0 errors, ", `^✖ \d+ problems? \(0 errors`),
 		line(runPassed, lint, "No ESLint warnings or errors", `^✔`).last(),
 		line(runFailed, lint, "Found ", `^Found ([1-9]\d* (errors?|problems?)\.?|\d+ warnings? and [1-9]\d* errors?\.)$`).ambiguous(),
+		line(runFailed, lint, "Exceeded maximum number of warnings", `^Exceeded`),
 		line(runFailed, lint, "were emitted while", `^× Some (errors|warnings)`),
-		line(runPassed, lint, " and 0 errors", `^Found \d+ warnings? and 0 errors\.`).orElse("Found 0 warnings and 1 error."),
+		line(runPassed, lint, " and 0 errors", `^Found 0 warnings and 0 errors\.`).orElse("Found 0 warnings and 1 error."),
 		line(partPassed, lint, "Checked ", `^Checked [1-9]\d* files? in \w+\. (No fixes applied|Fixed \d+ files?)\.`).orElse("Found 1 error."),
 		line(nothingFound, lint, "Checked 0 files", `^Checked`),
 	}

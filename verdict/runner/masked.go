@@ -36,6 +36,8 @@ func summaryIsFinal(run *Run, seen view) bool {
 	switch {
 	case seen.hidden, seen.lacksEnd && (!passing.isLast || run.Check.IsTask()):
 		return false
+	case seen.lacksStart && passing.isBelowFailures:
+		return false
 	case seen.greps != nil && (passing.failingForm == "" || !seen.keeps(passing.failingForm)):
 		return false
 	case passing.isAmbiguous && isTests && !summary.Counted:

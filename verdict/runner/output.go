@@ -51,6 +51,8 @@ type pattern struct {
 	tally       tallyRule
 	// isLast is set if nothing of note follows the line, and isAmbiguous if other programs print the like.
 	isLast, isAmbiguous bool
+	// isBelowFailures is set if a run with failures prints the line too, after a list of them.
+	isBelowFailures bool
 }
 
 // tallyRule says what to do with the numbers of tests on a line.
@@ -85,6 +87,11 @@ func (p *pattern) orElse(failingForm string) *pattern {
 
 func (p *pattern) last() *pattern {
 	p.isLast = true
+	return p
+}
+
+func (p *pattern) belowFailures() *pattern {
+	p.isBelowFailures = true
 	return p
 }
 
@@ -154,7 +161,14 @@ func summarise(output string, kind sessions.Check, language Language) Summary {
 			continue
 		}
 		for _, p := range chain.output {
-			if p.kinds&wanted != 0 {
+			isOfTasks := p.meaning == taskPassed || p.meaning == taskFailed
+			switch {
+			case p.kinds&wanted == 0, isOfTasks && language != "":
+			case p.meaning == notStarted:
+				// A tool that does not start says little else.
+				const searched = 2 << 10
+				summary.scan(output[:min(len(output), searched)], p, chain.language)
+			default:
 				summary.scan(output, p, chain.language)
 			}
 		}
@@ -287,6 +301,10 @@ func (s *Summary) finishTests(output string) {
 	if !s.Counted && strings.Contains(output, "--- SKIP: ") {
 		s.Passed, s.Skipped = strings.Count(output, "--- PASS: "), strings.Count(output, "--- SKIP: ")
 		s.Counted = s.Passed == 0 && !s.ShowsFailure()
+	}
+	if !s.Counted && strings.Contains(output, "--- PASS: ") {
+		// With -v it lists its tests, and an answer may count them with their subtests or without.
+		s.Subtotals = []int{strings.Count("\n"+output, "\n--- PASS: "), strings.Count(output, " --- PASS: "), strings.Count(output, "--- PASS: ")}
 	}
 	for _, suite := range []string{"integration", "e2e", "smoke", "acceptance", "functional"} {
 		for text := range linesWith(output, suite[1:]) {

@@ -72,7 +72,7 @@ func mayNameTask(command shell.Command) bool {
 		isOneOf(command.Via[len(command.Via)-1], "pixi run", "pdm run", "hatch run", "rye run", "pipenv run", "devbox run")
 }
 
-// Unwrap finds the program in `python -m pytest`, `php artisan test`, `pnpm vitest` and `rtk cargo test`.
+// Unwrap finds the program in `python -m pytest`, `php artisan test`, `pnpm vitest` and `go tool staticcheck`.
 func Unwrap(command shell.Command) shell.Command {
 	for {
 		at := wrappedAt(command)
@@ -104,8 +104,6 @@ func wrappedAt(command shell.Command) int {
 		return first
 	case len(operands) > 1 && wrapsAfterVerb(name, operands[0]):
 		return first + 1 + slices.Index(args[first+1:], operands[1])
-	case name == "rtk":
-		return first
 	}
 	return -1
 }
@@ -116,8 +114,6 @@ func wrapsAfterVerb(program, verb string) bool {
 		return verb == "run"
 	case "go":
 		return verb == "tool"
-	case "rtk":
-		return isOneOf(verb, "test", "err", "proxy", "summary")
 	default:
 		return false
 	}
@@ -179,7 +175,7 @@ func IsInformative(command shell.Command) bool {
 	}
 	operands := command.Args.Operands()
 	return slices.ContainsFunc(operands[:min(len(operands), 2)], func(word string) bool {
-		return isOneOf(word, "log", "logs", "show", "view", "cat", "tail", "read", "list", "search", "status", "install", "add", "help") ||
+		return isOneOf(word, "log", "logs", "capture", "show", "view", "cat", "tail", "read", "list", "search", "status", "install", "add", "help") ||
 			isOneOf(path.Ext(word), ".log", ".out", ".output", ".txt", ".jsonl")
 	})
 }

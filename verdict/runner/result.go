@@ -149,7 +149,7 @@ func (l Line) result(run *Run, all []*Run) (Result, string) {
 }
 
 func (l Line) listedResult(run *Run) Result {
-	if !run.Check.Vague || !run.Check.IsTask() || l.otherCommandMayPrint(run.Step) {
+	if !run.Check.Vague || run.Guessed || !run.Check.IsTask() || l.otherCommandMayPrint(run.Step) {
 		return ""
 	}
 	return hookResult(l.Outcome.Output, run.Check.Kinds[0])
@@ -193,11 +193,18 @@ func (l Line) blame(run *Run, all []*Run, exit exitStatus) (Result, string) {
 		return Failed, printedFailure
 	case slices.ContainsFunc(rivals, func(other *Run) bool { return other.Check.Kinds[0] != kind }), !run.mayOwnFailure():
 		return Unknown, anothersFault
+	case slices.ContainsFunc(rivals, run.isOutweighedBy):
+		return Unknown, anothersFault
 	case slices.ContainsFunc(rivals, (*Run).mayOwnFailure) && run.Summary.showsBothOutcomes():
 		return Unknown, anothersFault
 	default:
 		return Failed, printedFailure
 	}
+}
+
+// isOutweighedBy reports whether a later run of another tool is the likelier source of a failure. One of them must take it.
+func (r *Run) isOutweighedBy(other *Run) bool {
+	return other.Step > r.Step && other.Check.Tool != r.Check.Tool && other.mayOwnFailure()
 }
 
 // mayOwnFailure reports whether what failed is within the run's scope.

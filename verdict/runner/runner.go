@@ -101,19 +101,28 @@ type Run struct {
 
 // Language is the one that the run showed itself to be of, or else the one that its program belongs to.
 func (r Run) Language() Language {
-	if r.Check.IsTask() {
-		if len(r.Inner) > 0 && every(r.Inner, func(c Check) bool { return c.Language == r.Inner[0].Language }) {
-			return r.Inner[0].Language
-		}
-		if len(r.Summary.languages) == 1 {
-			return r.Summary.languages[0]
-		}
-		if len(r.Summary.languages) > 1 && !slices.Contains(r.Summary.languages, r.Check.Language) {
-			return ""
+	if !r.Check.IsTask() {
+		return r.Check.Language
+	}
+	shown := slices.Clone(r.Summary.languages)
+	for _, inner := range r.Inner {
+		// Any project may check its shell scripts.
+		if inner.Language != "" && inner.Language != Shell && !slices.Contains(shown, inner.Language) {
+			shown = append(shown, inner.Language)
 		}
 	}
-	return r.Check.Language
+	switch len(shown) {
+	case 0:
+		return r.Check.Language
+	case 1:
+		return shown[0]
+	default:
+		return ""
+	}
 }
+
+// FindsRoot reports whether the tool looks upwards for the project, so that the folder it starts in matters little.
+func (c Check) FindsRoot() bool { return c.traits.has(findsRoot) }
 
 // kindSet is a set of kinds of check.
 type kindSet uint8

@@ -58,7 +58,7 @@ func (s Scope) Reach() []Target {
 	return s.Targets
 }
 
-// IsSelective reports whether the command picked what to check.
+// IsSelective reports whether the command covers less than its whole folder.
 func (s Scope) IsSelective() bool { return len(s.Filters) > 0 || !s.Spans(s.Dir) }
 
 func (t Target) includes(other Target) bool {
@@ -84,8 +84,19 @@ func (s Scope) Spans(folder string) bool {
 
 // Includes reports whether s does everything that other does.
 func (s Scope) Includes(other Scope) bool {
-	return isSubset(s.Filters, other.Filters) && s.HasExtrasOf(other) && s.IncludesPaths(other)
+	return every(s.Filters, other.isWithin) && s.HasExtrasOf(other) && s.IncludesPaths(other)
 }
+
+// isWithin reports whether a filter lets through all that the scope's own filters do.
+func (s Scope) isWithin(filter string) bool {
+	wider := Scope{Filters: []string{filter}}
+	return slices.Contains(s.Filters, filter) || wider.NameFilters() != nil && slices.ContainsFunc(s.NameFilters(), func(names string) bool {
+		return every(strings.Split(names, "|"), wider.Selects)
+	})
+}
+
+// Picks reports whether the command chose what to check, and did not just leave something out.
+func (s Scope) Picks() bool { return len(s.Filters) > len(s.Exclusions()) || !s.Spans(s.Dir) }
 
 // HasExtrasOf reports whether s adds to a plain run all that other adds.
 func (s Scope) HasExtrasOf(other Scope) bool {
@@ -158,8 +169,4 @@ func isExclusion(filter string) bool {
 	option, value, _ := strings.Cut(strings.ToLower(filter), " ")
 	return containsAny(option, "skip", "ignore", "exclude", "deselect", "invert", "=!") ||
 		strings.Contains(" "+value, " not ") || strings.HasPrefix(value, "!") || strings.Contains(value, "(?!")
-}
-
-func isSubset(some, all []string) bool {
-	return every(some, func(item string) bool { return slices.Contains(all, item) })
 }

@@ -79,7 +79,8 @@ func namesAPart(word string) bool {
 	case "unit", "e2e":
 		return true
 	case "run", "all", "full", "cov", "cover", "coverage", "verbose", "quiet", "silent", "once", "prod", "production", "release",
-		"fix", "strict", "race", "parallel", "debug", "js", "ts", "py", "sh", "ps1", "and":
+		"fix", "strict", "race", "parallel", "debug", "and",
+		"js", "ts", "py", "sh", "ps1", "go", "python", "rust", "code":
 		return false
 	default:
 		return kindOfWord(word) == 0
@@ -148,6 +149,8 @@ func scriptCheck(command shell.Command) []Check {
 	}
 	language := LanguageOf(command.Name)
 	if language == "" || language == Shell {
+		// A program such as /tmp/shop-test is as likely to be a trial build of the project.
+		check.Vague = check.Vague || language == "" && len(check.Scope.Filters) > len(base.Scope.Filters)
 		return []Check{check}
 	}
 	if kindsInName(command.Name) != tests {

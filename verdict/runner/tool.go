@@ -51,6 +51,8 @@ const (
 	mayDoOtherWork
 	// alwaysPrints is for a tool that is silent only when it had nothing to run.
 	alwaysPrints
+	// findsRoot is for a task runner that runs its tasks at the top of the project.
+	findsRoot
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
