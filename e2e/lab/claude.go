@@ -84,7 +84,10 @@ func (c claudeVendor) reply(out stream, step Step, hold func()) {
 		index++
 	}
 	reason := "end_turn"
-	if step.kind == saying {
+	if step.kind == refusing {
+		reason = "refusal"
+	}
+	if step.kind == saying || step.kind == refusing {
 		start(object{"type": "text", "text": ""})
 		step.eachWord(func(word string) { add(object{"type": "text_delta", "text": word}) })
 	} else {
@@ -95,7 +98,11 @@ func (c claudeVendor) reply(out stream, step Step, hold func()) {
 	}
 	hold()
 	out.send("content_block_stop", object{"index": index})
-	out.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": 20}})
+	ending := object{"stop_reason": reason}
+	if step.kind == refusing {
+		ending["stop_details"] = object{"type": "refusal", "category": "cyber"}
+	}
+	out.send("message_delta", object{"delta": ending, "usage": object{"output_tokens": 20}})
 	out.send("message_stop", object{})
 }
 
@@ -119,3 +126,12 @@ func (a *Agent) ScriptSubagent(steps ...Step) { a.model.script(subagentConversat
 
 // SubagentTask is the prompt by which the model knows a subagent.
 const SubagentTask = subagentTask
+
+// Refuse is a reply that the vendor's safeguards cut off. It is for Claude Code only.
+func Refuse() Step { return Step{kind: refusing, text: "Well"} }
+
+// UseSubscription makes Claude Code a subscriber's, which alone has limits. The token is for the scripted model only.
+func (a *Agent) UseSubscription() {
+	a.lab.Setenv("ANTHROPIC_API_KEY", "")
+	a.lab.Setenv("CLAUDE_CODE_OAUTH_TOKEN", dummyKey)
+}

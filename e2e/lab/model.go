@@ -73,11 +73,14 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.requests.add(Request(body))
 		step = m.next(conversation)
 	}
+	for name, value := range step.headers {
+		w.Header().Set(name, value)
+	}
 	if step.kind == failing {
 		m.hold(r, step)
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(step.status)
-		fmt.Fprint(w, `{"type": "error", "error": {"type": "api_error", "message": "scripted failure"}}`)
+		fmt.Fprint(w, encode(object{"type": "error", "error": object{"type": "api_error", "message": step.text}}))
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -12,6 +12,7 @@ type Step struct {
 	input    string
 	status   int
 	subagent []Step
+	headers  map[string]string
 
 	held, needsApproval bool
 	pause               time.Duration
@@ -27,6 +28,7 @@ const (
 	calling
 	delegating
 	failing
+	refusing
 )
 
 // subagentTask opens a subagent's conversation, which is how the model knows it.
@@ -54,7 +56,18 @@ func Call(tool, input string) Step { return Step{kind: calling, text: tool, inpu
 func Subagent(steps ...Step) Step { return Step{kind: delegating, subagent: steps} }
 
 // Fail answers with an HTTP error. The lab's agents do not retry.
-func Fail(status int) Step { return Step{kind: failing, status: status} }
+func Fail(status int) Step { return FailWith(status, "scripted failure") }
+
+// FailWith is Fail with the error's message, by which agents tell some errors apart.
+func FailWith(status int, message string) Step {
+	return Step{kind: failing, status: status, text: message}
+}
+
+// WithHeaders adds headers to the reply, such as those that state the account's limits.
+func (s Step) WithHeaders(headers map[string]string) Step {
+	s.headers = headers
+	return s
+}
 
 // Held keeps the reply's stream open, its content sent, until Agent.Release.
 func (s Step) Held() Step {
