@@ -12,6 +12,10 @@ type Log struct {
 	Calls []Call
 	// Moved is when the main agent's model last spoke or was handed a result.
 	Moved time.Time
+	// Closed is set once the agent has logged that it is through with Turn, its Stop hooks included. Not every mode logs that.
+	Closed bool
+	// Queued is set while a message waits to begin the next turn.
+	Queued bool
 	// Question is set while a question that the model asked is unanswered. One can outlive its turn.
 	Question bool
 	// Approval is set while a call waits for the user's approval, if the log records that.

@@ -55,6 +55,7 @@ func (d *digest) add(e transcript.Event) {
 	case transcript.Began:
 		d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
 		d.calls, d.spoke, d.worked = nil, false, false
+		d.log.Closed, d.log.Queued, d.log.ResumesAt = false, false, time.Time{}
 	case transcript.Said:
 		d.work(e.At)
 		d.spoke = e.Text != ""
@@ -74,6 +75,7 @@ func (d *digest) add(e transcript.Event) {
 		d.end(e)
 	case transcript.Rested:
 		d.Rest(e.At)
+		d.log.Closed = true
 	default:
 		d.note(e)
 	}
@@ -101,9 +103,17 @@ func (d *digest) note(e transcript.Event) {
 		if e.Context.Tokens > 0 {
 			d.log.Context = e.Context
 		}
-		if len(e.Limits) > 0 {
+		if e.Limits != nil {
 			d.log.Limits = e.Limits
 		}
+	case transcript.Enqueued, transcript.Withdrawn:
+		d.log.Queued = e.Kind == transcript.Enqueued
+	case transcript.ResumeScheduled:
+		for _, limit := range d.log.Limits {
+			d.log.ResumesAt = limit.ResetsAt
+		}
+	case transcript.ResumeCancelled:
+		d.log.ResumesAt = time.Time{}
 	case transcript.Compacted:
 		d.log.Context, d.worked = sessions.Context{}, false
 	}
@@ -119,6 +129,7 @@ func keep(field *string, value string) {
 // and reopens one whose ending was only the last thing written so far.
 func (d *digest) work(at time.Time) {
 	d.log.Moved, d.spoke, d.worked = at, false, true
+	d.log.Closed = false
 	if turn := d.log.Turn; d.traits.ProvisionalEndings || turn.Began.IsZero() {
 		d.log.Turn = sessions.Turn{ID: turn.ID, Began: cmp.Or(turn.Began, at)}
 	}

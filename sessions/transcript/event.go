@@ -45,8 +45,14 @@ const (
 	Asked
 	// Configured states whichever of Model, Branch, Cwd and Reviewer are not empty.
 	Configured
-	// Metered states Context, unless its Tokens are 0, and Limits, unless they are empty.
+	// Metered states Context, unless its Tokens are 0, and Limits, unless they are nil.
 	Metered
+	// Enqueued says that a message waits to begin the next turn, and Withdrawn that it no longer does.
+	Enqueued
+	Withdrawn
+	// ResumeScheduled says that the agent will go on by itself when its limit is reset, and ResumeCancelled that it will not.
+	ResumeScheduled
+	ResumeCancelled
 	// Compacted voids the last Context.
 	Compacted
 	// Unfamiliar is a record of a type that the format does not know: Text names it. It has no At.
