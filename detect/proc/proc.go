@@ -65,13 +65,18 @@ func Find(pid int, ticks uint64) (Process, error) {
 
 // Named lists the user's processes whose executable's name starts with prefix, by rising pid.
 func Named(prefix string) ([]Process, error) {
+	return Matching(func(name string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// Matching lists the user's processes whose executable has a name that is wanted, by rising pid.
+func Matching(wanted func(name string) bool) ([]Process, error) {
 	pids, err := process.Pids()
 	if err != nil {
 		return nil, fmt.Errorf("cannot list processes: %w", err)
 	}
 	var named []Process
 	for _, pid := range pids {
-		if !strings.HasPrefix(programName(int(pid)), prefix) {
+		if !wanted(programName(int(pid))) {
 			continue
 		}
 		switch p, err := Lookup(int(pid)); {
