@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"telltale/agents/claude"
 	"telltale/sessions"
 )
 
@@ -132,13 +133,57 @@ func TestClaudeWithoutHooks(t *testing.T) {
 			s.wait(time.Minute)
 			s.logs(func(l *sessions.Log) { l.Subagents = 0 })
 			s.file(fileIdle)
-			s.wait(time.Second)
-			s.shows(sessions.Working, sessions.Background, sessions.Done)
+			s.wait(2 * time.Second)
+			s.turn(sessions.Answered)
+			s.shows(sessions.Working, sessions.Background, sessions.Working, sessions.Done)
+		},
+		"work that cannot be named is background once the turn is closed": func(s *scene) {
+			s.start()
+			s.end(sessions.Answered)
+			s.wait(time.Minute)
+			s.shows(sessions.Working)
+			s.logs(func(l *sessions.Log) { l.Closed = true })
+			s.says("Background work still running")
+		},
+		"a slow start of a queued prompt shows no green": func(s *scene) {
+			s.start()
+			s.log.Queued = true
+			s.finish(sessions.Answered)
+			s.log.Queued = false
+			s.turn(sessions.Answered)
+			s.shows(sessions.Working, sessions.Done)
+		},
+		"a slash command is not work": func(s *scene) {
+			s.turn(sessions.Answered)
+			s.own = claude.SessionStatus{Status: fileBusy, At: s.now, Unprompted: true}
+			s.tell(s.found())
+			s.wait(100 * time.Millisecond)
+			s.file(fileIdle)
+			s.wait(time.Minute)
+			s.shows(sessions.Working, sessions.Done, sessions.Idle)
+		},
+		"the user's own dialog asks nothing after an Esc that left the turn open": func(s *scene) {
+			s.start()
+			s.file(fileIdle)
+			s.wait(time.Minute)
+			s.tell(s.registered(fileWaiting, "dialog open"))
+			s.wait(time.Minute)
+			s.shows(sessions.Working, sessions.Idle)
+		},
+		"a turn that a dialog pauses is asking at first sight": func(s *scene) {
+			s.start()
+			s.tell(s.registered(fileWaiting, "dialog open"))
+			s.wait(time.Minute)
+			s.shows(sessions.Working, sessions.Asking)
+			s.restart()
+			s.shows(sessions.Asking)
 		},
 		"a killed subagent does not hold it back for ever": func(s *scene) {
 			s.start()
 			s.log.Subagents = 1
 			s.finish(sessions.Answered)
+			s.wait(2 * time.Second)
+			s.log.Subagents = 0
 			s.start()
 			s.shows(sessions.Working, sessions.Background, sessions.Done, sessions.Working)
 		},
@@ -226,6 +271,11 @@ func TestClaudeWithHooks(t *testing.T) {
 			s.hook(sessions.Signal{Kind: sessions.CallEnded, Call: sessions.Call{ID: "1"}})
 			s.says("Working")
 			s.shows(sessions.Working, sessions.Asking, sessions.Working)
+		},
+		"a notice that another session needs input changes nothing": func(s *scene) {
+			s.turn(sessions.Answered)
+			s.hooks(sessions.InputWanted)
+			s.shows(sessions.Working, sessions.Done)
 		},
 		"a subagent's start answers a notification": func(s *scene) {
 			s.start()

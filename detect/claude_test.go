@@ -190,24 +190,45 @@ func TestClaudeConversationOpenTwiceFollowsTheActiveProcess(t *testing.T) {
 	w.expect(a.id(), sessions.Working, sessions.Asking, sessions.Working)
 }
 
-func TestClaudeKeepsTheLastGoodSessionFile(t *testing.T) {
+func TestClaudeSessionFileThatIsNotUnderstood(t *testing.T) {
 	w := parallelWorld(t)
 	c := w.workingClaude()
-	sent := len(w.facts)
-	for _, broken := range []string{"", c.text("idle")[:60], `{"sessionId":"../../escape"}`} {
-		w.write(c.file(), broken)
-		must(t, os.Chtimes(c.file(), time.Time{}, time.Now().Add(-time.Minute)))
-		w.fullScan()
+	troubled := func(text string) func() bool {
+		return func() bool { return strings.Contains(fmt.Sprint(w.board.Troubles()), text) }
 	}
-	if len(w.facts) > sent {
-		t.Errorf("got %+v", w.facts[sent:])
-	}
-	w.expectLogged("cut off or is not JSON")
-	c.status("a-new-word")
-	w.fullScan()
+	w.write(c.file(), c.text("idle")[:60])
+	w.await("a file that stays cut off", troubled("cut off or is not JSON"))
+	w.write(c.file(), `{"sessionId":"../../escape"}`)
+	w.await("a file with no id", troubled("no usable sessionId"))
 	w.write(c.file(), "\ufeff"+c.text("waiting")+"\r\n")
 	w.awaitState(c.id(), sessions.Asking)
-	w.expect(c.id(), sessions.Working, sessions.Asking)
+
+	// With a new word for its status, the transcript alone decides.
+	c.status("a-new-word")
+	w.await("a new status", troubled("a status that Telltale does not know"))
+	c.log(claudeAnswer())
+	w.awaitState(c.id(), sessions.Done)
+	w.expect(c.id(), sessions.Working, sessions.Asking, sessions.Working, sessions.Done)
+	c.kill()
+	w.await("the trouble end", func() bool { return len(w.board.Troubles()) == 0 })
+}
+
+func TestClaudeParkedTerminalIsNeverWorking(t *testing.T) {
+	w := parallelWorld(t)
+	parked, job, spare := w.startClaude("parked"), w.startClaude("job"), w.startClaude("spare")
+	with := func(c *claudeStandIn, status, members string) {
+		w.write(c.file(), "{"+members+","+c.text(status)[1:])
+	}
+	with(parked, "busy", `"parkedJobId":"j1"`)
+	with(job, "idle", `"jobId":"j1"`)
+	with(spare, "idle", `"jobId":"j2","spare":true`)
+	w.watch()
+	if len(w.found) != 1 || w.found[job.id()].Terminal.PID != parked.PID {
+		t.Errorf("found %+v", w.found)
+	}
+	job.kill()
+	w.await("an empty board", func() bool { return len(w.found) == 0 })
+	w.expect(parked.id())
 }
 
 func TestClaudeUnreadableFolderKeepsRowsAndEmptyOneDoesNot(t *testing.T) {

@@ -13,6 +13,9 @@ const (
 	BillingFault
 	ContextFull
 	NetworkFault
+	AccountFault
+	ModelFault
+	Flagged
 	// OutputLimited cut an answer short. There is still an answer, so the turn is done.
 	OutputLimited
 )
@@ -34,6 +37,12 @@ func (f Fault) words() string {
 		return "context window full"
 	case NetworkFault:
 		return "connection lost"
+	case AccountFault:
+		return "account problem"
+	case ModelFault:
+		return "model not available"
+	case Flagged:
+		return "stopped by safeguards"
 	default:
 		return "API error"
 	}

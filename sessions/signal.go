@@ -54,6 +54,8 @@ const (
 	TurnInterrupted
 	SubagentStarted
 	SubagentStopped
+	// InputWanted is a notice that may be about another session. It does not count for one at rest.
+	InputWanted
 )
 
 // IsPrompt reports whether the signal starts a turn of the main agent.

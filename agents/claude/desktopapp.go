@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"telltale/agents"
-	"telltale/detect/proc"
 	"telltale/internal/fsutil"
 	"telltale/internal/home"
 	"telltale/sessions"
@@ -47,7 +46,7 @@ func folderOf(file sessionFile) string {
 	return conversation
 }
 
-// focus reaches the sessions of the Claude app. Any other has a window of its own process.
+// focus reaches the sessions of the Claude app, and those in the background. Any other has a window of its own process.
 type focus struct{}
 
 func (focus) MacApp(place sessions.Place) (agents.App, bool) {
@@ -59,10 +58,6 @@ func (focus) MacApp(place sessions.Place) (agents.App, bool) {
 		app.Link = "claude://code/continue?session=" + url.QueryEscape(id)
 	}
 	return app, true
-}
-
-func (focus) Terminal(place sessions.Place, _ func(proc.Process) string) (proc.Process, error) {
-	return proc.Find(place.PID, place.Ticks)
 }
 
 // appSessionID finds the Claude app's own id for a session, which is the only one that its links take.

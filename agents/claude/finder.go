@@ -3,12 +3,11 @@ package claude
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"telltale/detect"
@@ -18,85 +17,69 @@ import (
 	"telltale/sessions"
 )
 
-const (
-	// exitGrace keeps a session whose file has gone. Claude Code removes the file
-	// before its last answer is on disk, and may write it once more.
-	exitGrace = 600 * time.Millisecond
-	// transcriptWait is how long a transcript is looked for every eagerPoll after the session file changes,
-	// and every slowPoll after that while a turn runs. Its folder is not watched, since on macOS that
-	// would open every old transcript in it.
-	transcriptWait = 2 * time.Second
-	eagerPoll      = 20 * time.Millisecond
-	slowPoll       = 900 * time.Millisecond
-)
-
 // finder finds Claude Code's sessions by their session files.
 type finder struct {
-	problems *detect.Problems
+	env detect.Env
 	// running is keyed by the session file's path.
 	running map[string]*process
-	// changedFiles maps the session files that were reported since the last scan to their homes.
+	// changedFiles maps the files that were reported since the last scan to their homes.
 	changedFiles map[string]string
 	// changedHomes are those whose whole folder of session files must be read again.
 	changedHomes map[string]bool
+	drift        drift
 	editors      editorLocks
-}
-
-// process is one running Claude Code.
-type process struct {
-	proc.Process
-	home, host, folder string
-	// file is the last good reading: it is written in place, so a reading may be half done.
-	file sessionFile
-	// changed is when the file last did, removed is when it went, and rested is when it last said that nothing runs.
-	changed, removed, rested time.Time
-	// transcript is empty until the file exists.
-	transcript string
-	subagents  map[string]string
-	// shown is the session that this process last stood for, and replaced the one before that.
-	shown, replaced sessions.ID
+	meters       meters
 }
 
 func newFinder(env detect.Env) detect.Finder {
 	return &finder{
-		problems:     env.Problems,
+		env:          env,
 		running:      map[string]*process{},
 		changedFiles: map[string]string{},
 		changedHomes: map[string]bool{},
+		drift:        newDrift(env.Problems),
 		editors:      editorLocks{problems: env.Problems, byHome: map[string][]sessions.EditorWindow{}},
+		meters:       meters{},
 	}
 }
 
 func (f *finder) Scan(look detect.Look) detect.Findings {
-	maps.DeleteFunc(f.running, func(_ string, p *process) bool { return !slices.Contains(look.Homes, p.home) })
 	findings := detect.Findings{Watches: watch.Set{}}
+	f.readChanges(look)
+	for _, home := range look.Homes {
+		f.watchHome(findings.Watches, home)
+	}
+	f.meters.update(look, findings.Watches)
+
+	running := slices.SortedFunc(maps.Values(f.running), byClaim)
+	for _, p := range running {
+		p.followUp(look.Now, f.env, &findings)
+		findings.Processes = append(findings.Processes, p.Process)
+	}
+	for _, p := range speakers(running) {
+		live := p.live()
+		live.Log = f.meters.readingOf(p.home, p.file.id)
+		findings.Sessions = append(findings.Sessions, live)
+	}
+	f.drift.addTo(&findings, look, f.running)
+	slices.SortFunc(findings.Processes, func(a, b proc.Process) int { return cmp.Compare(a.PID, b.PID) })
+	f.editors.addTo(&findings, look)
+	return findings
+}
+
+// readChanges brings the running processes up to date.
+func (f *finder) readChanges(look detect.Look) {
 	for _, home := range look.Homes {
 		if look.Full || f.changedHomes[home] {
 			f.readHome(home, look.Now)
 		}
-		f.watchHome(findings.Watches, home)
 	}
 	for path, home := range f.changedFiles {
 		f.readFile(home, path, look.Now)
 	}
 	clear(f.changedFiles)
 	clear(f.changedHomes)
-
-	for path, p := range f.running {
-		if p.hasEnded(look) {
-			delete(f.running, path)
-			continue
-		}
-		findings.Next = sessions.Earliest(findings.Next, p.await(look.Now))
-	}
-	running := slices.SortedFunc(maps.Values(f.running), byClaim)
-	findings.Sessions = liveSessions(running)
-	for _, p := range running {
-		findings.Processes = append(findings.Processes, p.Process)
-	}
-	slices.SortFunc(findings.Processes, func(a, b proc.Process) int { return cmp.Compare(a.PID, b.PID) })
-	f.editors.addTo(&findings, look)
-	return findings
+	maps.DeleteFunc(f.running, func(_ string, p *process) bool { return p.hasEnded(look) })
 }
 
 func (f *finder) watchHome(watches watch.Set, home string) {
@@ -113,7 +96,7 @@ func (f *finder) watchHome(watches watch.Set, home string) {
 func (f *finder) readHome(home string, now time.Time) {
 	folder := filepath.Join(home, "sessions")
 	paths, err := fsutil.List(folder)
-	f.problems.Unreadable(folder, err)
+	f.env.Problems.Unreadable(folder, err)
 	if err != nil {
 		return
 	}
@@ -127,8 +110,12 @@ func (f *finder) readHome(home string, now time.Time) {
 	}
 }
 
-// readFile reads one session file.
+// readFile takes news of one file in the folder of session files.
 func (f *finder) readFile(home, path string, now time.Time) {
+	if pid := pidOfKey(path); pid != 0 {
+		f.drift.noteKey(home, path, pid)
+		return
+	}
 	owner, lookupErr := proc.Lookup(pidOf(path))
 	if errors.Is(lookupErr, proc.ErrGone) {
 		delete(f.running, path)
@@ -136,90 +123,31 @@ func (f *finder) readFile(home, path string, now time.Time) {
 	}
 	text, readErr := fsutil.ReadText(path, maxSmallFile)
 	if errors.Is(readErr, fs.ErrNotExist) {
+		f.drift.noteSound(path)
 		if p := f.running[path]; p != nil {
 			p.removed = cmp.Or(p.removed, now)
 		}
 		return
 	}
 	err := cmp.Or(lookupErr, readErr)
-	f.problems.Unreadable(path, err)
+	f.env.Problems.Unreadable(path, err)
 	if err != nil {
 		return
 	}
 	file, err := parseSessionFile(text)
-	switch {
-	case err != nil:
-		f.noteDamage(path, err, now)
-	case file.describes(owner):
-		f.processAt(home, path, owner).update(file, now)
-	default:
+	if err != nil {
+		f.drift.noteDamage(path, owner, fmt.Errorf("has a status file that Telltale cannot read, since %w", err))
+		return
+	}
+	f.drift.noteSound(path)
+	if !file.describes(owner) {
 		delete(f.running, path)
+		return
 	}
-}
-
-// noteDamage keeps quiet about a file that is only being written.
-func (f *finder) noteDamage(path string, cause error, now time.Time) {
-	if info, err := os.Stat(path); err == nil && now.Sub(info.ModTime()).Abs() >= time.Second {
-		f.problems.Once("a session file was skipped", "path", path, "cause", cause.Error())
-	}
-}
-
-func (f *finder) processAt(home, path string, owner proc.Process) *process {
 	if p := f.running[path]; p == nil || p.Ticks != owner.Ticks {
-		hosting, _ := owner.Host()
-		f.running[path] = &process{Process: owner, home: home, host: hosting.Name}
+		f.running[path] = newProcess(owner, home, f.drift.standIn(owner))
 	}
-	return f.running[path]
-}
-
-func (p *process) update(file sessionFile, now time.Time) {
-	before := p.file
-	p.file, p.removed = file, time.Time{}
-	if file != before {
-		p.changed = now
-	}
-	if file.id != before.id || file.cwd != before.cwd {
-		p.folder = folderOf(file)
-	}
-	if _, err := os.Stat(p.transcript); file.id != before.id || errors.Is(err, fs.ErrNotExist) {
-		p.transcript = ""
-	}
-	p.findTranscript()
-	// A worktree's transcript may be filed under another folder than its cwd, and moved there.
-	if p.transcript == "" && (file != before || !file.resting()) {
-		p.transcript = searchTranscript(p.home, file.id)
-	}
-	p.subagents = nil
-	if file.resting() {
-		p.rested = file.At
-	} else if p.transcript != "" {
-		p.subagents = subagentLogs(p.transcript, cmp.Or(p.rested, p.Started))
-	}
-}
-
-func (p *process) hasEnded(look detect.Look) bool {
-	if look.Exits && !p.Alive() {
-		return true
-	}
-	return !p.removed.IsZero() && look.Now.Sub(p.removed) >= exitGrace
-}
-
-// await looks for a transcript that is expected, since its birth raises no event. It returns when to look again, or zero.
-func (p *process) await(now time.Time) (next time.Time) {
-	if !p.removed.IsZero() {
-		next = p.removed.Add(exitGrace)
-	}
-	pause := slowPoll
-	switch {
-	case p.transcript != "":
-		return next
-	case now.Sub(p.changed) < transcriptWait:
-		pause = eagerPoll
-	case p.file.resting():
-		return next
-	}
-	p.findTranscript()
-	return sessions.Earliest(next, now.Add(pause))
+	f.running[path].update(file, now)
 }
 
 // byClaim puts last the process that speaks for a conversation that several have open.
@@ -232,61 +160,20 @@ func byClaim(a, b *process) int {
 	)
 }
 
-// liveSessions gives one session for each conversation. It takes the processes sorted byClaim.
-func liveSessions(running []*process) []detect.Live {
+// speakers gives one process for each conversation. It takes the processes sorted byClaim.
+func speakers(running []*process) []*process {
+	handOverToJobs(running)
 	chosen := make(map[sessions.ID]*process, len(running))
 	for _, p := range running {
-		if !p.prewarmed() {
-			chosen[sessions.NewID(ID, p.file.id)] = p
+		if p.hasConversation() {
+			chosen[p.id()] = p
 		}
 	}
-	all := make([]detect.Live, 0, len(chosen))
 	for id, p := range chosen {
 		if p.shown != id && chosen[p.shown] == nil {
 			p.replaced = p.shown
 		}
 		p.shown = id
-		all = append(all, p.live())
 	}
-	return all
-}
-
-// prewarmed reports whether the Claude app has started the process ahead of need.
-func (p *process) prewarmed() bool {
-	return p.file.inApp() && p.transcript == "" && p.file.urgency() == 0 && p.shown == ""
-}
-
-func (p *process) live() detect.Live {
-	place := sessions.Place{
-		ID:         p.shown,
-		Surface:    Surface,
-		Folder:     p.folder,
-		AgentHome:  p.home,
-		Transcript: p.transcript,
-		PID:        p.PID,
-		Ticks:      p.Ticks,
-		Started:    p.Started,
-		Host:       p.host,
-		InApp:      p.file.inApp(),
-		Headless:   p.file.headless(),
-	}
-	if project, worktree, found := strings.Cut(p.folder, "/.claude/worktrees/"); found {
-		place.Project, place.Worktree = project, worktree
-	}
-	if p.file.entrypoint == "claude-vscode" {
-		place.Surface = sessions.EditorExtension
-	}
-	live := detect.Live{
-		Place:     place,
-		Own:       p.file.SessionStatus,
-		LogPath:   p.transcript,
-		Subagents: p.subagents,
-		Rested:    p.rested,
-		Busy:      p.file.urgency() > 0,
-		Replaces:  p.replaced,
-	}
-	if p.transcript == "" {
-		live.LogPath = p.expectedTranscript()
-	}
-	return live
+	return slices.Collect(maps.Values(chosen))
 }

@@ -39,17 +39,16 @@ func (logFormat) Decode(record string, emit func(transcript.Event)) {
 	case "system":
 		decode = (*row).system
 	case "queue-operation":
-		decode = func(r *row) { r.notices(r.Get("content").Str) }
+		decode = (*row).queueOperation
 	case "attachment":
 		if gjson.Get(record, "attachment.type").Str != "queued_command" {
 			return
 		}
-		decode = func(r *row) { r.notices(transcript.TextOf(r.Get("attachment.prompt"))) }
-	case "api-request", "api-request-blob", "api-request-shape", "agent-name", "ai-title", "atis-latch", "bridge-session", "cost-state", "custom-title",
-		"file-history-delta", "file-history-snapshot", "last-prompt", "mode", "permission-mode", "progress", "summary", "tools-used":
-		return
+		decode = (*row).queuedCommand
 	default:
-		emit(transcript.Event{Kind: transcript.Unfamiliar, Text: kind})
+		if !isBookkeeping(kind) {
+			emit(transcript.Event{Kind: transcript.Unfamiliar, Text: kind})
+		}
 		return
 	}
 	members := transcript.ObjectOf(gjson.Parse(record))
@@ -62,9 +61,43 @@ func (logFormat) Decode(record string, emit func(transcript.Event)) {
 	})
 }
 
+// isBookkeeping knows the types of record that say nothing of a turn.
+func isBookkeeping(kind string) bool {
+	switch kind {
+	case "agent-color", "agent-name", "agent-setting", "ai-title", "api-request", "api-request-blob",
+		"api-request-resumed", "api-request-route", "api-request-shape", "artifact-autoreact-ledger",
+		"artifact-comment-monitor", "atis-latch", "attribution-snapshot", "bridge-session", "call-started",
+		"content-replacement", "continued-in", "cost-state", "custom-title", "data-flow-incomplete",
+		"data-flow-records", "declined-call", "derived-from", "dev-mods", "ended-by-model", "file-history-delta",
+		"file-history-snapshot", "fork-context-ref", "frame-link", "history-suppression", "isolation-latch",
+		"last-prompt", "memory-mode", "mode", "observer-ref", "permission-mode", "pr-link", "progress", "relocated",
+		"resume-head-vouch", "session-owner", "summary", "tag", "tools-used", "worktree-state":
+		return true
+	default:
+		return false
+	}
+}
+
 func (r *row) emit(e transcript.Event) {
 	e.At = r.at
 	r.sink(e)
+}
+
+// queueOperation counts a message that leaves the queue as still waiting, since its turn is logged later.
+func (r *row) queueOperation() {
+	switch r.Get("operation").Str {
+	case "enqueue", "dequeue":
+		r.emit(transcript.Event{Kind: transcript.Enqueued})
+	default:
+		r.emit(transcript.Event{Kind: transcript.Withdrawn})
+	}
+	r.notices(r.Get("content").Str)
+}
+
+// queuedCommand is a message that the running turn has taken from the queue.
+func (r *row) queuedCommand() {
+	r.emit(transcript.Event{Kind: transcript.Withdrawn})
+	r.notices(transcript.TextOf(r.Get("attachment.prompt")))
 }
 
 func (r *row) user() {
@@ -95,6 +128,11 @@ func (r *row) userText(text string) {
 		r.begin()
 	case origin == "" && starts("<bash-input>"):
 		r.emit(transcript.Event{Kind: transcript.Ran, Call: shellCall(tagged(text, "bash-input"), r.cwd), Started: r.at})
+	case origin == "" && starts("/") && !r.Get("permissionMode").Exists():
+		// The echo of a command that runs as a subagent, such as /code-review. A prompt states its mode.
+	case origin != "" && r.Get("isCompactSummary").Bool():
+		// A compaction in the middle of a turn repeats the origin of its prompt.
+		r.emit(transcript.Event{Kind: transcript.Resumed})
 	case origin != "" || !harness && !isLocal(text):
 		r.begin()
 		if slices.Contains([]string{"", "human", "sdk"}, origin) && !isLocal(text) {
@@ -117,7 +155,7 @@ func (r *row) begin() {
 
 func (r *row) assistant() {
 	if r.Get("isApiErrorMessage").Bool() {
-		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Errored, Fault: faultNamed(r.Get("error").Str)})
+		r.apiError()
 		return
 	}
 	message := transcript.ObjectOf(r.Get("message"))
@@ -127,9 +165,19 @@ func (r *row) assistant() {
 	}
 	r.emit(transcript.Event{Kind: transcript.Configured, Model: model, Branch: r.Get("gitBranch").Str, Cwd: r.cwd})
 	usage := message.Get("usage")
-	tokens := usage.Get("input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int()
-	r.emit(transcript.Event{Kind: transcript.Metered, Context: sessions.Context{Tokens: int(tokens)}})
+	var context sessions.Context
+	for _, count := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
+		context.Tokens += int(usage.Get(count).Int())
+	}
+	// A reply shows that a limit which was reached has been lifted.
+	r.emit(transcript.Event{Kind: transcript.Metered, Context: context, Limits: []sessions.Limit{}})
 
+	// Words that the vendor's safeguards cut off are no answer. A retry, a dialog or an error follows them.
+	stopReason := message.Get("stop_reason").Str
+	if stopReason == "refusal" {
+		r.emit(transcript.Event{Kind: transcript.Said})
+		return
+	}
 	answered := false
 	for _, block := range message.Get("content").Array() {
 		kind := block.Get("type").Str
@@ -140,11 +188,9 @@ func (r *row) assistant() {
 			r.emit(transcript.Event{Kind: transcript.Said, Text: block.Get("text").Str})
 		}
 	}
-	switch message.Get("stop_reason").Str {
-	case "end_turn", "stop_sequence", "refusal":
-		if answered && !r.Get("isAbortedMidStream").Bool() {
-			r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Answered})
-		}
+	final := stopReason == "end_turn" || stopReason == "stop_sequence"
+	if final && answered && !r.Get("isAbortedMidStream").Bool() {
+		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Answered})
 	}
 }
 
@@ -154,6 +200,8 @@ func (r *row) system() {
 		r.emit(transcript.Event{Kind: transcript.Compacted})
 	case "turn_duration":
 		r.emit(transcript.Event{Kind: transcript.Rested})
+	case "informational":
+		r.resumeNotice(r.Get("content").Str)
 	case "stop_hook_summary":
 		if r.Get("hookAdditionalContext.#").Int() > 0 {
 			r.emit(transcript.Event{Kind: transcript.Resumed})

@@ -14,12 +14,13 @@ func profile() sessions.Profile {
 			{
 				ID:    Surface,
 				Title: "Claude Code",
-				Blind: "Sessions in the cloud, on another machine or started inside another session. It states no window size, so there is no context ring.",
+				Blind: "Sessions in the cloud. While it retries after an error, it looks like work. " +
+					"Limits and the size of the context window need their switch in Settings.",
 			},
 			{ID: sessions.EditorExtension, Title: "Editor extension", Where: "Claude Code extension"},
 		},
 		Tested:     testedVersions(),
-		Proofs:     map[string]string{bySessionFile: "its status file", byTranscript: "its log"},
+		Proofs:     map[string]string{bySessionFile: "its status file", byTranscript: "its log", byProcess: "its process"},
 		NewTracker: newTracker,
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"telltale/detect/proc"
 	"telltale/internal/fsutil"
+	"telltale/sessions"
 	"telltale/sessions/transcript"
 )
 
@@ -30,38 +31,70 @@ const (
 	fileShell   = "shell"
 )
 
-// SessionStatus is what the session file says of the session's state. Its words are compared and never shown.
+// What the session file says that a session waits for. Any other word is a request for permission.
+const (
+	forDialog  = "dialog open"
+	forInput   = "input needed"
+	forNetwork = "sandbox request"
+	forGoal    = "goal proposal"
+)
+
+// SessionStatus is what Claude Code's own files say of a session's state. Its words are compared and never shown.
 type SessionStatus struct {
 	Status     string
 	WaitingFor string
 	// At is when the status last changed.
 	At time.Time
+	// Unprompted is set if the file proves that no prompt has come since the session last rested.
+	Unprompted bool
+	// Opened is when the process turned to this conversation from another, as by /resume.
+	Opened time.Time
+	// Team counts the teammates that run in panes of their own.
+	Team TeamStatus
+	// Starting is set while the process has yet to write a session file.
+	Starting bool
 }
 
-// sessionFile is what Claude Code publishes of itself in sessions/<pid>.json. Its generated name is never decoded.
+// sessionFile is what Claude Code publishes of itself in sessions/<pid>.json.
 type sessionFile struct {
 	SessionStatus
 	id, cwd, entrypoint string
+	version             sessions.Version
 	procStart           string
-	written             time.Time
+	written, prompted   time.Time
+	// name is said to be the user's, but may have been made from a prompt: see typedName.
+	name string
+	// job names a conversation that runs in the background, and parkedJob the one that took over this terminal's.
+	job, parkedJob string
+	// spare is set for a background process that waits to be given a conversation.
+	spare bool
 }
 
 func parseSessionFile(text []byte) (sessionFile, error) {
 	if !gjson.ValidBytes(text) {
 		return sessionFile{}, errors.New("it is cut off or is not JSON")
 	}
-	get := func(key string) gjson.Result { return gjson.GetBytes(text, key) }
+	get := transcript.ObjectOf(gjson.ParseBytes(text)).Get
 	file := sessionFile{
 		id:         get("sessionId").Str,
 		cwd:        get("cwd").Str,
 		entrypoint: get("entrypoint").Str,
+		version:    sessions.ParseVersion(get("version").Str),
 		procStart:  get("procStart").String(),
 		written:    epoch(get("startedAt")),
+		prompted:   epoch(get("promptedAt")),
+		job:        get("jobId").Str,
+		parkedJob:  get("parkedJobId").Str,
+		spare:      get("spare").Bool(),
 		SessionStatus: SessionStatus{
 			Status:     get("status").Str,
 			WaitingFor: get("waitingFor").Str,
 			At:         epoch(get("statusUpdatedAt")),
+			Opened:     epoch(get("sessionSince")),
 		},
+	}
+	if get("nameSource").Str == "user" {
+		file.name = get("name").Str
 	}
 	if !transcript.PlainID(file.id) {
 		return sessionFile{}, errors.New("it has no usable sessionId")
@@ -85,6 +118,17 @@ func pidOf(path string) int {
 	return 0
 }
 
+func sessionFilePath(home string, pid int) string {
+	return filepath.Join(home, "sessions", strconv.Itoa(pid)+".json")
+}
+
+// sessionFileOf reads the file that a process has in a home, if it has a sound one.
+func sessionFileOf(p proc.Process, home string) (sessionFile, bool) {
+	text, _ := fsutil.ReadText(sessionFilePath(home, p.PID), maxSmallFile) // What cannot be read does not parse either.
+	file, err := parseSessionFile(text)
+	return file, err == nil && file.describes(p)
+}
+
 // describes reports whether the file is about this life of its pid. The stamp is
 // clock ticks on Linux, and on macOS a UTC time that does not say so.
 func (f sessionFile) describes(p proc.Process) bool {
@@ -105,16 +149,28 @@ func (f sessionFile) inApp() bool {
 	return strings.HasPrefix(f.entrypoint, "claude-desktop") || f.entrypoint == "local-agent"
 }
 
-func (f sessionFile) resting() bool { return isResting(f.Status) }
+// datesPrompts reports whether the file would say so if a prompt had been sent.
+func (f sessionFile) datesPrompts() bool {
+	return !f.prompted.IsZero() || f.version.Known() && !f.version.Before(sessions.Version{2, 1, 358})
+}
 
-func isResting(status string) bool { return status == fileIdle || status == fileShell }
+func (s SessionStatus) resting() bool { return s.Status == fileIdle || s.Status == fileShell }
+
+// inDialog reports a dialog that is no request for permission: one that the user opened, or one that pauses a turn.
+func (s SessionStatus) inDialog() bool { return s.Status == fileWaiting && s.WaitingFor == forDialog }
+
+func (s SessionStatus) asking() bool { return s.Status == fileWaiting && !s.inDialog() }
+
+func (s SessionStatus) understood() bool {
+	return s.resting() || s.Status == fileBusy || s.Status == fileWaiting
+}
 
 // urgency orders two processes that have the same conversation open.
-func (f sessionFile) urgency() int {
-	switch f.Status {
-	case fileWaiting:
+func (s SessionStatus) urgency() int {
+	switch {
+	case s.asking():
 		return 2
-	case fileBusy:
+	case s.Status == fileBusy:
 		return 1
 	default:
 		return 0
@@ -129,9 +185,7 @@ func callingSession(homes []string) string {
 	}
 	for _, ancestor := range self.Ancestry() {
 		for _, home := range homes {
-			// What cannot be read does not parse either.
-			text, _ := fsutil.ReadText(filepath.Join(home, "sessions", strconv.Itoa(ancestor.PID)+".json"), maxSmallFile)
-			if file, err := parseSessionFile(text); err == nil && file.describes(ancestor) {
+			if file, ok := sessionFileOf(ancestor, home); ok {
 				return file.id
 			}
 		}

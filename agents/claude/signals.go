@@ -39,20 +39,23 @@ func notificationKind(notification string) sessions.SignalKind {
 	switch notification {
 	case "permission_prompt", "worker_permission_prompt":
 		return sessions.PermissionAsked
-	case "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input":
+	case "elicitation_dialog", "elicitation_url_dialog":
 		return sessions.QuestionAsked
+	case "agent_needs_input":
+		return sessions.InputWanted
 	}
 	return sessions.Noise
 }
 
-// runningTasks leaves out monitors, dreams and cloud sessions, which a turn does not wait for.
+// runningTasks leaves out monitors, dreams and cloud sessions, which a turn does not wait for,
+// and teammates, which are listed as running while they idle.
 func runningTasks(tasks []event.Task) (subagents []string, shells int) {
 	for _, task := range tasks {
 		if task.Status != "running" && task.Status != "pending" {
 			continue
 		}
 		switch task.Type {
-		case "subagent":
+		case "subagent", "workflow":
 			subagents = append(subagents, task.ID)
 		case "shell":
 			shells++
@@ -61,20 +64,3 @@ func runningTasks(tasks []event.Task) (subagents []string, shells int) {
 	return subagents, shells
 }
 
-// faultNamed classes the error that Claude names in its transcript and in StopFailure.
-func faultNamed(name string) sessions.Fault {
-	switch name {
-	case "server_error", "overloaded":
-		return sessions.ServerFault
-	case "rate_limit":
-		return sessions.RateLimited
-	case "authentication_failed", "oauth_org_not_allowed", "cloud_credential_error":
-		return sessions.SignedOut
-	case "billing_error":
-		return sessions.BillingFault
-	case "max_output_tokens":
-		return sessions.OutputLimited
-	default:
-		return sessions.OtherFault
-	}
-}

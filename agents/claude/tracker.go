@@ -7,28 +7,20 @@ import (
 	"telltale/sessions"
 )
 
-// stopLag replaces sessions.LogLag once a Stop hook has shown that an answer is on its way to the transcript.
-const stopLag = 3 * time.Second
-
-// The proofs that a state can name.
-const (
-	bySessionFile = "session file"
-	byTranscript  = "transcript"
-)
-
-// tracker reconciles the session file, the transcript and the hooks. The file says whether
-// anything runs, the transcript says how the turn ended, and a hook is ahead of both.
-// The first row that applies wins:
+// tracker reconciles the session file, the transcript and the hooks. It stores what each last said,
+// and works the state out afresh whenever any of them moves. The first row that applies wins:
 //
-//	Evidence                                                State
-//	a hook's notice of a dialog, newer than the file        asking
-//	a prompt's hook, newer than the file                    working, for PromptLife at most
-//	the file says waiting                                   asking
-//	the file says busy; the turn has ended; subagents run   background
-//	the file says busy                                      working
-//	no status in the file; this process's turn is open      working
-//	the file and the transcript have only just disagreed    as before, for a moment
-//	otherwise                                               at rest, with the turn's ending
+//	Evidence                                                      State
+//	a hook's notice of a dialog, newer than the file              asking
+//	a prompt's hook, newer than the file                          working
+//	the file says waiting, for permission or an answer            asking
+//	the file says "dialog open" in the middle of a turn           asking, once the transcript is still
+//	the file says busy, and the turn is open                      working
+//	the file says busy, the turn has ended, and other work runs   background
+//	the file says busy, and Stop hooks may still reopen the turn  working
+//	the file's status is unknown, and this process's turn is open working
+//	the sources have only just disagreed, or a turn is expected   as before, for a moment
+//	otherwise                                                     at rest, with the turn's ending
 type tracker struct {
 	activity sessions.Activity
 	file     fileState
@@ -39,26 +31,32 @@ type tracker struct {
 	failureFirstDated time.Time
 	// stopped is when the last Stop hook came, unless the agent went back to work.
 	stopped time.Time
-	status  sessions.Status
+	// logMoved is when the transcript last showed something new of the turn.
+	logMoved time.Time
+	// movedOnFrom is the last ending, of any kind, that the user has left behind.
+	movedOnFrom time.Time
+	// backgroundEnded is when the last background work was found to be over, while its report is awaited.
+	backgroundEnded time.Time
+	status          sessions.Status
 }
 
-// fileState is the last word of the session file that could be understood.
+// fileState is the last word of the session file.
 type fileState struct {
-	last     SessionStatus
-	status   string
-	question bool
+	SessionStatus
 	// changed is when the status came into view, and answered when it last stopped being waiting.
 	changed, answered time.Time
+	// rested is the date of the last status that said that nothing runs.
+	rested time.Time
 	// restedOn is the ending that stood when the session was last at rest, and ran is set if it has worked since.
 	restedOn time.Time
 	ran      bool
 }
 
-func (f fileState) resting() bool { return isResting(f.status) }
-
 type provisionalState struct {
-	state    sessions.State
-	at       time.Time
+	state sessions.State
+	at    time.Time
+	// turn is the id of the turn's prompt, and question is set if what is asked is a question.
+	turn     string
 	question bool
 }
 
@@ -70,25 +68,41 @@ func (t *tracker) Observe(now time.Time, o sessions.Observation) {
 	before := t.activity.Observe(now, o)
 	turn := o.Log.Turn
 	if turn != before.Turn {
+		t.logMoved = now
 		t.observeTurn(turn)
 	}
-	modelMoved := o.Log.Moved.After(t.provisional.at) && !o.Log.Moved.Equal(before.Moved)
-	if modelMoved {
-		t.endProvisionalDialog()
+	if !o.Log.Moved.Equal(before.Moved) {
+		t.logMoved = now
+		if o.Log.Moved.After(t.provisional.at) {
+			t.endProvisionalDialog()
+		}
 	}
-	// Whoever resumed the conversation has its last answer in front of them.
-	resumed := turn.Ended.Before(o.Place.Started) && !o.Place.Started.After(now)
-	if resumed && !o.Place.InApp && t.status.State == "" {
-		t.activity.Dismiss(turn)
-	}
-	if status, ok := o.Own.(SessionStatus); ok && status != t.file.last {
+	if status, ok := o.Own.(SessionStatus); ok {
 		t.observeFile(now, status)
+	}
+	if t.firstLook() {
+		t.observeFirst(now, o)
 	}
 }
 
+// observeFirst dates what happened before anybody looked by the sources' own clocks.
+func (t *tracker) observeFirst(now time.Time, o sessions.Observation) {
+	if moved := latest(t.file.At, o.Log.Moved); !t.file.At.IsZero() && moved.Before(now) {
+		t.file.changed, t.logMoved = moved, moved
+	}
+	// Whoever resumed the conversation has its last answer in front of them.
+	opened := latest(o.Place.Started, t.file.Opened)
+	if o.Log.Turn.Ended.Before(opened) && !opened.After(now) && !o.Place.InApp {
+		t.dismiss()
+	}
+}
+
+func (t *tracker) firstLook() bool { return t.status.State == "" }
+
 func (t *tracker) observeTurn(turn sessions.Turn) {
 	// The transcript is ahead of the file, so only an ending, and not an open turn, replaces a hook's word.
-	if turn.Ended.After(t.provisional.at) && t.file.status != fileBusy {
+	endedSince := turn.Ended.After(t.provisional.at) && t.file.Status != fileBusy
+	if endedSince || t.hasEnded(t.provisional.turn) {
 		t.provisional = provisionalState{}
 	}
 	switch {
@@ -101,46 +115,36 @@ func (t *tracker) observeTurn(turn sessions.Turn) {
 	}
 }
 
-func (t *tracker) observeFile(now time.Time, raw SessionStatus) {
-	t.file.last = raw
-	status, known := t.interpret(raw)
-	if !known {
+// hasEnded reports whether the transcript has the ending of the turn that a prompt began.
+func (t *tracker) hasEnded(prompt string) bool {
+	turn := t.activity.Log.Turn
+	return prompt != "" && prompt == turn.ID && !turn.Open()
+}
+
+func (t *tracker) observeFile(now time.Time, status SessionStatus) {
+	before := t.file.SessionStatus
+	t.file.SessionStatus = status
+	if status.Status == before.Status && status.WaitingFor == before.WaitingFor && status.At.Equal(before.At) {
 		return
 	}
-	if t.file.resting() && status == fileBusy {
-		t.leaveRest(cmp.Or(raw.At, now))
+	t.file.changed = now
+	if !status.understood() {
+		return
 	}
-	if t.file.status == fileWaiting && status != fileWaiting {
+	at := cmp.Or(status.At, now)
+	if status.resting() {
+		t.file.rested = at
+	}
+	if status.Status == fileBusy && !t.file.ran && before.Status != "" {
+		t.leaveRest(at)
+	}
+	if before.Status == fileWaiting && status.Status != fileWaiting {
 		t.file.answered = now
 	}
-	t.file.status, t.file.changed = status, now
-	t.file.question = raw.WaitingFor == "input needed"
-	if !t.file.resting() || t.provisional.state != "" {
+	if status.urgency() > 0 || t.provisional.state != "" {
 		t.file.ran = true
 	}
 	t.provisional = provisionalState{}
-}
-
-// interpret gives the status that the file's words stand for.
-func (t *tracker) interpret(raw SessionStatus) (status string, known bool) {
-	switch raw.Status {
-	case fileBusy, fileIdle, fileShell:
-		return raw.Status, true
-	case fileWaiting:
-	default:
-		return "", false
-	}
-	// The user's own dialog, such as /status, hides whether a turn runs behind it.
-	switch {
-	case raw.WaitingFor != "dialog open":
-		return fileWaiting, true
-	case t.activity.Log.Turn.Open() && t.activity.OwnTurn() && !t.file.resting():
-		return fileBusy, true
-	case t.file.status == fileShell:
-		return fileShell, true
-	default:
-		return fileIdle, true
-	}
 }
 
 // leaveRest puts the last ending behind a session that has become busy.
@@ -153,6 +157,7 @@ func (t *tracker) leaveRest(at time.Time) {
 }
 
 func (t *tracker) dismiss() {
+	t.movedOnFrom = t.turn().Ended
 	t.activity.Dismiss(t.turn())
 	t.failure, t.failureFirstDated = sessions.Turn{}, time.Time{}
 }
@@ -170,38 +175,53 @@ func (t *tracker) Signal(at time.Time, s sessions.Signal) {
 		t.onPrompt(at, s)
 	case sessions.PermissionAsked, sessions.QuestionAsked:
 		t.onDialogNotice(at, s)
+	case sessions.InputWanted:
+		if !t.file.resting() {
+			t.onDialogNotice(at, s)
+		}
 	case sessions.Stopping:
 		t.stopped = at
 	case sessions.TurnFailed:
 		t.onFailure(at, s)
 	}
-	if s.Late && t.file.last.At.After(at) {
+	if s.Late && t.file.At.After(at) {
 		t.provisional = provisionalState{}
 	}
 }
 
 func (t *tracker) onPrompt(at time.Time, s sessions.Signal) {
-	turn := t.activity.Log.Turn
-	logged := s.Turn != "" && s.Turn == turn.ID
-	alreadyOver := logged && t.file.resting() && !turn.Open()
 	wokenBehindDialog := s.Kind == sessions.Woken && t.status.State == sessions.Asking
-	if !s.IsPrompt() || alreadyOver || wokenBehindDialog {
+	if !s.IsPrompt() || wokenBehindDialog {
 		return
 	}
-	if !logged {
+	if t.hasEnded(s.Turn) {
+		t.forgetEarlierHooks(s.Turn)
+		return
+	}
+	if logged := s.Turn != "" && s.Turn == t.activity.Log.Turn.ID; !logged {
 		t.dismiss()
 	}
 	t.activity.BeginTurn(s)
 	t.failure, t.stopped = sessions.Turn{}, time.Time{}
-	t.provisional = provisionalState{state: sessions.Working, at: at}
+	t.provisional = provisionalState{state: sessions.Working, at: at, turn: s.Turn}
+}
+
+// forgetEarlierHooks is for a hook that trails the transcript. Hooks come in order, so those before it are stale too.
+func (t *tracker) forgetEarlierHooks(turn string) {
+	t.provisional = provisionalState{}
+	if t.failure.ID != turn {
+		t.failure, t.failureFirstDated = sessions.Turn{}, time.Time{}
+	}
 }
 
 func (t *tracker) onDialogNotice(at time.Time, s sessions.Signal) {
 	// The notice comes seconds after the dialog opens, and can cross the answer.
-	if t.file.status == fileWaiting || at.Sub(t.file.answered) < sessions.LogLag {
+	crossed := at.Sub(t.file.answered) < sessions.LogLag || t.hasEnded(s.Turn) && t.subagents() == 0
+	if t.file.asking() || crossed {
 		return
 	}
-	t.provisional = provisionalState{state: sessions.Asking, at: at, question: s.Kind == sessions.QuestionAsked}
+	question := s.Kind == sessions.QuestionAsked
+	t.provisional = provisionalState{state: sessions.Asking, at: at, turn: s.Turn, question: question}
 }
 
 func (t *tracker) endProvisionalDialog() {
@@ -216,8 +236,8 @@ func (t *tracker) onFailure(at time.Time, s sessions.Signal) {
 	}
 	failure := sessions.Turn{ID: s.Turn, Began: t.turn().Began, Ended: at, Ending: sessions.Errored, Fault: s.Fault}
 	logged := t.activity.Log.Turn
-	justLogged := logged.Ending == sessions.Errored && at.Sub(logged.Ended) < stopLag
-	if justLogged && !logged.Ended.Equal(t.activity.Dismissed()) {
+	sameTurn := at.Sub(logged.Ended) < stopLag || t.hasEnded(s.Turn)
+	if logged.Ending == sessions.Errored && sameTurn && !logged.Ended.Equal(t.activity.Dismissed()) {
 		failure = logged
 	}
 	t.activity.BeginTurn(s)

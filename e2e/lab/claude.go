@@ -2,10 +2,14 @@ package lab
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"telltale/internal/shell"
 )
 
 const (
@@ -134,4 +138,36 @@ func Refuse() Step { return Step{kind: refusing, text: "Well"} }
 func (a *Agent) UseSubscription() {
 	a.lab.Setenv("ANTHROPIC_API_KEY", "")
 	a.lab.Setenv("CLAUDE_CODE_OAUTH_TOKEN", dummyKey)
+}
+
+// ClaudeLimit gives the headers by which a subscriber is told how much of the five-hour limit is used, from 0 to 1.
+func ClaudeLimit(used float64, reset time.Time) map[string]string {
+	const prefix = "anthropic-ratelimit-unified-"
+	status := "allowed"
+	if used >= 1 {
+		status = "rejected"
+	}
+	return map[string]string{
+		prefix + "status":               status,
+		prefix + "reset":                fmt.Sprint(reset.Unix()),
+		prefix + "representative-claim": "five_hour",
+		prefix + "5h-status":            status,
+		prefix + "5h-reset":             fmt.Sprint(reset.Unix()),
+		prefix + "5h-utilization":       fmt.Sprint(used),
+	}
+}
+
+// TUIInShell is TUI under a shell with job control, where Ctrl-Z suspends it.
+func (a *Agent) TUIInShell() *TUI {
+	a.lab.t.Helper()
+	tui := &TUI{a.lab.Terminal("bash", "--norc"), a.vendor.screens()}
+	tui.Press(shell.Quote(a.Argv()...), "Enter")
+	tui.WaitFor(tui.screens.ready)
+	return tui
+}
+
+// PressWhile repeats a key for as long as the screen matches.
+func (t *TUI) PressWhile(key, pattern string) {
+	t.lab.t.Helper()
+	t.pressUntilChange(key, pattern)
 }

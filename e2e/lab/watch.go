@@ -110,19 +110,30 @@ func (w *Watcher) Expect(want ...sessions.State) {
 // ExpectOneOf is Expect where more than one sequence is right.
 func (w *Watcher) ExpectOneOf(wanted ...[]sessions.State) {
 	w.lab.t.Helper()
-	reached := func() bool {
-		got := w.States()
-		for _, want := range wanted {
-			if len(got) <= len(want) && slices.Equal(got, want[:len(got)]) {
-				return len(got) == len(want)
-			}
-		}
-		w.lab.t.Fatalf("the states are %v, want %v", got, wanted)
-		return false
-	}
+	reached := func() bool { return w.hasReached(wanted...) }
 	w.lab.Eventually(fmt.Sprint("the states ", wanted), reached)
 	w.lab.Consistently("the last state", settling, reached)
 	w.cursor = len(w.boards) - 1
+}
+
+// Reach is Expect with no check that the last state lasts, for a sequence that goes on.
+func (w *Watcher) Reach(want ...sessions.State) {
+	w.lab.t.Helper()
+	w.lab.Eventually(fmt.Sprint("the states ", want), func() bool { return w.hasReached(want) })
+	w.cursor = len(w.boards) - 1
+}
+
+// hasReached fails the test if the states so far begin none of the wanted sequences.
+func (w *Watcher) hasReached(wanted ...[]sessions.State) bool {
+	w.lab.t.Helper()
+	got := w.States()
+	for _, want := range wanted {
+		if len(got) <= len(want) && slices.Equal(got, want[:len(got)]) {
+			return len(got) == len(want)
+		}
+	}
+	w.lab.t.Fatalf("the states are %v, want %v", got, wanted)
+	return false
 }
 
 func (w *Watcher) history() string {

@@ -85,7 +85,7 @@ func TestToSignal(t *testing.T) {
 		{"idle", event.Notification, `"notification_type": "idle_prompt",`, signal{Kind: sessions.Noise}},
 		{"permission", event.Notification, `"notification_type": "permission_prompt",`, signal{Kind: sessions.PermissionAsked}},
 		{"elicitation", event.Notification, `"notification_type": "elicitation_dialog",`, signal{Kind: sessions.QuestionAsked}},
-		{"agent needs input", event.Notification, `"notification_type": "agent_needs_input",`, signal{Kind: sessions.QuestionAsked}},
+		{"agent needs input", event.Notification, `"notification_type": "agent_needs_input",`, signal{Kind: sessions.InputWanted}},
 		{"rate limit", event.StopFailure, `"error": "rate_limit",`, signal{Kind: sessions.TurnFailed, Fault: sessions.RateLimited}},
 		{"long answer", event.StopFailure, `"error": "max_output_tokens",`, signal{Kind: sessions.TurnFailed, Fault: sessions.OutputLimited}},
 		{"interrupt", event.Interrupt, `"turn_id": "t",`, signal{Kind: sessions.TurnInterrupted, Turn: "t"}},

@@ -28,14 +28,14 @@ var update = flag.Bool("update", false, "rewrite the .events files")
 
 // describe prints every field of an event that is set, but for times.
 func describe(e transcript.Event) string {
-	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Compacted Unfamiliar Damaged")
+	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Enqueued Withdrawn ResumeScheduled ResumeCancelled Compacted Unfamiliar Damaged")
 	line := []string{kinds[e.Kind]}
 	edited := ""
 	if len(e.Call.Writes) > 0 && filepath.IsAbs(e.Call.Writes[0].Path) {
 		edited = e.Call.Writes[0].Path
 	}
 	for _, field := range []any{e.Turn, e.Ending, e.Fault, e.Text, e.ID, e.Call.Name, e.Call.Lines, edited, e.Call.Dir, e.Cwd, e.Task, e.Subagent, e.Meta, e.Model, e.Branch, e.Reviewer, e.Context, e.Limits} {
-		if text, _ := json.Marshal(field); !slices.Contains([]string{`""`, "0", "null", "false", `{"tokens":0}`}, string(text)) {
+		if text, _ := json.Marshal(field); !slices.Contains([]string{`""`, "0", "null", "false", "[]", `{"tokens":0}`}, string(text)) {
 			line = append(line, string(text))
 		}
 	}
@@ -117,8 +117,8 @@ func TestRows(t *testing.T) {
 	}{
 		{"unknown type", sessions.Claude, `{"x":{"type":"user"},"type":"novel"}`, `Unfamiliar "novel"`},
 		{"cut off", sessions.Claude, `{"type":"user","message":{"content":"hi`, `Damaged "a line is cut off or is not JSON"`},
-		{"notice in mid-turn", sessions.Claude, notice("failed with exit code 2"), `Reported "b1" {2 2  true []}`},
-		{"exit code in the description", sessions.Claude, notice(`\"want exit code 0\" was stopped`), `Reported "b1" {0 0  true []}`},
+		{"notice in mid-turn", sessions.Claude, notice("failed with exit code 2"), "Withdrawn\n" + `Reported "b1" {2 2  true []}`},
+		{"exit code in the description", sessions.Claude, notice(`\"want exit code 0\" was stopped`), "Withdrawn\n" + `Reported "b1" {0 0  true []}`},
 		{"a person quotes the interrupt", sessions.Claude, `{"type":"user","turnOrigin":"human","message":{"content":"[Request interrupted by user]"}}`, "Began\nConfigured\nPrompted \"[Request interrupted by user]\""},
 		{"no connection", sessions.Codex, ended(`{"http_connection_failed":{"http_status_code":null}}`), fmt.Sprint("Ended 4 ", sessions.NetworkFault)},
 		{"null session id", sessions.Codex, `{"type":"session_meta","payload":{"id":"a","session_id":null}}`, `Opened {"ID":"a","Root":"a","Parent":"","Subagent":false,"Originator":"","Source":"","Version":"","Created":"0001-01-01T00:00:00Z","Legacy":true}`},
