@@ -15,6 +15,7 @@ func Agent() agents.Agent {
 	return agents.Agent{
 		Profile:   profile(),
 		Homes:     homes(),
+		Settings:  []home.Key{limitsKey()},
 		Logs:      logFormat{},
 		Hooks:     hookProtocol{},
 		NewFinder: newFinder,

@@ -29,6 +29,7 @@ func setup() *install.Setup {
 		LocalFile:   filepath.Join(projectFolder, localSettingsFile),
 		Format:      install.SharedFile{Events: hookEvents(), Schema: settingsSchema(), ReadsByteOrderMark: true},
 		SwitchedOff: switchedOff,
+		Addon:       &install.Addon{Title: "mod for limits", Switch: limitsKey(), Present: hasMod, Add: addMod, Remove: removeMod},
 	}
 }
 

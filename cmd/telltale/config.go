@@ -136,11 +136,11 @@ func setSetting(name, value string) error {
 	if err != nil {
 		return exitError{exitUsage, err}
 	}
-	dir, err := home.Find()
+	installer, err := newInstaller()
 	if err != nil {
 		return err
 	}
-	return dir.UpdateSettings(func(settings *home.Settings) error {
+	return installer.UpdateSettings(func(settings *home.Settings) error {
 		if err := key.Set(settings, value); err != nil {
 			return err
 		}

@@ -177,6 +177,9 @@ func (e *hookEdit) uninstall(ctx context.Context) error {
 		return err
 	}
 	for _, agent := range agents {
+		if err := e.removeAddon(agent); err != nil {
+			return err
+		}
 		target, _ := e.targetOf(agent) // It was found above.
 		others, err := e.Installed(agent)
 		if err != nil {
@@ -188,6 +191,21 @@ func (e *hookEdit) uninstall(ctx context.Context) error {
 			}
 		}
 	}
+	return nil
+}
+
+func (e *hookEdit) removeAddon(agent install.Agent) error {
+	if e.local || !e.HasAddon(agent) {
+		return nil
+	}
+	if e.dryRun {
+		e.printf("%s: the %s would be removed\n", agent.Title, agent.Addon.Title)
+		return nil
+	}
+	if err := e.RemoveAddon(agent); err != nil {
+		return err
+	}
+	e.printf("%s: the %s was removed, and %s is off\n", agent.Title, agent.Addon.Title, agent.Addon.Switch.Name)
 	return nil
 }
 

@@ -38,6 +38,8 @@ type Setup struct {
 	SwitchedOff func(target Target, userFile string) *Fault
 	// NotifyLine, if set, is the setting by which the agent runs a command after each turn, with no hooks.
 	NotifyLine func(Command) string
+	// Addon is nil if there is nothing but hooks to install.
+	Addon *Addon
 }
 
 // Approval describes an agent that runs only the hooks that the user has approved.

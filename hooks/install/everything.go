@@ -51,12 +51,15 @@ func mentionsUs(target Target) bool {
 	return bytes.Contains(file.raw, []byte("telltale"))
 }
 
-// Apply removes the hooks, then their backups, the login item and the home. A monitor
+// Apply removes the hooks and addons, then their backups, the login item and the home. A monitor
 // that is running would write its state there again, so stop it first.
 func (r *Removal) Apply(ctx context.Context) error {
 	var faults []error
 	for _, change := range r.Changes {
 		faults = append(faults, change.Apply(ctx))
+	}
+	for _, agent := range r.installer.Agents {
+		faults = append(faults, agent.placeAddon(nil, r.installer.homesOf(agent)))
 	}
 	installs, err := r.installer.records().Load()
 	if err := errors.Join(append(faults, err)...); err != nil {
