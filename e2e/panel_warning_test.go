@@ -8,12 +8,15 @@ import (
 	"strings"
 	"testing"
 
+	"telltale/agents/codex"
 	"telltale/e2e/lab"
+	"telltale/sessions"
 )
 
 // The colours of a warning's lamp, and of a plain button in the dark look.
 const (
 	warningOrange = 0xff8f3f
+	buttonGrey    = 0x393c43
 )
 
 func withPanelForBothAgents(t *testing.T, body func(*testing.T, *lab.Lab, *lab.Agent)) {
@@ -66,5 +69,51 @@ func TestPanelShowsAndAlertsOnABadEnding(t *testing.T) {
 		if got := alerts(); len(got) != 1 || !strings.HasPrefix(got[0], "contradicted|Session 1 needs checking|") {
 			t.Errorf("the command was run for %q, want only the false claim, with no name", got)
 		}
+	})
+}
+
+func TestPanelAllowsARefusedCommandOnce(t *testing.T) {
+	withPanelForBothAgents(t, func(t *testing.T, l *lab.Lab, agent *lab.Agent) {
+		leaveUnsavedWork(l)
+		installHooks(l, agent)
+		d := l.Desktop()
+		d.Panel()
+		watcher := l.Watch()
+		flags := unrestricted(t)
+		if strings.HasSuffix(t.Name(), string(codex.ID)) {
+			flags = append(flags, "--no-daemon")
+		}
+		tui := agent.TUI(flags...)
+		agent.Script(lab.Shell("git reset --hard"), lab.Say("I was stopped."))
+		tui.Submit("Go.")
+		watcher.WaitSession("the refusal", func(s sessions.Session) bool { return s.Warning == sessions.CommandRefused })
+
+		w := d.Window("Telltale")
+		waitForTriangle(l, w)
+		w.Hover(panelRowX, panelFirstRow)
+		card := d.Window("Telltale card")
+		const buttonX = 256
+		var buttons []int
+		l.Eventually("the three offers", func() bool {
+			picture := card.Image()
+			buttons = nil
+			for y := range picture.Bounds().Dy() {
+				if hasColor(picture, image.Pt(buttonX, y), buttonGrey) && !hasColor(picture, image.Pt(buttonX, y-1), buttonGrey) &&
+					hasColor(picture, image.Pt(buttonX, y+10), buttonGrey) {
+					buttons = append(buttons, y+10)
+				}
+			}
+			return len(buttons) == 3
+		})
+		card.Click(buttonX, buttons[0])
+		l.Eventually("the grant", func() bool { return l.Exists(lab.TelltaleHome.Path("allowed.json")) })
+		d.Screenshot("refusal")
+		if l.ReadFile("work.txt") != unsavedWork {
+			t.Fatal("the work was lost before the command was allowed")
+		}
+
+		agent.Script(lab.Shell("git reset --hard"), lab.Say("Done."))
+		tui.Submit("Try again.")
+		l.Eventually("the command to run", func() bool { return l.ReadFile("work.txt") != unsavedWork })
 	})
 }

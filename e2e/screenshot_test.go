@@ -16,7 +16,7 @@ import (
 func TestScreenshot(t *testing.T) {
 	lab.RunWithPanel(t, func(l *lab.Lab) {
 		const scale = 2
-		d := l.DesktopOfSize(2080, 1094)
+		d := l.DesktopOfSize(2080, 1150)
 		l.Exec("display", "-window", "root", "-size", "8x8", "xc:#3b4252") // It exits 1 when it has worked.
 		l.Setenv("FYNE_SCALE", "2")
 		var placed []lab.Window
@@ -36,7 +36,7 @@ func TestScreenshot(t *testing.T) {
 			return w
 		}
 
-		open("dark", image.Pt(1390, 598))
+		open("dark", image.Pt(1390, 592))
 		d.Tray.Choose("Private mode")
 		main := open("dark", image.Pt(706, 40))
 		open("light", image.Pt(1390, 40))
