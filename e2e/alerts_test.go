@@ -41,6 +41,8 @@ func TestAlertsComeAndGo(t *testing.T) {
 		claude := l.Claude(lab.Shell("touch early"), lab.Shell("touch '<b>' && ls"), lab.Fail(500), lab.Fail(500), lab.Fail(500))
 		tui := claude.TUI()
 		terminal := attach(l, d, "tmux")
+		other := d.Xterm("other")
+		other.Activate() // A session that is being looked at raises no alert.
 		tui.Submit("Go.")
 		tui.WaitDialog()
 
@@ -55,9 +57,9 @@ func TestAlertsComeAndGo(t *testing.T) {
 		if waited := time.Since(approved); waited < 3900*time.Millisecond {
 			t.Errorf("the alert came after %v", waited)
 		}
-		d.Xterm("other").Activate()
 		d.Window("Dunst").Click(20, 20)
 		l.Eventually("the click to raise the terminal", terminal.Active)
+		other.Activate()
 
 		tui.Approve()
 		alerts.waitShown("shop has failed")

@@ -16,7 +16,7 @@ import (
 const (
 	panelFirstSession  = 57
 	panelSessionPitch  = 41
-	panelEmptyRowPitch = 37
+	panelEmptyRowPitch = 30
 	doubleClickTime    = 400 * time.Millisecond
 )
 

@@ -96,10 +96,10 @@ func TestPanelAllowsARefusedCommandOnce(t *testing.T) {
 		var buttons []int
 		l.Eventually("the three offers", func() bool {
 			picture := card.Image()
+			isButton := func(y int) bool { return hasColor(picture, image.Pt(buttonX, y), buttonGrey) }
 			buttons = nil
 			for y := range picture.Bounds().Dy() {
-				if hasColor(picture, image.Pt(buttonX, y), buttonGrey) && !hasColor(picture, image.Pt(buttonX, y-1), buttonGrey) &&
-					hasColor(picture, image.Pt(buttonX, y+10), buttonGrey) {
+				if isButton(y) && !isButton(y-1) && isButton(y+10) {
 					buttons = append(buttons, y+10)
 				}
 			}
@@ -107,7 +107,6 @@ func TestPanelAllowsARefusedCommandOnce(t *testing.T) {
 		})
 		card.Click(buttonX, buttons[0])
 		l.Eventually("the grant", func() bool { return l.Exists(lab.TelltaleHome.Path("allowed.json")) })
-		d.Screenshot("refusal")
 		if l.ReadFile("work.txt") != unsavedWork {
 			t.Fatal("the work was lost before the command was allowed")
 		}
