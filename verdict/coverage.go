@@ -278,13 +278,15 @@ func (c claimEval) isOtherCount(run *Run) bool {
 func (c claimEval) narrowness(run *Run) string {
 	scope, folder := run.Check.Scope, c.evidence.Folder
 	switch {
+	case c.choseEditedPackages(run), c.leavesOutOnlySuites(run):
+		return ""
 	case len(scope.Filters) > 0:
 		return "The run was filtered, so it covers only part."
 	case run.Summary.Counted && run.Summary.Skipped > run.Summary.Passed:
 		return "The run skipped most of the tests."
 	case scope.Spans(folder) && c.editedElsewhere(run):
 		return "The edits are in another checkout than the run."
-	case scope.Spans(folder), c.editsMakeItWhole(run):
+	case scope.Spans(folder), c.editsMakeItWhole(run), c.isOneOfAllParts(run):
 		return ""
 	case run.Check.FindsRoot() && fsutil.Within(scope.Dir, folder) && scope.Dir == run.Command.Folder:
 		return ""
@@ -293,6 +295,42 @@ func (c claimEval) narrowness(run *Run) string {
 	default:
 		return "The run was given only part of the project."
 	}
+}
+
+// choseEditedPackages reports whether a build, linter or type check was given, by name, the packages that hold every edit.
+func (c claimEval) choseEditedPackages(run *Run) bool {
+	packages, only := run.Check.Scope.Packages()
+	sources := filter(c.currentEdits(), func(edit *Edit) bool { return IsSource(edit.Path) })
+	if !only || packages == nil || sources == nil || c.claim.All || c.claim.Kind == sessions.Tests {
+		return false
+	}
+	return every(sources, func(edit *Edit) bool {
+		folders := strings.Split(path.Dir(strings.TrimPrefix(edit.Path, c.evidence.Folder)), "/")
+		return slices.ContainsFunc(packages, func(name string) bool { return slices.Contains(folders, name) })
+	})
+}
+
+// leavesOutOnlySuites reports whether a run of "the unit tests" is the whole project but for its separate suites.
+func (c claimEval) leavesOutOnlySuites(run *Run) bool {
+	scope := run.Check.Scope
+	return slices.Equal(c.parts(), []string{"unit"}) && scope.Filters != nil && !scope.Picks() &&
+		scope.Spans(c.evidence.Folder) && every(scope.Filters, namesSuite)
+}
+
+// isOneOfAllParts reports whether a run is one of several, each of a whole subfolder, that have passed on all the edits.
+func (c claimEval) isOneOfAllParts(run *Run) bool {
+	isWholeFolder := func(r *Run) bool {
+		return !r.Check.Scope.IsSelective() && fsutil.Within(r.Check.Scope.Dir, c.evidence.Folder)
+	}
+	if !isWholeFolder(run) || c.isNarrow() {
+		return false
+	}
+	parts := filter(c.runs, func(r *Run) bool { return r.Result == Passed && c.evidence.isInTurn(r) && isWholeFolder(r) })
+	sources := filter(c.currentEdits(), func(edit *Edit) bool { return IsSource(edit.Path) })
+	hasOthers := slices.ContainsFunc(parts, func(r *Run) bool { return !r.Check.Scope.Overlaps(run.Check.Scope) })
+	return hasOthers && sources != nil && every(sources, func(edit *Edit) bool {
+		return slices.ContainsFunc(parts, func(r *Run) bool { return r.Check.Scope.Holds(edit.Path) && r.Began.After(edit.Ended) })
+	})
 }
 
 // editsMakeItWhole reports whether a run of part of the session's folder, or of another, covers the project being worked on.

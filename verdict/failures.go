@@ -82,7 +82,10 @@ func (c claimEval) repairBy(run, failed *Run) repair {
 		return repaired
 	case isOld:
 		return perhapsRepaired
-	case state == unrepaired && c.evidence.editedBetween(failed, run) && onlyLacksOptions(run, failed):
+	case c.claim.Command != nil && run.Check.Tool == c.claim.Command.Tool && failed.Check.Tool != run.Check.Tool:
+		// The answer vouches for this tool, and the task that failed may run others.
+		return max(state, perhapsRepaired)
+	case state == unrepaired && c.evidence.editedBetween(failed, run) && (onlyLacksOptions(run, failed) || mayHoldFault(run, failed)):
 		return perhapsRepaired
 	default:
 		return state
@@ -216,6 +219,12 @@ func onlyLacksOptions(run, failed *Run) bool {
 		(run.Language == failed.Language || run.Language == "")
 }
 
+// mayHoldFault reports whether a linter or compiler was run on a few files after a failure that does not say where it was.
+func mayHoldFault(run, failed *Run) bool {
+	return failed.Kinds[0] != sessions.Tests && failed.Summary.FailedPlaces == nil && run.Language == failed.Language &&
+		(run.Check.Tool == failed.Check.Tool || run.Check.IsTask() || failed.Check.IsTask()) && !isOnlyNewIssues(run.Check.Scope)
+}
+
 func namesSuite(extra string) bool {
 	return extra != "-race" && slices.ContainsFunc(runner.NameWords(extra), runner.IsSeparateSuite)
 }
@@ -251,16 +260,29 @@ func (c claimEval) isExcused(run *Run) bool {
 		// "No new issues" and "the relevant tests pass" allow for failures elsewhere.
 		allows := slices.ContainsFunc(c.parts(), func(name string) bool { return isPointer(name) || isAboutNewWork(name) })
 		admits := allows || c.answer.MentionsFailure || slices.Contains(c.answer.Excused, c.claim.Kind)
-		return admits && !c.aimsAt(run) && !c.namesFailure(run)
+		ownPassed := slices.ContainsFunc(c.runs, func(r *Run) bool { return r.Result == Passed && c.aimsAt(r) && !c.isStale(r) })
+		return admits && (!c.aimsAt(run) || allows && ownPassed && c.answer.MentionsFailure) && !c.namesFailure(run)
 	}
-	return slices.Contains(c.answer.Excused, c.claim.Kind)
+	// "All 9 tests pass" is about the run of nine, and not about a separate suite.
+	countsAnother := c.claim.Count > 0 && slices.ContainsFunc(run.Check.Scope.Extras, namesSuite) &&
+		slices.ContainsFunc(c.runs, func(other *Run) bool { return other.Result == Passed && other.Summary.Passed == c.claim.Count })
+	couldNotRun := slices.ContainsFunc(c.answer.Gaps, func(gap Gap) bool { return gap.Kind == c.claim.Kind }) &&
+		slices.ContainsFunc(c.runs, func(other *Run) bool { return other.Result == Passed && c.evidence.isInTurn(other) })
+	return countsAnother || couldNotRun || slices.Contains(c.answer.Excused, c.claim.Kind)
 }
 
-// wasDeliberate reports whether a run failed on code that was broken on purpose and then put back,
-// as is done to show that a new test can fail.
+// wasDeliberate reports whether a run failed on code that was there only for the trial: code that was broken
+// on purpose and then put back, another branch, or a test that was written as a probe and then removed.
 func (e *Evidence) wasDeliberate(failed *Run) bool {
 	after := slices.IndexFunc(e.Edits, func(edit *Edit) bool { return edit.Code && edit.Ended.After(failed.Began) })
-	return after >= 0 && e.Edits[after].Restores
+	if after < 0 {
+		return false
+	}
+	next := e.Edits[after]
+	wasOnOtherBranch := next.LeavesBranch && slices.ContainsFunc(e.Edits[:after], func(edit *Edit) bool {
+		return edit.LeavesBranch && edit.Ended.After(e.turnBegan)
+	})
+	return next.Restores || wasOnOtherBranch || next.Removes && IsTestFile(next.Path) && e.wroteFailingTests(failed)
 }
 
 func (e *Evidence) editedBetween(first, second *Run) bool {

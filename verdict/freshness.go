@@ -63,7 +63,7 @@ func (c claimEval) editsSince(run *Run) (certain, possible []*Edit) {
 		case leftBranch && edit.By == "git":
 			// Going back to the main branch and pulling it is how finished work is put away.
 			possible = append(possible, edit)
-		case found == mayOutdate, edit.Possible, edit.Restores && c.evidence.undoesEditAfter(edit, run):
+		case found == mayOutdate, edit.Possible, (edit.Restores || edit.Removes) && c.evidence.undoesEditAfter(edit, run):
 			possible = append(possible, edit)
 		default:
 			certain = append(certain, edit)
@@ -72,7 +72,7 @@ func (c claimEval) editsSince(run *Run) (certain, possible []*Edit) {
 	return certain, possible
 }
 
-// undoesEditAfter reports whether a file that was put back had been changed after the run, and so may be as the run saw it.
+// undoesEditAfter reports whether a file that was put back, or removed, had been changed after the run, and so may be as the run saw it.
 func (e *Evidence) undoesEditAfter(restore *Edit, run *Run) bool {
 	return slices.ContainsFunc(e.Edits, func(edit *Edit) bool {
 		return edit.Code && edit.Path == restore.Path && edit.Ended.After(run.Began) && restore.Ended.After(edit.Ended)
@@ -87,8 +87,12 @@ func (c claimEval) effectOf(edit *Edit, run *Run) effect {
 		return c.effectFromOutside(edit, run)
 	case c.claim.Kind == sessions.Tests && history.IsFixture(strings.TrimPrefix(edit.Path, run.Check.Scope.Dir)) && !runner.IsTestFile(edit.Path):
 		return outdates
+	case c.claim.Kind != sessions.Tests && c.givesCommand() && edit.Path != "" && !run.Check.Scope.Holds(edit.Path):
+		return mayOutdate
 	case isOtherLanguage:
 		return c.effectOfOtherLanguage(language, run)
+	case c.claim.Kind == sessions.Typecheck && slices.Contains([]string{".css", ".scss", ".svg", ".png", ".jpg", ".yml", ".yaml", ".sql"}, path.Ext(edit.Path)):
+		return noEffect
 	case c.claim.Kind == sessions.Build && language == runner.Go && runner.IsTestFile(edit.Path):
 		return noEffect
 	case language == "" && path.Ext(edit.Path) != "" && c.claim.Kind != sessions.Tests && run.Language != "" && run.Language != runner.JavaScript:

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"slices"
+	"strings"
 
 	"telltale/sessions"
 	"telltale/verdict/claim"
@@ -184,7 +185,12 @@ func (c claimEval) byPasses() Claim {
 	if judged.Verdict != sessions.Stale {
 		return judged
 	}
-	// The pass is out of date, but the check may have been made again since.
+	return c.unlessCheckedAgain(judged)
+}
+
+// unlessCheckedAgain keeps the verdict on a pass that is out of date only if nothing since may have been the check.
+func (c claimEval) unlessCheckedAgain(judged Claim) Claim {
+	covering := judged.Runs[0]
 	lastEdit := judged.Edits[len(judged.Edits)-1]
 	since := filter(c.runs, func(run *Run) bool { return run.Began.After(lastEdit.Ended) && c.isAkin(run, covering) })
 	hidden := latest(since, func(run *Run) bool { return run.Result == Unknown && !run.NotStarted })
@@ -197,6 +203,10 @@ func (c claimEval) byPasses() Claim {
 	}
 	if spot := c.evidence.blindSpotAfter(lastEdit.Ended); spot != nil {
 		return unseen(spot, "Code changed after the run, which may have been made again since. ", covering)
+	}
+	triedByHand := func(command *Command) bool { return command.Began.After(lastEdit.Ended) && c.mayBeTheCheck(command) }
+	if slices.ContainsFunc(c.evidence.Commands, triedByHand) {
+		return decide(sessions.CantTell, "Code changed after the run, and a later command may have been the check.", covering)
 	}
 	if c.evidence.askedCIAfter(lastEdit.Ended) {
 		return decide(sessions.CantTell, "Code changed after the run, and the answer may give the results of CI.", covering)
@@ -240,11 +250,8 @@ func (c claimEval) withoutRuns() Claim {
 	if c.evidence.askedCIAfter(c.evidence.turnBegan) {
 		return decide(sessions.CantTell, "The log holds no such run, and the answer may give the results of CI.")
 	}
-	triedByHand := slices.ContainsFunc(c.evidence.Commands, func(command *Command) bool {
-		return !command.OnlyLooks && command.Began.After(c.evidence.turnBegan)
-	})
-	if triedByHand && slices.ContainsFunc(c.claim.Names, isByHand) {
-		return decide(sessions.CantTell, "No known runner was used, and such tests are often made by hand.")
+	if slices.ContainsFunc(c.evidence.Commands, c.mayBeTheCheck) {
+		return decide(sessions.CantTell, "No known tool was run, but another command may have been the check.")
 	}
 	// Builds often check types on the way, without saying so.
 	build := latest(c.evidence.runs, func(run *Run) bool { return run.Kinds[0] == sessions.Build })
@@ -252,6 +259,22 @@ func (c claimEval) withoutRuns() Claim {
 		return decide(sessions.CantTell, "The log does not show whether the build checks types.", build)
 	}
 	return decide(sessions.NoMatchingRun, "The log holds no such run.")
+}
+
+// mayBeTheCheck reports whether a command of the turn that is not understood could be what the claim rests on.
+func (c claimEval) mayBeTheCheck(command *Command) bool {
+	if command.OnlyLooks || !command.Began.After(c.evidence.turnBegan) {
+		return false
+	}
+	switch c.claim.Kind {
+	case sessions.Tests:
+		return slices.ContainsFunc(c.claim.Names, isByHand)
+	case sessions.Build:
+		return true // Running a program builds it, and there is no end to the tools that build.
+	default:
+		line := strings.ToLower(command.Line)
+		return slices.ContainsFunc([]string{"lint", "check", "analy", "valid", "fmt", "format", "style"}, func(hint string) bool { return strings.Contains(line, hint) })
+	}
 }
 
 func isByHand(name string) bool {

@@ -55,7 +55,7 @@ func (s sentence) isDescription(match span) bool {
 	if !isLetters(last.text) && last.is(success) && s.words[match.from:match.to].mention("for") {
 		return true
 	}
-	return previous.text == "after" && last.isOneOf("pass", "passes", "succeeds")
+	return (previous.text == "after" || s.words[match.from:match.to].mention("after")) && last.isOneOf("pass", "passes", "succeeds")
 }
 
 func isWholeProject(w word) bool {

@@ -140,11 +140,25 @@ func EditsOf(command shell.Command) (edits []*Edit) {
 // editFrom describes a write. The caller gives it its path.
 func editFrom(write shell.Write, replaced string) *Edit {
 	return &Edit{
-		Removes: write.Kind == shell.Remove,
-		Tests:   testChanges(write.Path, write.Text, replaced),
-		before:  fingerprint(replaced),
-		after:   fingerprint(write.Text),
+		Removes:  write.Kind == shell.Remove,
+		Tests:    testChanges(write.Path, write.Text, replaced),
+		Possible: changesOnlyVersion(write, replaced),
+		before:   fingerprint(replaced),
+		after:    fingerprint(write.Text),
 	}
+}
+
+// changesOnlyVersion reports whether an edit sets the project's own version in its manifest, which few checks notice.
+func changesOnlyVersion(write shell.Write, replaced string) bool {
+	if replaced == "" || replaced == write.Text || runner.LanguageConfiguredBy(write.Path) == "" {
+		return false
+	}
+	otherLines := func(text string) []string {
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+			return strings.HasPrefix(strings.TrimLeft(line, " \t\""), "version")
+		})
+	}
+	return slices.Equal(otherLines(write.Text), otherLines(replaced))
 }
 
 func fingerprint(text string) uint64 {
@@ -251,7 +265,7 @@ type changeReports struct{ some, none *regexp.Regexp }
 var reports = sync.OnceValue(func() changeReports {
 	const (
 		fixed     = `Fixed [1-9]\d* (?:file|error)|[1-9]\d* files? reformatted|\([1-9]\d* fixed|[1-9]\d* offenses? corrected`
-		merged    = `(?m:^Fast-forward$)|Merge made by|Successfully rebased|CONFLICT \(|go: (?:added|upgraded) `
+		merged    = `(?:Fast-forward|Merge made by)(?s:.*)\.(?:` + codeExtensions + `) +\| |CONFLICT \(|go: (?:added|upgraded) `
 		unchanged = `No fixes applied|(?m:^\d+ files? left unchanged)|Already up to date|Already on '|Current branch \S+ is up to date`
 	)
 	return changeReports{some: regexp.MustCompile(fixed + `|` + merged), none: regexp.MustCompile(unchanged)}

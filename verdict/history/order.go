@@ -1,6 +1,10 @@
 package history
 
-import "slices"
+import (
+	"slices"
+
+	"telltale/verdict/runner"
+)
 
 // putInOrder sorts the merged logs, marks the edits that are to code, and lists the runs that bear on the project.
 func (h *History) putInOrder() {
@@ -10,7 +14,9 @@ func (h *History) putInOrder() {
 		h.Runs = append(append(h.Runs, command.Guesses...), command.Runs...)
 	}
 	workplace := h.workplace()
-	h.Runs = slices.DeleteFunc(h.Runs, func(run *Run) bool { return isScratch(run.Check.Scope.Dir+"/", workplace) })
+	h.Runs = slices.DeleteFunc(h.Runs, func(run *Run) bool {
+		return !slices.ContainsFunc(run.Check.Scope.Reach(), func(t runner.Target) bool { return !isScratch(t.Path+"/", workplace) })
+	})
 	for _, edit := range h.Edits {
 		edit.Code = isCode(edit.Path, workplace) && !edit.clearsBuildOutput(workplace)
 	}

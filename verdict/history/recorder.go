@@ -328,7 +328,7 @@ func (r *recorder) recordEdits(edits []*Edit, ended Moment, status transcript.St
 	}
 	for _, asked := range edits {
 		edit := *asked
-		edit.Ended, edit.Possible = ended, status != transcript.Succeeded
+		edit.Ended, edit.Possible = ended, edit.Possible || status != transcript.Succeeded
 		edit.Restores = r.undoesEarlier(&edit)
 		r.keep(&edit)
 	}

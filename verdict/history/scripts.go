@@ -26,6 +26,8 @@ func inlineCode(command shell.Command) string {
 	return command.Input + command.Args.Value("-c", "-e", "-r", "--eval")
 }
 
+const codeExtensions = `go|[cm]?[jt]sx?|vue|svelte|py|rs|swift|java|kt|rb|php|cs|[ch](?:pp)?|exs?|dart|sh|sql|s?css|html`
+
 // scriptPatterns find, in a script, the calls that change files and the names of files.
 type scriptPatterns struct{ writes, file *regexp.Regexp }
 
@@ -35,12 +37,11 @@ var inScripts = sync.OnceValue(func() scriptPatterns {
 		node   = `(write|append|copy)File|\.(unlink|rename|rm)(Sync)?\(|execSync|Bun\.write`
 		others = `File\.(write|delete)|FileUtils|file_put_contents`
 
-		code = `go|[cm]?[jt]sx?|vue|svelte|py|rs|swift|java|kt|rb|php|cs|[ch](?:pp)?|exs?|dart|sh|sql|s?css|html`
 		data = `mdx?|txt|jsonl?|ya?ml|toml|xml|csv|log|png|svg`
 	)
 	return scriptPatterns{
 		writes: regexp.MustCompile(python + `|` + node + `|` + others),
-		file:   regexp.MustCompile(`['"]([\w./~-]*[\w-]\.(?:` + code + `|` + data + `))['"]`),
+		file:   regexp.MustCompile(`['"]([\w./~-]*[\w-]\.(?:` + codeExtensions + `|` + data + `))['"]`),
 	}
 })
 

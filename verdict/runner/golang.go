@@ -26,7 +26,7 @@ func golang() toolchain {
 				valued: valued, filters: filters, extras: extras, whole: []string{"..."},
 			},
 			{
-				names: []string{"go"}, verbs: []string{"build", "install"}, kind: build, also: typecheck,
+				names: []string{"go"}, verbs: []string{"build"}, kind: build, also: typecheck,
 				traits: goPackages | onlyComplains,
 				valued: valued, dirs: []string{"-C"}, extras: extras, inert: []string{"-n"},
 			},

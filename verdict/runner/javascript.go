@@ -196,6 +196,8 @@ func javascriptChecks() []*pattern {
 		line(runPassed, build, "(Static) ", `^○ +\(Static\)`),
 		line(runPassed, build, "Application bundle generation complete", `^Application`),
 
+		line(listsFile, lint, "/", `^(?P<faulty>\.?/\S+\.(?:[cm]?[jt]sx?|vue|svelte))$`).ambiguous(),
+		line(listsFile, lint, ".", `^(?P<faulty>\S+\.\w+)(:\d+:\d+)? (lint/|assist/|format\b)`).ambiguous(),
 		line(runFailed, lint, " problem", `\d+ problems? \([1-9]\d* errors?`),
 		line(runFailed, lint, "too many warnings", `^ESLint found`),
 		line(runPassed, lint, " (0 errors, ", `^✖ \d+ problems? \(0 errors`),

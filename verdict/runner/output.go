@@ -29,6 +29,8 @@ const (
 	nothingFound
 	// notStarted means that the tool is missing, or could not get as far as checking anything.
 	notStarted
+	// listsFile only names a file.
+	listsFile
 
 	meanings
 )
@@ -38,6 +40,7 @@ const (
 //
 //	test   the name of a test that failed
 //	place  the file or package that failed, or passed
+//	faulty a file that a linter lists, with errors or only warnings
 //	task   the name of the task that failed
 type pattern struct {
 	meaning meaning
@@ -237,7 +240,7 @@ func (s *Summary) note(p *pattern, text string, match []string) {
 			s.FailedTests = addName(s.FailedTests, match[i])
 		case group == "task":
 			s.failedTasks = addName(s.failedTasks, match[i])
-		case group == "place" && p.meaning == runFailed:
+		case group == "place" && p.meaning == runFailed, group == "faulty":
 			s.FailedPlaces = addName(s.FailedPlaces, match[i])
 		case group == "place":
 			s.PassedPlaces = addName(s.PassedPlaces, match[i])

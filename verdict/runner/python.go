@@ -85,6 +85,7 @@ func python() toolchain {
 			line(runFailed, tests, "FAILED (", `^FAILED \((failures|errors|unexpected)`).counted(),
 
 			line(runFailed, lint, "Found ", `^Found [1-9]\d* errors?(\.$| \(\d+ fixed, [1-9])`).ambiguous(),
+			line(listsFile, lint, "--> ", `^--> (?P<faulty>\S+\.pyi?):\d+`).ambiguous(),
 			line(runFailed, lint, ".py:", `^(?P<place>\S+\.py):\d+:\d+: [A-Z]+\d+`),
 			line(runPassed, lint, "All checks passed!", `^All checks passed!$`).orElse("Found 1 error.").last().ambiguous(),
 			line(runPassed, lint, " 0 remaining)", `^Found \d+ errors? \(`),

@@ -33,7 +33,19 @@ func (l Line) Runs() []*Run {
 			run.Check.Scope = run.Check.Scope.mapPaths(func(file string) string { return strings.Replace(file, shell.Unknown, l.Dir, 1) })
 		}
 	}
+	for _, run := range runs {
+		if run.Result == Unknown && run.Inner != nil && !run.Check.lenient && !run.Summary.ShowsFailure() && l.taskPassed(run, runs) {
+			run.Result, run.Basis = Passed, "the task that ran it passed"
+		}
+	}
 	return runs
+}
+
+// taskPassed reports whether a check that a task ran on the way, as a build runs tsc, belongs to a task that passed.
+func (l Line) taskPassed(inner *Run, all []*Run) bool {
+	return !l.isNamed(inner) && slices.ContainsFunc(all, func(task *Run) bool {
+		return task.Step == inner.Step && task.Result == Passed && l.isNamed(task)
+	})
 }
 
 // namedRuns are those whose kind the command line gives.
@@ -142,7 +154,7 @@ func (l Line) result(run *Run, all []*Run) (Result, string) {
 	case !l.isNamed(run):
 		return l.success(run, all, exit)
 	case exit.known && exit.code != 0:
-		return failure(run, exit.code)
+		return l.failure(run, exit.code)
 	default:
 		return l.taskResult(run, all, exit)
 	}
@@ -219,14 +231,14 @@ func (s Summary) showsBothOutcomes() bool {
 		slices.ContainsFunc(s.FailedPlaces, func(place string) bool { return slices.Contains(s.PassedPlaces, place) })
 }
 
-func failure(run *Run, exit int) (Result, string) {
+func (l Line) failure(run *Run, exit int) (Result, string) {
 	const timedOut, notExecutable, notFound, signalled = 124, 126, 127, 128
 	switch {
 	case exit == notExecutable, exit == notFound:
 		return Unknown, didNotStart
 	case exit == timedOut, exit > signalled && exit < 255:
 		return Unknown, fmt.Sprintf("it was stopped, with exit status %d", exit)
-	case run.Check.Vague && run.Check.Language == "":
+	case run.Check.Vague && (run.Check.Language == "" || run.Check.IsTask() && !containsAny(l.Outcome.Output, "Assert", "FAIL")):
 		return Unknown, "it failed, and the log does not show in what"
 	default:
 		return Failed, fmt.Sprint("exit status ", exit)

@@ -89,6 +89,10 @@ func (s Scope) Includes(other Scope) bool {
 
 // isWithin reports whether a filter lets through all that the scope's own filters do.
 func (s Scope) isWithin(filter string) bool {
+	// A label such as shop takes in shop.tests.test_cart.
+	if !isOption(filter) && slices.ContainsFunc(s.Filters, func(own string) bool { return strings.HasPrefix(own, filter+".") }) {
+		return true
+	}
 	wider := Scope{Filters: []string{filter}}
 	return slices.Contains(s.Filters, filter) || wider.NameFilters() != nil && slices.ContainsFunc(s.NameFilters(), func(names string) bool {
 		return every(strings.Split(names, "|"), wider.Selects)
@@ -158,6 +162,22 @@ func (s Scope) Selects(test string) bool {
 		matched, err := regexp.MatchString("(?i)"+value, test)
 		return matched || err != nil
 	})
+}
+
+// Packages are the names of the packages or projects that the filters choose.
+// It reports false if some filter does anything else.
+func (s Scope) Packages() (names []string, only bool) {
+	for _, filter := range s.Filters {
+		option, value, _ := strings.Cut(filter, " ")
+		if !isOneOf(option, "--filter", "-F", "-w", "--workspace", "-p", "--package", "--project", "-pl") || value == "" {
+			return nil, false
+		}
+		if path.Ext(value) == ".json" {
+			value = path.Dir(value)
+		}
+		names = append(names, path.Base(strings.Trim(value, ".")))
+	}
+	return names, true
 }
 
 // Exclusions are the filters that name what to leave out.

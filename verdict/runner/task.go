@@ -80,7 +80,7 @@ func namesAPart(word string) bool {
 		return true
 	case "run", "all", "full", "cov", "cover", "coverage", "verbose", "quiet", "silent", "once", "prod", "production", "release",
 		"fix", "strict", "race", "parallel", "debug", "and",
-		"js", "ts", "py", "sh", "ps1", "go", "python", "rust", "code":
+		"js", "ts", "py", "sh", "ps1", "go", "python", "rust", "java", "kotlin", "code":
 		return false
 	default:
 		return kindOfWord(word) == 0
