@@ -15,7 +15,7 @@ var (
 
 // judgeGitPaths covers the git commands whose danger depends on their paths.
 func (j *judge) judgeGitPaths(c shell.Command) {
-	if len(c.Args) == 0 || asksForHelp(c.Args.Options()) {
+	if len(c.Args) == 0 || slices.Equal(c.Args[1:], shell.Args{"-h"}) {
 		return
 	}
 	switch c.Args[0] {

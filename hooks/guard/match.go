@@ -44,9 +44,7 @@ func (j *judge) judgeTool(c shell.Command) {
 		if f.rule == harmless {
 			return
 		}
-		// To shutdown, -h means halt, and the tools that wipe disks have their own uses for it.
-		takesHelp := f.rule != &machine && f.rule.Decision != event.Deny && !slices.Contains(t.valued, "-h")
-		if !takesHelp || !asksForHelp(call.options) {
+		if slices.Contains(t.valued, "-h") || !f.onlyAsksForHelp(call) {
 			j.hit(f.rule, "")
 		}
 	}
@@ -60,8 +58,18 @@ func findTool(name string) (tool, bool) {
 	return tools[at], true
 }
 
-// asksForHelp takes -h for help only when it is the only option.
-func asksForHelp(options shell.Args) bool { return slices.Equal(options, shell.Args{"-h"}) }
+// onlyAsksForHelp takes -h for help only when it is the only option, and nothing follows the subcommand.
+func (f form) onlyAsksForHelp(call toolCall) bool {
+	// To shutdown, -h means halt, and the tools that wipe disks have their own uses for it.
+	if f.rule == &machine || f.rule.Decision == event.Deny || !slices.Equal(call.options, shell.Args{"-h"}) {
+		return false
+	}
+	if len(call.operands) == 0 {
+		return true
+	}
+	call.operands = call.operands[:len(call.operands)-1]
+	return !f.matches(call)
+}
 
 // takesOptionsFirst lists the programs to which, on macOS, an option after a path is one more path.
 var takesOptionsFirst = []string{"rm", "unlink", "chmod", "chown", "chgrp", "mv", "cp", "tee", "truncate", "sed"}

@@ -88,19 +88,24 @@ func (m measurer) replaceTree(ctx context.Context, revision string, movesBranch 
 		return outcome{}, errNoProof
 	}
 	if revision == "HEAD" {
+		// Before the first commit, nothing is kept anywhere.
+		headErr := errNoProof
+		wait := meanwhile(func() { _, headErr = m.repo.Commit(ctx, "HEAD") })
 		lost, err := filesLost(ctx, m.repo, restoration{dropsIndex: true})
-		return outcome{loss: lost, changesNothing: true}, err
+		wait()
+		return outcome{loss: lost, changesNothing: true}, errors.Join(err, headErr)
 	}
 	target, err := m.repo.Commit(ctx, revision)
 	if err != nil {
 		return outcome{}, err
 	}
+	var commits loss
+	commitsErr := errNoProof
+	wait := meanwhile(func() { commits.orphans, commits.tip, commitsErr = orphansOfHead(ctx, m.repo, movesBranch, target) })
 	lost, err := filesLost(ctx, m.repo, restoration{source: target, dropsIndex: true})
-	if err != nil {
-		return outcome{}, err
-	}
-	lost.orphans, lost.tip, err = orphansOfHead(ctx, m.repo, movesBranch, target)
-	return outcome{loss: lost}, err
+	wait()
+	lost.orphans, lost.tip = commits.orphans, commits.tip
+	return outcome{loss: lost}, errors.Join(err, commitsErr)
 }
 
 // orphansOfHead counts the commits that would be left behind by HEAD, and by its branch if that goes too.

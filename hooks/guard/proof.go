@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"telltale/hooks/event"
@@ -58,6 +59,13 @@ func before[T any](ctx context.Context, work func() (T, error)) (T, error) {
 		return none, errNoProof
 	}
 	return result, err
+}
+
+// meanwhile starts work, and returns a function that waits for it. A panic only ends the work.
+func meanwhile(work func()) (wait func()) {
+	var working sync.WaitGroup
+	working.Go(func() { recovered(work) })
+	return working.Wait
 }
 
 func isProvable(rule *Rule) bool {

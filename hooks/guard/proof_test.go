@@ -160,7 +160,7 @@ func TestWhatAResetWouldLose(t *testing.T) {
 		}},
 		{"work tree elsewhere", `mkdir ../tree; git config core.worktree ../../tree`, map[string]string{"git reset --hard": unproved}},
 		{"replaced history", `commit b; git tag v1; git replace --graft HEAD`, map[string]string{"git reset --hard v1": unproved}},
-		{"no commit yet", `git checkout -q --orphan empty`, map[string]string{"git reset --hard": "3 changed files"}},
+		{"no commit yet", `git checkout -q --orphan empty`, map[string]string{"git reset --hard": unproved}},
 	})
 }
 
@@ -298,8 +298,10 @@ func TestOlderWorkInAFolder(t *testing.T) {
 		{"nested repositories", `mkdir -p cache/deep; for name in pushed ahead dirty stashed cache/deep/ignored; do git clone -q . $name; done
 			(cd ahead; commit b); (cd cache/deep/ignored; commit b); echo 2 > dirty/a.txt; (cd stashed; echo 2 > a.txt; git stash -q)
 			git worktree add -q tree; (cd tree; commit t); old pushed ahead dirty stashed cache tree
-			git init -q mine; (cd mine; commit m)`, map[string]string{
+			git init -q mine; (cd mine; commit m)
+			git init -q copied; (cd copied; export GIT_COMMITTER_DATE=2020-01-01T00:00:00; commit c)`, map[string]string{
 			"rm -rf pushed mine tree dirty/.git ahead/*": passes,
+			"rm -rf copied":     "1 unpushed commit",
 			"rm -rf ahead":      "1 unpushed commit",
 			"rm -rf ahead/.git": "1 unpushed commit",
 			"rm -rf cache":      "1 unpushed commit",

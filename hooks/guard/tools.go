@@ -212,7 +212,7 @@ var tools = []tool{
 	{names: []string{"knex"}, forms: []form{{"migrate:rollback --all", &databaseDrop}}},
 	{names: []string{"mix"}, forms: []form{{"ecto.drop|ecto.reset", &databaseDrop}}},
 	{names: []string{"flyway", "liquibase"}, forms: []form{{"... clean|dropall|drop-all", &databaseDrop}}},
-	{names: []string{"goose", "migrate", "dbmate", "diesel", "sqlx"}, forms: []form{
+	{names: []string{"goose", "migrate", "dbmate", "diesel", "sqlx"}, valued: []string{"-h"}, forms: []form{
 		{"... create|new|add|generate", harmless},
 		{"... drop|reset", &databaseDrop},
 	}},

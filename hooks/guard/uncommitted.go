@@ -148,6 +148,8 @@ func (d doomedFolder) takes(file string) bool {
 }
 
 func (w *olderWork) addFolder(ctx context.Context, d doomedFolder) {
+	var nested []string
+	wait := meanwhile(func() { nested = repositoriesIn(ctx, d.path) })
 	// A repository of dotfiles would have all of the home for untracked work.
 	outer, found := git.Find(filepath.Dir(d.path))
 	if found && !within(w.home, w.normalise(outer.WorkTree)) && filepath.Base(d.path) != ".git" {
@@ -155,13 +157,24 @@ func (w *olderWork) addFolder(ctx context.Context, d doomedFolder) {
 			w.addFiles(ctx, repo, d, repo.Literal(d.path))
 		}
 	}
-	// The walk ends early only with the context, and what it has found by then counts.
-	_ = filepath.WalkDir(d.path, func(file string, entry fs.DirEntry, err error) error {
+	wait()
+	for _, folder := range nested {
+		w.addRepository(ctx, folder, d)
+	}
+}
+
+// repositoriesIn lists the folders that have a .git at or under a path.
+func repositoriesIn(ctx context.Context, root string) []string {
+	// The rest of the time is for asking about those that a large tree has shown by then.
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout/2)
+	defer cancel()
+	var folders []string
+	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return ctx.Err()
 		}
 		if entry.Name() == ".git" {
-			w.addRepository(ctx, filepath.Dir(file), d)
+			folders = append(folders, filepath.Dir(file))
 		}
 		// A repository among what was built or fetched is somebody else's.
 		if entry.IsDir() && (entry.Name() == ".git" || isDisposable(strings.ToLower(entry.Name()))) {
@@ -169,6 +182,7 @@ func (w *olderWork) addFolder(ctx context.Context, d doomedFolder) {
 		}
 		return ctx.Err()
 	})
+	return folders
 }
 
 func (w *olderWork) addFiles(ctx context.Context, repo *git.Inspector, d doomedFolder, pathspecs ...string) {
@@ -193,8 +207,7 @@ func (w *olderWork) addRepository(ctx context.Context, folder string, d doomedFo
 	if fsutil.Within(folder, d.path) {
 		w.addFiles(ctx, repo, d)
 	}
-	isOlder := w.hasOldEntry(folder) || w.hasOldEntry(repo.GitDir)
-	if !isOlder || w.saved.hasPath(w.normalise(repo.CommonDir)) {
+	if !w.isOldRepository(ctx, repo) || w.saved.hasPath(w.normalise(repo.CommonDir)) {
 		return
 	}
 	if d.takes(filepath.Join(folder, ".git")) {
@@ -209,10 +222,15 @@ func (w *olderWork) addRepository(ctx context.Context, folder string, d doomedFo
 	}
 }
 
-// hasOldEntry tells a repository that was there before from one that the session made or cloned.
-func (w *olderWork) hasOldEntry(folder string) bool {
-	entries, _ := fsutil.List(folder)
-	return slices.ContainsFunc(entries, w.isOld)
+// isOldRepository tells a repository that was there before from one that the session made or cloned.
+func (w *olderWork) isOldRepository(ctx context.Context, repo *git.Inspector) bool {
+	for _, folder := range []string{repo.WorkTree, repo.GitDir} {
+		if entries, _ := fsutil.List(folder); slices.ContainsFunc(entries, w.isOld) {
+			return true
+		}
+	}
+	commits, _ := repo.UnpushedBefore(ctx, w.start.at)
+	return commits > 0
 }
 
 // savedWork is what the earlier commands of a line put somewhere safe.

@@ -3,10 +3,12 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"telltale/internal/fsutil"
 )
@@ -84,6 +86,12 @@ func (in *Inspector) Unmerged(ctx context.Context, refs, others []string) (int, 
 // Unpushed counts the commits of local branches that no remote-tracking branch has.
 func (in *Inspector) Unpushed(ctx context.Context) (int, error) {
 	return in.count(ctx, "--branches", "--not", "--remotes")
+}
+
+// UnpushedBefore is Unpushed, for the commits that were made before a time.
+func (in *Inspector) UnpushedBefore(ctx context.Context, limit time.Time) (int, error) {
+	// A commit's time has whole seconds only.
+	return in.count(ctx, fmt.Sprint("--min-age=", limit.Unix()-1), "--branches", "--not", "--remotes")
 }
 
 // Stashes counts the stashes.
