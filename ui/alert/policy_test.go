@@ -3,7 +3,6 @@ package alert
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -275,8 +274,9 @@ func TestSleepDuringTheFourSeconds(t *testing.T) {
 }
 
 func TestOnlyAnAskingAlertQuotesTheCall(t *testing.T) {
-	for _, state := range slices.DeleteFunc(sessions.States(), func(s sessions.State) bool { return !canAlert(sessions.Session{State: s}) }) {
-		session := sessions.Session{Extras: sessions.Extras{RowTitle: "Codex CLI"}, State: state, Detail: sessions.Detail{Command: "git push"}}
+	for _, state := range sessions.States() {
+		session := sessions.Session{State: state, Detail: sessions.Detail{Command: "git push"}}
+		session.RowTitle = "Codex CLI"
 		body := compose(sessions.Snapshot{}, session).body
 		if !strings.HasPrefix(body, "Codex CLI") || strings.Contains(body, "git push") != (state == sessions.Asking) {
 			t.Errorf("%s: %q", state, body)

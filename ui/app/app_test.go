@@ -36,10 +36,10 @@ func TestAClickThatFallsShortSaysWhy(t *testing.T) {
 	r.showSessions(session("claude:gone", sessions.Done))
 	r.choose(r.commands(), "Hide panel")
 	r.focus("claude:gone")
-	r.untilShown("Could not raise the session. The session has ended.")
+	r.UntilShown("Could not raise the session. The session has ended.")
 
 	r.showOutcome(focus.Outcome{Reach: focus.AppOnly, Reason: "It may not look.", Missing: focus.Accessibility})
-	r.untilShown("Raised only the app. It may not look. Open Accessibility settings")
+	r.UntilShown("Raised only the app. It may not look. Open Accessibility settings")
 	r.showOutcome(focus.Outcome{Reach: focus.Exact})
 	if r.panel.Window().Visible() {
 		t.Error("the panel stayed after its notice")
@@ -60,7 +60,7 @@ func TestThePanelOpensAsItWasLeft(t *testing.T) {
 		t.Errorf("it opened with %+v", r.memory)
 	}
 	r.Reveal()
-	r.untilShown("Claude Code 1 done")
+	r.UntilShown("Claude Code 1 done")
 }
 
 func TestADamagedMemoryIsKept(t *testing.T) {
@@ -100,11 +100,11 @@ func TestTheSessionMenu(t *testing.T) {
 	r.expectAction(sessions.Action{Verb: sessions.Rename, ID: s.ID, Name: "till"})
 
 	r.choose(r.sessionMenu(s), "Copy resume command")
-	r.until("the command to be copied", func() bool {
+	r.Until("the command to be copied", func() bool {
 		return fyne.CurrentApp().Clipboard().Content() == "cd /code/shop && claude --resume shop"
 	})
 	r.choose(r.sessionMenu(s), "Show folder")
-	r.untilShown("Could not show the folder The folder has been moved or deleted")
+	r.UntilShown("Could not show the folder The folder has been moved or deleted")
 }
 
 func TestHiddenSessionsComeBackFromTheMenu(t *testing.T) {
@@ -116,7 +116,7 @@ func TestHiddenSessionsComeBackFromTheMenu(t *testing.T) {
 
 func (r *rig) openCard() {
 	r.control("Claude Code").(desktop.Hoverable).MouseIn(nil)
-	r.untilShown("Go to session")
+	r.UntilShown("Go to session")
 }
 
 func TestTheCardAllowsACommandOnceAndTakesThatBack(t *testing.T) {
@@ -132,14 +132,14 @@ func TestTheCardAllowsACommandOnceAndTakesThatBack(t *testing.T) {
 	}
 	r.showSessions(s)
 	r.openCard()
-	r.untilShown("This command, once")
+	r.UntilShown("This command, once")
 	r.tap("Allow")
-	r.untilShown("Allowed once")
+	r.UntilShown("Allowed once")
 	if all := granted(); len(all) != 1 || all[0].Scope != allow.Once || all[0].Digest != "abc" {
 		t.Errorf("granted %+v", all)
 	}
 	r.tap("Undo")
-	r.untilShown("This command, once")
+	r.UntilShown("This command, once")
 	if all := granted(); len(all) > 0 {
 		t.Errorf("still granted %+v", all)
 	}
@@ -187,7 +187,7 @@ func TestTheHotKeyGoesToTheSessionThatWaits(t *testing.T) {
 	r := newRig(t)
 	r.showSessions(session("claude:busy", sessions.Working))
 	r.focusNext()
-	r.untilShown("No session is waiting for you.")
+	r.UntilShown("No session is waiting for you.")
 	r.showSessions(session("claude:busy", sessions.Working), session("claude:gone", sessions.Asking))
 	r.focusNext()
 	r.expectAction(sessions.Action{Verb: sessions.Visit, ID: "claude:gone"})

@@ -48,15 +48,18 @@ func (a *App) sessionMenu(session sessions.Session) []menu.Item {
 	if !a.view.Board.Private {
 		rename.Do = func() { a.rename(session) }
 	}
-	return []menu.Item{
-		seen, rename, mute,
-		menu.Separator(),
-		{Label: "Copy resume command", Do: func() { a.copyResumeCommand(id) }},
-		{Label: "Show folder", Do: func() { a.showFolder(id) }},
-		menu.Separator(),
+	items := []menu.Item{seen, rename, mute, menu.Separator()}
+	if id.Machine() == "" {
+		items = append(items,
+			menu.Item{Label: "Copy resume command", Do: func() { a.copyResumeCommand(id) }},
+			menu.Item{Label: "Show folder", Do: func() { a.showFolder(id) }},
+			menu.Separator(),
+		)
+	}
+	return append(items,
 		a.verbItem("Mark all seen", sessions.MarkAllSeen, ""),
 		a.verbItem("Hide until it changes", sessions.Hide, id),
-	}
+	)
 }
 
 func (a *App) verbItem(label string, verb sessions.Verb, id sessions.ID) menu.Item {

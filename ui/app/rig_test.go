@@ -19,6 +19,7 @@ import (
 	"telltale/monitor/api"
 	"telltale/sessions"
 	"telltale/ui/internal/menu"
+	"telltale/ui/internal/uitest"
 	"telltale/ui/native"
 )
 
@@ -27,9 +28,9 @@ var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
 // A rig is the app under Fyne's test driver. The test's goroutine plays the main thread.
 type rig struct {
 	*App
+	*uitest.MainThread
 	t       *testing.T
 	clock   time.Time
-	work    chan func()
 	actions chan sessions.Action
 }
 
@@ -48,14 +49,15 @@ func newRig(t *testing.T) *rig {
 // reopen starts another app in the same home.
 func reopen(t *testing.T) *rig {
 	test.NewTempApp(t)
-	r := &rig{t: t, clock: noon, work: make(chan func(), 256), actions: make(chan sessions.Action, 16)}
+	r := &rig{t: t, clock: noon, actions: make(chan sessions.Action, 16)}
+	r.MainThread = uitest.New(t, r.words)
 	r.App = newApp(t.Context(), Options{
 		Agents:  agents.List{claude.Agent(), codex.Agent()},
 		Home:    home.Dir(home.Expand("~/.telltale")),
 		Monitor: fakeMonitor{actions: r.actions},
 	})
 	r.now = func() time.Time { return r.clock }
-	r.build(&native.Desktop{}, func(work func()) { r.work <- work })
+	r.build(&native.Desktop{}, r.Do)
 	t.Cleanup(func() { <-r.lastWrite })
 	return r
 }
@@ -97,25 +99,6 @@ func (r *rig) showSessions(all ...sessions.Session) {
 	must(r.t, err)
 	display := sessions.Display{Surfaces: sessions.SurfacesOf(r.options.Agents.Profiles()), Private: settings.Private}
 	r.show(api.View{Board: sessions.Compose(display, sessions.Listing{Sessions: all}), Settings: settings})
-}
-
-// until does the main thread's work until the condition holds.
-func (r *rig) until(what string, holds func() bool) {
-	r.t.Helper()
-	deadline := time.After(30 * time.Second)
-	for !holds() {
-		select {
-		case work := <-r.work:
-			work()
-		case <-deadline:
-			r.t.Fatalf("still waiting for %s; on show:\n%s", what, r.words())
-		}
-	}
-}
-
-func (r *rig) untilShown(text string) {
-	r.t.Helper()
-	r.until(text, func() bool { return strings.Contains(r.words(), text) })
 }
 
 func objectsOnShow() []fyne.CanvasObject {

@@ -13,7 +13,8 @@ const BlinkFor = 30 * time.Second
 // That is zero once the lamp is at rest. All lamps keep time with the clock's seconds, so one frame serves them all.
 func Blink(among []sessions.Session, now time.Time) (flash bool, next time.Duration) {
 	for i := range among {
-		if among[i].State == sessions.Asking && now.Sub(among[i].Since).Abs() < BlinkFor {
+		asking := among[i].State == sessions.Asking && !among[i].OutOfReach
+		if asking && now.Sub(among[i].Since).Abs() < BlinkFor {
 			return now.Unix()%2 == 0, time.Second - time.Duration(now.Nanosecond())
 		}
 	}

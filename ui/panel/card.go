@@ -29,7 +29,10 @@ func (p *Panel) cardElements(session sessions.Session) []element {
 	const titleLine = 20
 	c := card{y: 36}
 	c.lamp(headingLampX, titleLine, session.Lamp(), false)
-	when := stateAndAge(session.State, p.age(session.Since))
+	when := ""
+	if !session.OutOfReach { // Its state may have ended long ago.
+		when = stateAndAge(session.State, p.age(session.Since))
+	}
 	whenStart := c.textBefore(cardWidth-cardX, titleLine, when, smallFont, look.Soft)
 	c.name(headingX, whenStart-margin, titleLine, p.view.Board.Title(session), session.Tags(), headingFont)
 

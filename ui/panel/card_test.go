@@ -28,9 +28,9 @@ func TestTheCardFollowsThePointer(t *testing.T) {
 
 	row := r.control("Codex CLI")
 	row.MouseIn(nil)
-	r.untilShown("asking for 5m api git push Publish Where Codex CLI in Ghostty Folder ~/api Branch main Model gpt " +
+	r.UntilShown("asking for 5m api git push Publish Where Codex CLI in Ghostty Folder ~/api Branch main Model gpt " +
 		"Context 62% of 258k tokens 5h limit 41% used, resets in 2h 7d limit reset since the last turn")
-	r.expect("Codex rows never turn red.")
+	r.Expect("Codex rows never turn red.")
 
 	row.MouseOut()
 	card := r.control("Where")
@@ -39,11 +39,11 @@ func TestTheCardFollowsThePointer(t *testing.T) {
 		t.Error("the card is about to close under the pointer")
 	}
 	card.MouseOut()
-	r.until("the card to close", func() bool { return !r.popup.window.Visible() })
+	r.Until("the card to close", func() bool { return !r.popup.window.Visible() })
 
 	r.openCard(asking.ID, 0)
 	r.showSessions()
-	r.expectNo("Where")
+	r.ExpectNo("Where")
 }
 
 func TestTheCardGivesTheRunBehindAWarning(t *testing.T) {
@@ -53,10 +53,10 @@ func TestTheCardGivesTheRunBehindAWarning(t *testing.T) {
 	r.showSessions(s)
 	for label, action := range map[string]string{"Go to session": "focus", "Open report": "report"} {
 		r.openCard(s.ID, 0)
-		r.expect("finished 5m ago shop Says tests pass, but they failed pytest -q 2 failed, 31 passed No later run")
+		r.Expect("finished 5m ago shop Says tests pass, but they failed pytest -q 2 failed, 31 passed No later run")
 		r.tap(label)
 		r.expectAsked(action + " claude:shop")
-		r.expectNo("pytest")
+		r.ExpectNo("pytest")
 	}
 }
 
@@ -87,7 +87,7 @@ func TestTheCardOffersThreeWaysToAllowARefusedCommand(t *testing.T) {
 	}
 	r.showSessions(refused)
 	r.openCard(refused.ID, 0)
-	r.untilShown("git reset --hard This would discard 3 changed files. This command, once, within 10 minutes " +
+	r.UntilShown("git reset --hard This would discard 3 changed files. This command, once, within 10 minutes " +
 		"This rule, in this repository This rule, everywhere")
 	for _, button := range r.popup.layer.Objects[1:4] {
 		test.Tap(button.(*control))
@@ -96,13 +96,13 @@ func TestTheCardOffersThreeWaysToAllowARefusedCommand(t *testing.T) {
 
 	r.choices.Offers = slices.Clone(r.choices.Offers)
 	r.choices.Offers[0].Granted = true
-	r.untilShown("Allowed once. Tell the agent to try again")
-	r.expect("Undo")
+	r.UntilShown("Allowed once. Tell the agent to try again")
+	r.Expect("Undo")
 
 	// Loads for the first command are still to come back.
 	refused.Refusal.Detail.Command = "git clean -fd"
 	r.showSessions(refused)
-	(<-r.work)()
-	r.expect("git clean -fd")
-	r.expectNo("Undo", "Allow ")
+	r.Step()
+	r.Expect("git clean -fd")
+	r.ExpectNo("Undo", "Allow ")
 }

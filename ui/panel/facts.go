@@ -16,9 +16,13 @@ func (p *Panel) facts(session sessions.Session) []fact {
 	if p.view.Board.Private {
 		return []fact{{"Where", session.RowTitle}}
 	}
+	folder := session.Folder
+	if session.ID.Machine() == "" {
+		folder = home.Abbreviate(folder)
+	}
 	facts := []fact{
 		{"Where", session.Where},
-		{"Folder", textutil.OneLine(home.Abbreviate(session.Folder))},
+		{"Folder", textutil.OneLine(folder)},
 		{"Branch", session.Branch},
 		{"Model", session.Model},
 		{"Context", contextUse(session.Context)},

@@ -87,7 +87,7 @@ func (p *Panel) addHint(s *stack) {
 }
 
 func (p *Panel) addLimit(s *stack, limit sessions.AgentLimit) {
-	const middle, barX, barEnd, gap, thickness = stripHeight / 2, 112, 192, 8, 4
+	const middle, barX, barEnd, gap, thickness = stripHeight / 2, 134, 200, 8, 4
 	use := fmt.Sprintf("%.0f%%", limit.UsedPercent)
 	if !limit.ResetsAt.IsZero() {
 		left := limit.ResetsAt.Sub(p.now())
@@ -102,7 +102,8 @@ func (p *Panel) addLimit(s *stack, limit sessions.AgentLimit) {
 	// The bars of several limits line up, unless long words need the room.
 	end := min(barEnd, useStart-gap)
 	title := smallFont.cutMiddle(limit.Title, end-footerX-4*gap)
-	start := max(barX, e.text(footerX, middle, title, smallFont, look.Soft)+gap)
+	titleEnd := e.text(footerX, middle, title, smallFont, look.Soft)
+	start := max(min(barX, end-3*gap), titleEnd+gap)
 	bar := area{float32(int(start)), middle - thickness/2, float32(int(end - start)), thickness}
 	e.pill(bar, look.Button)
 	bar.width = float32(int(float64(bar.width) * min(limit.UsedPercent, 100) / 100))

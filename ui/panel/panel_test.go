@@ -13,6 +13,7 @@ import (
 
 	"telltale/agents/claude"
 	"telltale/agents/codex"
+	"telltale/internal/home"
 	"telltale/monitor/api"
 	"telltale/sessions"
 	"telltale/ui/internal/menu"
@@ -32,8 +33,8 @@ func TestAWarningLeadsItsFoldedRow(t *testing.T) {
 	older.Since = noon.Add(-time.Hour)
 	all := []sessions.Session{older, contradicted("claude:checkout"), session("claude:api", sessions.Working)}
 	r.showSessions(all...)
-	r.expect("Claude Code 3 checkout · Says tests pass, but they failed", "Codex CLI", "ChatGPT app", "Editor extension")
-	r.expectNo("docs", "Start")
+	r.Expect("Claude Code 3 checkout · Says tests pass, but they failed", "Codex CLI", "ChatGPT app", "Editor extension")
+	r.ExpectNo("docs", "Start")
 	if !r.draws("Claude Code", "warning", "") || !r.draws("Claude Code", "", look.Orange) || r.nextRefresh != 0 {
 		t.Error("want a still triangle, and orange words")
 	}
@@ -41,10 +42,10 @@ func TestAWarningLeadsItsFoldedRow(t *testing.T) {
 	r.expectAsked("focus claude:checkout")
 
 	test.Tap(r.list.Objects[1].(*control))
-	r.expect("Claude Code 1 to check · 1 done · 1 working", "5m api Working", "5m checkout Says tests pass")
+	r.Expect("Claude Code 1 to check · 1 done · 1 working", "5m api Working", "5m checkout Says tests pass")
 
 	r.showBoard(compose(true, all...))
-	r.expectNo("checkout")
+	r.ExpectNo("checkout")
 	if !r.draws("Claude Code", "warning", "") || !r.draws("Session 2", "warning", "") {
 		t.Error("private mode hides the warning")
 	}
@@ -69,7 +70,7 @@ func TestAnIdleSessionTakesOneLine(t *testing.T) {
 	r := newRig(t)
 	r.layout.Unfolded[claude.Surface] = true
 	r.showSessions(session("claude:quiet", sessions.Idle), session("claude:busy", sessions.Working))
-	r.expectNo("Idle")
+	r.ExpectNo("Idle")
 	if r.control("quiet").Size().Height >= r.control("busy").Size().Height {
 		t.Error("the idle row is as tall as one with two lines")
 	}
@@ -78,14 +79,14 @@ func TestAnIdleSessionTakesOneLine(t *testing.T) {
 func TestEmptyRowsAndTheHint(t *testing.T) {
 	r := newRig(t)
 	r.showSessions()
-	r.expect("Codex CLI", "Start claude or codex and send a prompt. Its row lights up here.")
+	r.Expect("Codex CLI", "Start claude or codex and send a prompt. Its row lights up here.")
 	r.settings.ShowEmptyRows = false
 	r.showSessions()
-	r.expect("Start claude")
-	r.expectNo("Codex CLI")
+	r.Expect("Start claude")
+	r.ExpectNo("Codex CLI")
 	r.showSessions(session("codex:api", sessions.Idle))
-	r.expect("Codex CLI")
-	r.expectNo("Claude Code", "Start")
+	r.Expect("Codex CLI")
+	r.ExpectNo("Claude Code", "Start")
 }
 
 func TestTheFooter(t *testing.T) {
@@ -96,8 +97,8 @@ func TestTheFooter(t *testing.T) {
 		{Title: "Claude, 5 hours", Limit: sessions.Limit{UsedPercent: 83, ResetsAt: noon.Add(140 * time.Minute)}},
 	}
 	r.Show(api.View{Board: board, Troubled: true})
-	r.expect("83% · resets 14:20 Claude, 5 hours")
-	r.expectNo("Start")
+	r.Expect("83% · resets 14:20 Claude, 5 hours")
+	r.ExpectNo("Start")
 	for _, label := range []string{"1 hidden", "Something is not working…", "Private", "Settings"} {
 		r.tap(label)
 	}
@@ -105,7 +106,7 @@ func TestTheFooter(t *testing.T) {
 
 	r.clock = r.clock.Add(r.nextRefresh)
 	r.refresh()
-	r.expectNo("83%")
+	r.ExpectNo("83%")
 }
 
 func (r *rig) showCrowd(count int) {
@@ -133,15 +134,15 @@ func TestTheListScrollsPastFifteenSessions(t *testing.T) {
 func TestOnlyRowsInSightAreDrawn(t *testing.T) {
 	r := newRig(t)
 	r.showCrowd(400)
-	r.expect("project-0 ")
+	r.Expect("project-0 ")
 	r.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -1e6)})
-	r.expect("project-399")
-	r.expectNo("project-0 ")
+	r.Expect("project-399")
+	r.ExpectNo("project-0 ")
 	if drawn := len(r.list.Objects); drawn > 25 {
 		t.Errorf("%d rows are drawn", drawn)
 	}
 	r.showCrowd(8)
-	r.expect("Claude Code", "project-0 ", "project-7")
+	r.Expect("Claude Code", "project-0 ", "project-7")
 }
 
 func TestTextStaysInsideItsRow(t *testing.T) {
@@ -166,7 +167,7 @@ func TestTextStaysInsideItsRow(t *testing.T) {
 		r.showBoard(board)
 		for range 2 {
 			r.openCard(long.ID, 0)
-			r.expect("end")
+			r.Expect("end")
 			for _, c := range r.controls() {
 				expectNoOverlap(t, c)
 			}
@@ -229,6 +230,21 @@ func TestANewQuestionBlinksAndThenRests(t *testing.T) {
 	}
 }
 
+func TestASessionOutOfReachShowsNoState(t *testing.T) {
+	r := newRig(t)
+	lost := session("claude:trainer", sessions.Asking)
+	lost.ID, lost.Machine, lost.OutOfReach = "devbox/claude:trainer", "devbox", true
+	lost.Since, lost.Folder = noon, home.Expand("~/there")
+	r.showSessions(lost)
+	r.Expect("trainer · devbox · Out of reach; was asking")
+	if r.nextRefresh != 0 || r.draws("Claude Code", "halo", "") {
+		t.Error("it blinks, or has a question's halo")
+	}
+	r.openCard(lost.ID, 0)
+	r.Expect("trainer devbox Out of reach")
+	r.ExpectNo("asking for", "~")
+}
+
 func TestAClickMaySlipButADragIsNoClick(t *testing.T) {
 	for distance, want := range map[float32]bool{3: true, 40: false} {
 		r := newRig(t)
@@ -247,9 +263,9 @@ func TestANoticeShowsEvenAHiddenPanel(t *testing.T) {
 	r := newRig(t)
 	r.showSessions(session("codex:a", sessions.Done))
 	r.SetHidden(true)
-	r.expectNo("Codex")
+	r.ExpectNo("Codex")
 	r.Announce(Notice{Headline: "It failed.", Detail: "Why.", Remedy: menu.Item{Label: "Mend", Do: r.actions.OpenSettings}})
-	r.expect("It failed. Why.")
+	r.Expect("It failed. Why.")
 	r.tap("Mend")
 	r.expectAsked("settings")
 	if r.window.Visible() {
@@ -262,14 +278,14 @@ func TestContextMenus(t *testing.T) {
 	r.showSessions(session("codex:a", sessions.Done))
 	test.TapSecondary(r.control("Codex CLI"))
 	r.tap("Mute")
-	r.expectNo("Mute")
+	r.ExpectNo("Mute")
 	r.control("Codex CLI").MouseIn(nil)
 	if r.popup.timer.Pending() {
 		t.Error("a card is about to open where the menu was")
 	}
 	r.fold(codex.CLI)
 	test.TapSecondary(r.control("Codex CLI"))
-	r.expectNo("Absent")
+	r.ExpectNo("Absent")
 	r.tap("Quit")
 	r.expectAsked("mute", "quit")
 }

@@ -17,6 +17,7 @@ import (
 	"telltale/monitor/api"
 	"telltale/sessions"
 	"telltale/ui/internal/menu"
+	"telltale/ui/internal/uitest"
 	"telltale/ui/look"
 	"telltale/ui/native"
 )
@@ -29,10 +30,10 @@ var profiles = []sessions.Profile{claude.Agent().Profile, codex.Agent().Profile}
 // A rig is a panel under Fyne's test driver. The test's goroutine plays the main thread.
 type rig struct {
 	*Panel
+	*uitest.MainThread
 	t        testing.TB
 	clock    time.Time
 	settings home.Settings
-	work     chan func()
 	// asked is what the panel has asked of the app.
 	asked   []string
 	choices allow.Choices
@@ -40,11 +41,12 @@ type rig struct {
 
 func newRig(t testing.TB) *rig {
 	test.NewTempApp(t).Settings().SetTheme(look.Theme())
-	r := &rig{t: t, clock: noon, settings: home.Defaults(), work: make(chan func(), 256)}
+	r := &rig{t: t, clock: noon, settings: home.Defaults()}
+	r.MainThread = uitest.New(t, r.words)
 	ask := func(what string) func() { return func() { r.asked = append(r.asked, what) } }
 	r.Panel = New(Options{
 		Desktop:  &native.Desktop{},
-		Do:       func(work func()) { r.work <- work },
+		Do:       r.Do,
 		Now:      func() time.Time { return r.clock },
 		Profiles: profiles,
 		Actions: Actions{
@@ -57,7 +59,7 @@ func newRig(t testing.TB) *rig {
 				return []menu.Item{{Label: "Absent", Hidden: true}, {Label: "Quit", Do: ask("quit")}}
 			},
 			SessionMenu: func(sessions.Session) []menu.Item { return []menu.Item{{Label: "Mute", Do: ask("mute")}} },
-			LoadChoices: func(_ sessions.Session, loaded func(allow.Choices)) { r.work <- func() { loaded(r.choices) } },
+			LoadChoices: func(_ sessions.Session, loaded func(allow.Choices)) { r.Do(func() { loaded(r.choices) }) },
 			ToggleOffer: func(offer allow.Offer) { ask("toggle " + string(offer.Scope))() },
 			SaveLayout:  func(Layout) {},
 		},
@@ -87,25 +89,6 @@ func (r *rig) showBoard(board sessions.Snapshot) {
 }
 
 func (r *rig) showSessions(all ...sessions.Session) { r.showBoard(compose(false, all...)) }
-
-// until does the main thread's work until the condition holds.
-func (r *rig) until(what string, holds func() bool) {
-	r.t.Helper()
-	deadline := time.After(30 * time.Second)
-	for !holds() {
-		select {
-		case work := <-r.work:
-			work()
-		case <-deadline:
-			r.t.Fatalf("still waiting for %s; on show:\n%s", what, r.words())
-		}
-	}
-}
-
-func (r *rig) untilShown(text string) {
-	r.t.Helper()
-	r.until(text, func() bool { return strings.Contains(r.words(), text) })
-}
 
 func (r *rig) controls() []*control {
 	if !r.window.Visible() {
@@ -138,24 +121,6 @@ func (r *rig) words() string {
 		all.WriteString("\n")
 	}
 	return all.String()
-}
-
-func (r *rig) expect(wanted ...string) {
-	r.t.Helper()
-	for _, text := range wanted {
-		if !strings.Contains(r.words(), text) {
-			r.t.Errorf("%q is not on show:\n%s", text, r.words())
-		}
-	}
-}
-
-func (r *rig) expectNo(unwanted ...string) {
-	r.t.Helper()
-	for _, text := range unwanted {
-		if strings.Contains(r.words(), text) {
-			r.t.Errorf("%q is on show:\n%s", text, r.words())
-		}
-	}
 }
 
 func (r *rig) expectAsked(wanted ...string) {

@@ -84,7 +84,8 @@ func (p *Panel) summarise(heading *element, y float32, row sessions.Row, urgent 
 		line.Tone = sessions.Plain // A row whose lamp may not be red has no red words either.
 	}
 	nameRoom := max(leastName, room-margin-lineFont(line).width(line.Text))
-	name := smallFont.cutMiddle(p.view.Board.Title(urgent), nameRoom)
+	name := strings.Join(append([]string{p.view.Board.Title(urgent)}, urgent.Tags()...), " · ")
+	name = smallFont.cutMiddle(name, nameRoom)
 	x := heading.text(headingX, y, name+" · ", smallFont, look.Soft)
 	heading.line(x, y, line)
 }

@@ -34,7 +34,9 @@ func TestALongPathWrapsBetweenItsParts(t *testing.T) {
 }
 
 func FuzzWrapAndCut(f *testing.F) {
-	for _, seed := range []string{"", "  two  words ", strings.Repeat("決済", 30), strings.Repeat("é", 80), "a\xffb " + strings.Repeat("w", 60)} {
+	for _, seed := range []string{
+		"", "  two  words ", strings.Repeat("決済", 30), strings.Repeat("é", 80), "a\xffb " + strings.Repeat("w", 60),
+	} {
 		f.Add(seed)
 	}
 	test.NewTempApp(f)

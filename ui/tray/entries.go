@@ -66,16 +66,16 @@ func entries(content Content, focus func(sessions.ID)) []entry {
 
 func sessionEntry(board sessions.Snapshot, session sessions.Session, focus func(sessions.ID)) entry {
 	id := session.ID
-	name := shortened(board.Title(session))
+	names := []string{shortened(board.Title(session))}
 	for _, tag := range session.Tags() {
-		name += " · " + shortened(tag)
+		names = append(names, shortened(tag))
 	}
 	words := session.Lamp().Word()
 	if session.Lamp() == sessions.WarningLamp {
 		words = cmp.Or(session.Line().Text, words)
 	}
 	return entry{
-		Item: menu.Item{Label: name + " — " + words, Do: func() { focus(id) }},
+		Item: menu.Item{Label: strings.Join(names, " · ") + " — " + words, Do: func() { focus(id) }},
 		key:  key{surface: session.Surface, session: id},
 		icon: string(session.Lamp()),
 	}

@@ -135,7 +135,7 @@ func faceOf(board sessions.Snapshot, flash bool) face {
 	switch {
 	case lamp == "":
 		icon = emptyIcon
-	case !lamp.Outranks(sessions.Lamp(sessions.Idle)):
+	case !lamp.Outranks(sessions.OutOfReachLamp):
 		icon = quietIcon
 	case flash:
 		icon = flashIcon

@@ -41,7 +41,10 @@ func TestAWarningLeadsTheMenuBarAndCounts(t *testing.T) {
 	warned := session("shop", claude.Surface, sessions.Done)
 	warned.Verdict, warned.Claim, warned.Warning = sessions.Contradicted, sessions.Tests, sessions.ClaimContradicted
 	warned.Finding = warned.Warning
-	for private, want := range map[bool]string{false: "shop — Says tests pass, but they failed", true: "Session 2 — to check"} {
+	for private, want := range map[bool]string{
+		false: "shop — Says tests pass, but they failed",
+		true:  "Session 2 — to check",
+	} {
 		board := compose(private, session("docs", claude.Surface, sessions.Done), warned)
 		if got := faceOf(board, false); got.icon != "warning" || got.title != "1" {
 			t.Errorf("private %t: the menu bar shows %+v", private, got)
@@ -66,7 +69,8 @@ func TestEmptyRowsAreListedOnlyIfWanted(t *testing.T) {
 		want    []string
 	}{
 		{Content{Board: board, ShowEmptyRows: true}, []string{
-			"Claude Code — no sessions", "Codex CLI", "api — idle", "ChatGPT app — no sessions", "Editor extension — no sessions",
+			"Claude Code — no sessions", "Codex CLI", "api — idle",
+			"ChatGPT app — no sessions", "Editor extension — no sessions",
 		}},
 		{Content{Board: board}, []string{"Codex CLI", "api — idle"}},
 		{Content{Board: compose(false)}, []string{"No sessions"}},
