@@ -13,9 +13,17 @@ type Host struct {
 	Kind Kind
 	// BundleID is empty unless the host is a known macOS app.
 	BundleID string
+}
 
-	// bundle is the macOS app's folder, less ".app"; programs are executables outside it, separated by spaces.
-	bundle, programs string
+// knownHost is a host, and how its processes are told.
+type knownHost struct {
+	Name     string
+	Kind     Kind
+	BundleID string
+	// app is the macOS app's folder, less ".app".
+	app string
+	// programs are the names of its executables outside that folder.
+	programs []string
 }
 
 // Kind is the sort of thing that a Host is.
@@ -40,64 +48,77 @@ const (
 	VSCode         = "VS Code"
 	VSCodeInsiders = "VS Code Insiders"
 	Cursor         = "Cursor"
-	ChatGPT        = "ChatGPT"
-	ClaudeApp      = "Claude"
 )
 
-var hosts = [...]Host{
-	{AppleTerminal, Terminal, "com.apple.Terminal", "Terminal", ""},
-	{ITerm, Terminal, "com.googlecode.iterm2", "iTerm", "iTermServer"},
-	{Ghostty, Terminal, "com.mitchellh.ghostty", "Ghostty", "ghostty"},
-	{Kitty, Terminal, "net.kovidgoyal.kitty", "kitty", "kitty"},
-	{WezTerm, Terminal, "com.github.wez.wezterm", "WezTerm", "wezterm-gui wezterm-mux-server"},
-	{"Alacritty", Terminal, "org.alacritty", "Alacritty", "alacritty"},
-	{"Warp", Terminal, "dev.warp.Warp-Stable", "Warp", "warp"},
-	{"GNOME Terminal", Terminal, "", "", "gnome-terminal-server"},
-	{"GNOME Console", Terminal, "", "", "kgx"},
-	{"Ptyxis", Terminal, "", "", "ptyxis ptyxis-agent"},
-	{"Konsole", Terminal, "", "", "konsole"},
-	{"Xfce Terminal", Terminal, "", "", "xfce4-terminal"},
-	{"Tilix", Terminal, "", "", "tilix"},
-	{"Terminator", Terminal, "", "", "terminator"},
-	{"foot", Terminal, "", "", "foot"},
-	{"urxvt", Terminal, "", "", "urxvt urxvtd"},
-	{"xterm", Terminal, "", "", "xterm"},
+var hosts = [...]knownHost{
+	{Name: AppleTerminal, Kind: Terminal, BundleID: "com.apple.Terminal", app: "Terminal"},
+	{Name: ITerm, Kind: Terminal, BundleID: "com.googlecode.iterm2", app: "iTerm", programs: []string{"iTermServer"}},
+	{Name: Ghostty, Kind: Terminal, BundleID: "com.mitchellh.ghostty", app: "Ghostty", programs: []string{"ghostty"}},
+	{Name: Kitty, Kind: Terminal, BundleID: "net.kovidgoyal.kitty", app: "kitty", programs: []string{"kitty"}},
+	{
+		Name: WezTerm, Kind: Terminal, BundleID: "com.github.wez.wezterm", app: "WezTerm",
+		programs: []string{"wezterm-gui", "wezterm-mux-server"},
+	},
+	{Name: "Alacritty", Kind: Terminal, BundleID: "org.alacritty", app: "Alacritty", programs: []string{"alacritty"}},
+	{Name: "Warp", Kind: Terminal, BundleID: "dev.warp.Warp-Stable", app: "Warp", programs: []string{"warp"}},
+	{Name: "GNOME Terminal", Kind: Terminal, programs: []string{"gnome-terminal-server"}},
+	{Name: "GNOME Console", Kind: Terminal, programs: []string{"kgx"}},
+	{Name: "Ptyxis", Kind: Terminal, programs: []string{"ptyxis", "ptyxis-agent"}},
+	{Name: "Konsole", Kind: Terminal, programs: []string{"konsole"}},
+	{Name: "Xfce Terminal", Kind: Terminal, programs: []string{"xfce4-terminal"}},
+	{Name: "Tilix", Kind: Terminal, programs: []string{"tilix"}},
+	{Name: "Terminator", Kind: Terminal, programs: []string{"terminator"}},
+	{Name: "foot", Kind: Terminal, programs: []string{"foot"}},
+	{Name: "urxvt", Kind: Terminal, programs: []string{"urxvt", "urxvtd"}},
+	{Name: "xterm", Kind: Terminal, programs: []string{"xterm"}},
 
-	{Tmux, Multiplexer, "", "", "tmux"},
-	{"zellij", Multiplexer, "", "", "zellij"},
-	{"screen", Multiplexer, "", "", "screen"},
+	{Name: Tmux, Kind: Multiplexer, programs: []string{"tmux"}},
+	{Name: "zellij", Kind: Multiplexer, programs: []string{"zellij"}},
+	{Name: "screen", Kind: Multiplexer, programs: []string{"screen"}},
 
-	{VSCode, Editor, "com.microsoft.VSCode", "Visual Studio Code", "code code-oss"},
-	{VSCodeInsiders, Editor, "com.microsoft.VSCodeInsiders", "Visual Studio Code - Insiders", "code-insiders"},
-	{"VSCodium", Editor, "com.vscodium", "VSCodium", "codium"},
-	{Cursor, Editor, "com.todesktop.230313mzl4w4u92", "Cursor", "cursor"},
-	{"Windsurf", Editor, "com.exafunction.windsurf", "Windsurf", "windsurf"},
-	{"Zed", Editor, "dev.zed.Zed", "Zed", "zed-editor zed"},
-	{"JetBrains", Editor, "", "", "idea goland pycharm webstorm phpstorm rubymine clion rider rustrover datagrip dataspell"},
-
-	{ChatGPT, App, "com.openai.codex", "ChatGPT", ""},
-	{ChatGPT, App, "com.openai.codex", "Codex", ""},
-	{ClaudeApp, App, "com.anthropic.claudefordesktop", "Claude", ""},
+	{
+		Name: VSCode, Kind: Editor, BundleID: "com.microsoft.VSCode", app: "Visual Studio Code",
+		programs: []string{"code", "code-oss"},
+	},
+	{
+		Name: VSCodeInsiders, Kind: Editor, BundleID: "com.microsoft.VSCodeInsiders", app: "Visual Studio Code - Insiders",
+		programs: []string{"code-insiders"},
+	},
+	{Name: "VSCodium", Kind: Editor, BundleID: "com.vscodium", app: "VSCodium", programs: []string{"codium"}},
+	{
+		Name: Cursor, Kind: Editor, BundleID: "com.todesktop.230313mzl4w4u92", app: "Cursor",
+		programs: []string{"cursor"},
+	},
+	{
+		Name: "Windsurf", Kind: Editor, BundleID: "com.exafunction.windsurf", app: "Windsurf",
+		programs: []string{"windsurf"},
+	},
+	{Name: "Zed", Kind: Editor, BundleID: "dev.zed.Zed", app: "Zed", programs: []string{"zed-editor", "zed"}},
+	{
+		Name: "JetBrains", Kind: Editor,
+		programs: []string{"idea", "goland", "pycharm", "webstorm", "phpstorm", "rubymine", "clion",
+			"rider", "rustrover", "datagrip", "dataspell"},
+	},
 }
 
 // HostNamed finds a host by its Name, or by its app's name, which is how an editor signs its lock.
 func HostNamed(name string) (Host, bool) {
-	return findHost(func(h Host) bool { return name != "" && (h.Name == name || h.bundle == name) })
+	return findHost(func(h knownHost) bool { return name != "" && (h.Name == name || h.app == name) })
 }
 
 // Recognise finds the host that an executable belongs to. It takes a path or a bare name.
 func Recognise(executable string) (Host, bool) {
 	app := appName(Bundle(executable))
 	// A version may follow the name, as in iTermServer-3.5.4 and screen-4.9.1.
-	program := strings.TrimRight(filepath.Base(executable), "-.0123456789")
-	return findHost(func(h Host) bool {
-		return app != "" && h.bundle == app || slices.Contains(strings.Fields(h.programs), program)
+	program := strings.TrimRight(unwrapped(filepath.Base(executable)), "-.0123456789")
+	return findHost(func(h knownHost) bool {
+		return app != "" && h.app == app || slices.Contains(h.programs, program)
 	})
 }
 
-func findHost(matches func(Host) bool) (Host, bool) {
+func findHost(matches func(knownHost) bool) (Host, bool) {
 	if i := slices.IndexFunc(hosts[:], matches); i >= 0 {
-		return hosts[i], true
+		return Host{Name: hosts[i].Name, Kind: hosts[i].Kind, BundleID: hosts[i].BundleID}, true
 	}
 	return Host{}, false
 }

@@ -76,7 +76,7 @@ func Matching(wanted func(name string) bool) ([]Process, error) {
 	}
 	var named []Process
 	for _, pid := range pids {
-		if !wanted(programName(int(pid))) {
+		if !wanted(unwrapped(programName(int(pid)))) {
 			continue
 		}
 		switch p, err := Lookup(int(pid)); {
@@ -87,6 +87,15 @@ func Matching(wanted func(name string) bool) ([]Process, error) {
 		}
 	}
 	return named, nil
+}
+
+// unwrapped is the name of a program that Nix has wrapped, which moves its executable to .NAME-wrapped.
+func unwrapped(name string) string {
+	hidden, isHidden := strings.CutPrefix(name, ".")
+	if program, _, wrapped := strings.Cut(hidden, "-wrapped"); isHidden && wrapped {
+		return program
+	}
+	return name
 }
 
 // Alive reports whether the process still runs. One that cannot be looked at is taken to.
@@ -148,6 +157,17 @@ func (p Process) TTY() string {
 		}
 	}
 	return ""
+}
+
+// LastInput is the latest that anything can have been typed into a terminal, or zero if that cannot be told.
+// It is up to eight seconds late, since Linux keeps the time no closer than that.
+func LastInput(tty string) time.Time {
+	const precision = 8 * time.Second
+	var device unix.Stat_t
+	if unix.Stat(tty, &device) != nil {
+		return time.Time{}
+	}
+	return time.Unix(device.Atim.Unix()).Truncate(precision).Add(precision)
 }
 
 func (p Process) explain(err error) error {
