@@ -15,7 +15,6 @@ LAB_VERSIONS = current previous oldest
 BASIC_DETECTION = PlainTurn|HeadlessTurn|ApprovedCommand|EscapeWhileStreaming|EscapeAtTheDialog|APIError|KilledHost
 BASIC_HOOKS = DeliverSignals|RepliesAreAccepted|TurnCodexAmber
 BASIC_TESTS = ^Test(Detect($(BASIC_DETECTION))|Hooks($(BASIC_HOOKS))|GuardRefusesAHardResetUntilAllowed)$$
-WRONG_ON_OLDEST = TestDetectAPIError/codex
 # Compiling the OpenGL bindings a second time, for the race detector, takes minutes.
 WITHOUT_OPENGL = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | awk '!/go-gl\/gl\// { print $$1 }')
 WORKFLOWS := $(wildcard .github/workflows/*.yml)
@@ -72,7 +71,7 @@ e2e: lab
 
 e2e-older: lab
 	TELLTALE_LAB_VERSIONS=previous $(LAB_TEST) -run '$(BASIC_TESTS)' $(TESTFLAGS)
-	TELLTALE_LAB_VERSIONS=oldest $(LAB_TEST) -run '$(BASIC_TESTS)' -skip '$(WRONG_ON_OLDEST)' $(TESTFLAGS)
+	TELLTALE_LAB_VERSIONS=oldest $(LAB_TEST) -run '$(BASIC_TESTS)' $(TESTFLAGS)
 
 e2e-latest: LAB_VERSIONS += latest
 e2e-latest: lab

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -54,13 +55,17 @@ func (th *thread) log(lines ...string) { th.w.append(th.path, lines...) }
 
 // terminalUI starts a stand-in for Codex with a terminal of its own.
 func (w *world) terminalUI(dir string, args ...string) *standIn {
+	return w.inTerminal("codex", dir, args...)
+}
+
+func (w *world) inTerminal(program, dir string, args ...string) *standIn {
 	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
 	must(w.t, err)
 	w.t.Cleanup(func() { master.Close() })
 	terminal, err := os.OpenFile(unlockTerminal(w.t, master), os.O_RDWR|syscall.O_NOCTTY, 0)
 	must(w.t, err)
 	defer terminal.Close()
-	command := exec.Command(w.program("codex"), args...)
+	command := exec.Command(w.program(program), args...)
 	command.Dir, command.ExtraFiles = dir, []*os.File{terminal}
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 3}
 	ui := startStandIn(w.t, command)
@@ -134,6 +139,15 @@ func TestCodexSurfaceComesFromTheExecutable(t *testing.T) {
 	}
 }
 
+func TestCodexOfAnAppInATerminalIsTheCLI(t *testing.T) {
+	w := parallelWorld(t)
+	th := w.openThread(w.inTerminal("ChatGPT.app/Contents/Resources/codex", w.root), "one", "")
+	w.scan()
+	if got := w.found[th.id()].Surface; got != codex.CLI {
+		t.Errorf("it is on %q", got)
+	}
+}
+
 func TestCodexOnlyAWriterNamedCodexCounts(t *testing.T) {
 	w := parallelWorld(t)
 	th := w.openThread(w.spawn("backup"), "one", "")
@@ -159,7 +173,7 @@ func TestCodexRolloutsThatAreNoSession(t *testing.T) {
 	holder.do("write", stray)
 	w.watch()
 	w.fullScan()
-	if len(w.facts) > 0 {
+	if troubles := w.board.Troubles(); len(w.found) > 0 || len(troubles) != 1 || !strings.Contains(troubles[0].Cause, "format") {
 		t.Errorf("got %+v", w.facts)
 	}
 	w.expectLogged("cwd is not absolute")

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
@@ -29,6 +31,8 @@ const (
 type daemonStandIn struct {
 	*standIn
 	server *http.Server
+	// refusals is how many readings it has yet to refuse as overloaded.
+	refusals atomic.Int32
 
 	mutex    sync.Mutex
 	statuses map[string]string
@@ -84,6 +88,8 @@ func (d *daemonStandIn) answer(conn *websocket.Conn, request gjson.Result) {
 		reply = `"result":{"thread":{"preview":"` + strings.Repeat("private ", 1e4) + `","status":` + status + `}}`
 		if status == "" {
 			reply = `"error":{"code":-32600}`
+		} else if d.refusals.Add(-1) >= 0 {
+			reply = `"error":{"code":-32001}`
 		}
 	}
 	d.send(`{"id":` + id + `,` + reply + `}`)
@@ -100,6 +106,12 @@ func (d *daemonStandIn) set(thread, status string) {
 	defer d.mutex.Unlock()
 	d.statuses[thread] = status
 	d.send(fmt.Sprintf(`{"method":"thread/status/changed","params":{"threadId":%q,"status":%s}}`, thread, status))
+}
+
+func (d *daemonStandIn) notify(method, params string) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.send(fmt.Sprintf(`{"method":%q,"params":%s}`, method, params))
 }
 
 func (d *daemonStandIn) hangUp() {
@@ -140,7 +152,8 @@ func TestDaemonFlags(t *testing.T) {
 	d.set("child", `{"type":"notLoaded"}`)
 	w.awaitState(th.id(), sessions.Working)
 
-	if got := d.methods(); !slices.Equal(got, []string{"initialize", "initialized", "thread/loaded/list", "thread/read"}) {
+	got := slices.DeleteFunc(d.methods(), func(method string) bool { return method == "thread/unsubscribe" })
+	if !slices.Equal(got, []string{"initialize", "initialized", "thread/loaded/list", "thread/read"}) {
 		t.Errorf("the daemon was sent %q", got)
 	}
 	if all := fmt.Sprintf("%+v%s", w.facts, w.logged()); strings.Contains(all, "private ") {
@@ -161,7 +174,8 @@ func TestDaemonThatHangsUpAndRestarts(t *testing.T) {
 	w.await("the flag lapse", func() bool {
 		return slices.ContainsFunc(w.facts[sent:], func(fact sessions.Fact) bool {
 			found, ok := fact.(sessions.Found)
-			return ok && found.Own == codex.DaemonStatus{}
+			status, _ := found.Own.(codex.DaemonStatus)
+			return ok && !status.Known
 		})
 	})
 	w.awaitState(th.id(), sessions.Asking)
@@ -203,38 +217,152 @@ func TestDaemonSurfaceComesFromTheOriginator(t *testing.T) {
 	}
 }
 
-func TestDaemonThreadLeavesWithTheLastTerminalInItsFolder(t *testing.T) {
+func TestDaemonIsLeftAsItWas(t *testing.T) {
 	w := parallelWorld(t)
 	d := w.startDaemon()
-	here, pointed := w.terminalUI(w.root), w.terminalUI(w.codex, "-C", "..")
+	th := w.openThread(d.standIn, "one", "")
+	th.log(codexStart())
+	d.set("one", onApproval)
+	w.watch()
+	w.awaitState(th.id(), sessions.Asking)
+	d.notify("turn/started", `{"threadId":"child"}`)
+	w.await("us leave the subagent", func() bool { return slices.Contains(d.methods(), "thread/unsubscribe") })
+}
+
+func TestDaemonThatIsOverloadedIsAskedAgain(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
+	th := w.openThread(d.standIn, "one", "")
+	th.log(codexStart())
+	d.set("one", onApproval)
+	d.refusals.Store(2)
+	w.watch()
+	w.awaitState(th.id(), sessions.Asking)
+}
+
+func TestDaemonsIdleEndsATurnWhoseEndingIsNotUnderstood(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
+	w.terminalUI(w.root)
+	th := w.openThread(d.standIn, "one", "")
+	w.watch()
+	for _, test := range []struct {
+		last, status string
+		want         sessions.State
+	}{
+		{codexEvent(`"type":"agent_message","message":"Done."`), "idle", sessions.Done},
+		{codexCall("c", "shell", "{}"), "idle", sessions.Idle},
+		{codexEvent(`"type":"agent_message","message":"Trying."`), "systemError", sessions.Stopped},
+	} {
+		d.set("one", active)
+		th.log(codexStart(), test.last, codexEvent(`"type":"turn_over"`))
+		w.awaitState(th.id(), sessions.Working)
+		d.set("one", `{"type":"`+test.status+`"}`)
+		w.awaitState(th.id(), test.want)
+	}
+}
+
+func TestDaemonThreadWithNoRolloutIsATrouble(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
+	d.do("write", w.threadOn(time.Now(), d.standIn, "one").lock())
+	d.set("one", active)
+	w.watch()
+	w.await("trouble", func() bool { return len(w.board.Troubles()) == 1 })
+}
+
+// shownIn waits until a thread is tied to one terminal.
+func (w *world) shownIn(th *thread, terminal *standIn) {
+	w.t.Helper()
+	w.await(th.name+" in its terminal", func() bool { return w.found[th.id()].Terminal.PID == terminal.PID })
+}
+
+// openInTerminal starts a terminal and has the daemon open its first thread, in the order and at the pace of the real ones.
+func (w *world) openInTerminal(d *daemonStandIn, name string, args ...string) (*thread, *standIn) {
+	const tick = 20 * time.Millisecond // A process's start is known no closer.
+	time.Sleep(tick)
+	terminal := w.terminalUI(w.root, args...)
+	must(w.t, os.MkdirAll(w.codex, 0o700))
+	terminal.do("write", filepath.Join(w.codex, "state_5.sqlite"))
+	time.Sleep(tick)
+	return w.openThread(d.standIn, name, ""), terminal
+}
+
+func TestDaemonThreadLeavesWithItsOwnTerminal(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
 	w.terminalUI(w.codex)
 	w.terminalUI(w.root, "exec")
-	first := w.openThread(d.standIn, "first", "")
+	w.terminalUI(w.root, "--no-daemon")
+	first, firstTerminal := w.openInTerminal(d, "first")
 	w.watch()
-	second := w.openThread(d.standIn, "second", "")
-	w.awaitState(second.id(), sessions.Present)
-	here.kill()
-	w.fullScan()
-	if got := w.snapshot().Sessions; len(got) != 2 {
+	second, secondTerminal := w.openInTerminal(d, "second")
+	w.shownIn(first, firstTerminal)
+	w.shownIn(second, secondTerminal)
+
+	firstTerminal.kill()
+	w.awaitGone(first.id())
+	third, thirdTerminal := w.openInTerminal(d, "third")
+	w.shownIn(third, thirdTerminal)
+	if got := w.snapshot().Sessions; len(got) != 2 || w.shown(first.id()).State != "" {
 		t.Errorf("board %+v", got)
 	}
-	if ui, err := codex.Agent().Focus.Terminal(w.found[second.id()].Place, nil); err != nil || ui.PID != pointed.PID {
-		t.Errorf("a click would go to %+v, %v", ui, err)
-	}
-	pointed.kill()
-	w.awaitGone(first.id())
-	w.awaitGone(second.id())
 
-	w.terminalUI(w.root, "resume")
+	resumed := w.terminalUI(w.root, "resume", "--last")
 	first.log(codexStart())
-	w.await("the new terminal", func() bool { return !w.found[first.id()].Unattended })
+	w.shownIn(first, resumed)
+}
+
+func TestDaemonThreadsAreTiedAtTheFirstLook(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
+	left, gone := w.openInTerminal(d, "left")
+	gone.kill()
+	first, firstTerminal := w.openInTerminal(d, "first")
+	second, secondTerminal := w.openInTerminal(d, "second")
+	fork := w.openThread(d.standIn, "fork", `"forked_from_id":"first","cwd":"/elsewhere",`)
+	w.scan()
+	w.shownIn(second, secondTerminal)
+	w.shownIn(fork, firstTerminal)
+	if w.shown(left.id()).State != "" || w.shown(first.id()).State != "" {
+		t.Errorf("board %+v", w.snapshot().Sessions)
+	}
+}
+
+func TestDaemonThreadOfEitherTerminalReplacesNeither(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
+	first, firstTerminal := w.openInTerminal(d, "first")
+	w.openInTerminal(d, "second")
+	w.watch()
+	third := w.openThread(d.standIn, "third", "")
+	w.awaitState(third.id(), sessions.Present)
+	if got := w.found[third.id()]; len(w.found) != 3 || got.Terminal.PID != 0 {
+		t.Errorf("found %+v", w.found)
+	}
+	first.close()
+	w.shownIn(third, firstTerminal)
+}
+
+func TestDaemonNewThreadGoesToTheTerminalThatWasTypedIn(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
+	_, untouched := w.openInTerminal(d, "first")
+	second, typedIn := w.openInTerminal(d, "second")
+	w.watch()
+	anHourAgo := time.Now().Add(-time.Hour)
+	must(t, os.Chtimes(untouched.TTY(), anHourAgo, anHourAgo))
+	third := w.openThread(d.standIn, "third", "")
+	w.shownIn(third, typedIn)
+	if got := w.found[third.id()]; len(w.found) != 2 || got.Replaces != second.id() {
+		t.Errorf("found %+v", w.found)
+	}
 }
 
 func TestDaemonNewThreadReplacesTheOldInALoneTerminal(t *testing.T) {
 	w := parallelWorld(t)
 	d := w.startDaemon()
-	w.terminalUI(w.root)
-	first := w.openThread(d.standIn, "first", "")
+	first, _ := w.openInTerminal(d, "first")
 	w.watch()
 	second := w.openThread(d.standIn, "second", "")
 	w.awaitGone(first.id())

@@ -64,6 +64,11 @@ func TestDigestOfRecordings(t *testing.T) {
 func TestDigest(t *testing.T) {
 	wordless := codexEvent(`"type":"task_complete","turn_id":"t1","last_agent_message":null`)
 	rested := claudeRecord("system", `"subtype":"turn_duration"`)
+	oldCodex := codexMeta("one", "/shop", `"cli_version":"0.142.3",`) + codexStart()
+	prompt := codexEvent(`"type":"user_message","message":"Go."`)
+	words := codexEvent(`"type":"agent_message","message":"Found."`)
+	outerEnd := codexEvent(`"type":"task_complete","turn_id":"outer","last_agent_message":null`)
+	reviewed := func(output string) string { return codexEvent(`"type":"exited_review_mode","review_output":` + output) }
 	for _, test := range []struct {
 		name       string
 		agent      sessions.Agent
@@ -80,6 +85,14 @@ func TestDigest(t *testing.T) {
 		{"work with no closing words is done", codex.ID, codexStart() + codexCall("c", "shell", "{}") + wordless, "open answered"},
 		{"so is an ending that does not say", codex.ID, codexStart() + codexEvent(`"type":"task_complete","turn_id":"t1"`), "open answered"},
 		{"late work does not reopen Codex", codex.ID, codexStart() + codexComplete() + codexCall("c", "shell", "{}"), "open answered"},
+		{"a review ends under another id", codex.ID, codexStart() + reviewed("{}") + words + outerEnd, "open answered"},
+		{"a review that brought nothing back", codex.ID, codexStart() + reviewed("null") + words + outerEnd, "open unanswered"},
+		{"an old release's failed request", codex.ID, oldCodex + prompt + wordless, "open errored"},
+		{"the same after a call", codex.ID, oldCodex + prompt + codexCall("c", "shell", "{}") + codexResult("c", "") + wordless, "open errored"},
+		{"the same in a review", codex.ID, oldCodex + reviewed("null") + words + outerEnd, "open errored"},
+		{"an old release's thought is no answer", codex.ID, oldCodex + prompt + codexRecordAt(time.Now(), "response_item", `"type":"reasoning"`) + wordless, "open unanswered"},
+		{"its plan is one", codex.ID, oldCodex + prompt + codexEvent(`"type":"item_completed","item":{"type":"Plan"}`) + wordless, "open answered"},
+		{"its compaction is no failure", codex.ID, oldCodex + codexRecordAt(time.Now(), "compacted", `"message":""`) + wordless, "open unanswered"},
 		{"an older turn's end", codex.ID, codexStart() + codexEvent(`"type":"turn_aborted","turn_id":"t0"`), "open"},
 	} {
 		if got := story(t, test.agent, test.text); got != test.want {

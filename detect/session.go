@@ -109,9 +109,15 @@ func (s *session) summary(now time.Time) (log sessions.Log, again time.Time) {
 
 	running, shells := s.log.Tasks(past(s.live.Place.Started, now), since)
 	for id, subagent := range s.subagents {
-		if subagent.WorksSince(since) {
+		if !subagent.WorksSince(since) {
+			continue
+		}
+		if subagent.IsBackground() {
 			running = append(running, id)
-			log.Calls = append(log.Calls, subagent.Summary(since).Calls...)
+		}
+		for _, call := range subagent.Summary(since).Calls {
+			call.Owner = id
+			log.Calls = append(log.Calls, call)
 		}
 	}
 	slices.Sort(running)

@@ -137,6 +137,9 @@ func (b *Board) admitWaiting(now time.Time) (due time.Time) {
 	var still []waitingSignal
 	for _, s := range b.admission.waiting {
 		waited := now.Sub(s.sent)
+		if b.byID[s.ID] == nil {
+			s.Signal = b.fromSideChat(s.Signal, waited >= editorGrace)
+		}
 		if b.byID[s.ID] == nil && waited >= editorGrace {
 			b.admitByEditor(s.Signal, now)
 		}

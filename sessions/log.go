@@ -20,6 +20,10 @@ type Log struct {
 	Question bool
 	// Approval is set while a call waits for the user's approval, if the log records that.
 	Approval bool
+	// Plan is set while the latest turn's result is a plan that the user has yet to take up or leave.
+	Plan bool
+	// Goal is set if the agent began the latest turn by itself, towards a goal, and so may begin another.
+	Goal bool
 	// Subagents and Shells count the background work that has started and not reported back.
 	Subagents int
 	Shells    int
@@ -71,6 +75,10 @@ type Call struct {
 	Kind   CallKind
 	Detail Detail
 	Began  time.Time
+	// Owner is the subagent in whose own log the call is, or empty.
+	Owner string
+	// Several is set for a script that uses more than one tool. Kind and Detail are those of the first.
+	Several bool
 }
 
 // Context is how much of the model's window is in use. Window is 0 unless the agent states it.

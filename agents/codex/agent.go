@@ -19,6 +19,7 @@ func Agent() agents.Agent {
 		Homes:     homes(),
 		Logs:      logFormat{},
 		Hooks:     hookProtocol{},
+		Settings:  []home.Key{daemonSwitch()},
 		NewFinder: newFinder,
 		Focus:     focus{},
 		Resume:    func(session string) []string { return []string{"codex", "resume", session} },

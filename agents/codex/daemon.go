@@ -7,7 +7,7 @@ import (
 
 	"telltale/detect"
 	"telltale/detect/proc"
-	"telltale/sessions"
+	"telltale/internal/home"
 )
 
 const (
@@ -15,6 +15,12 @@ const (
 	firstRetry = 250 * time.Millisecond
 	lastRetry  = time.Minute
 )
+
+// daemonSwitch exists because the daemon offers no way to listen that leaves no trace.
+func daemonSwitch() home.Key {
+	const help = `listen to Codex's daemon for approvals; Codex then puts "telltale" in its requests' User-Agent`
+	return home.SwitchKey("codex_daemon", help, true)
+}
 
 // daemons keeps a listener on each home's daemon, for as long as it holds a thread.
 // The first client to initialize names the originator of all later threads, and a held thread proves that one has.
@@ -29,7 +35,7 @@ type listener struct {
 	stop   context.CancelFunc
 	// heard is set once the daemon has answered or failed to.
 	heard   bool
-	threads map[string]DaemonStatus
+	threads map[string]daemonThread
 }
 
 func newDaemons(env detect.Env) *daemons {
@@ -37,7 +43,7 @@ func newDaemons(env detect.Env) *daemons {
 }
 
 // keep starts and stops listeners to match the threads.
-func (d *daemons) keep(threads map[sessions.ID]*rollout) {
+func (d *daemons) keep(threads []*thread) {
 	wanted := map[string]proc.Process{}
 	for _, thread := range threads {
 		// While an upgrade overlaps two daemons, the socket is the younger's.
@@ -64,13 +70,13 @@ func (d *daemons) keep(threads map[sessions.ID]*rollout) {
 
 // listen runs until ctx ends or the daemon's process does.
 func (d *daemons) listen(ctx context.Context, l *listener) {
-	post := func(threads map[string]DaemonStatus, err error) {
+	post := func(threads map[string]daemonThread, err error) {
 		d.env.Post(func() { d.update(l, threads, err) })
 	}
 	socket := filepath.Join(l.home, "app-server-control", "app-server-control.sock")
 	for pause := firstRetry; ; pause = min(2*pause, lastRetry) {
 		began := time.Now()
-		err := watchThreads(ctx, socket, l.daemon.Alive, func(threads map[string]DaemonStatus) { post(threads, nil) })
+		err := watchThreads(ctx, socket, l.daemon.Alive, func(threads map[string]daemonThread) { post(threads, nil) })
 		if time.Since(began) > lastRetry {
 			pause = firstRetry
 		}
@@ -89,7 +95,7 @@ func (d *daemons) listen(ctx context.Context, l *listener) {
 }
 
 // update takes the status of every loaded thread, or the reason that there is none, unless the listener has been stopped since.
-func (d *daemons) update(l *listener, threads map[string]DaemonStatus, err error) {
+func (d *daemons) update(l *listener, threads map[string]daemonThread, err error) {
 	if d.byHome[l.home] != l {
 		return
 	}
@@ -103,11 +109,12 @@ func (d *daemons) report(home string, err error) {
 	d.env.Problems.Trouble("Codex's daemon in "+home, err, "install the hooks, which show approvals without it: telltale install codex")
 }
 
-func (d *daemons) status(home, thread string) DaemonStatus {
-	if l := d.byHome[home]; l != nil {
-		return l.threads[thread]
+// heardOf is what the daemon has said of a thread, which is nothing if another process holds it.
+func (d *daemons) heardOf(t *thread) daemonThread {
+	if l := d.byHome[t.home]; l != nil && t.holder.role == daemonRole {
+		return l.threads[t.id]
 	}
-	return DaemonStatus{}
+	return daemonThread{}
 }
 
 // silent reports whether any daemon has yet to be heard from.

@@ -5,15 +5,19 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"telltale/detect"
 	"telltale/detect/proc"
 	"telltale/detect/watch"
+	"telltale/internal/fsutil"
 	"telltale/sessions"
 )
 
 const (
+	// program begins the name of each of Codex's executables.
+	program     = "codex"
 	threadLocks = "thread-writer-locks"
 	// chaseTime is how long processes are inspected again, ever more slowly, after a
 	// file comes or goes: a lock and its rollout do not open together.
@@ -21,19 +25,25 @@ const (
 	chasePause = 20 * time.Millisecond
 )
 
-// finder finds Codex's sessions by the rollouts that its processes hold open for writing.
+// finder finds Codex's sessions by the files that its processes hold open for writing.
 type finder struct {
 	env     detect.Env
 	homes   []string
 	daemons *daemons
+	drift   drift
 	// writing lists the files that a process holds open for writing.
 	writing func(proc.Process) ([]string, error)
-	// processes are sorted oldest first.
+	// processes are sorted oldest first, and threads in the order that they were loaded.
 	processes []*process
+	threads   []*thread
 	// rollouts are keyed by their path as the kernel spells it.
 	rollouts map[string]*rollout
-	// lastMove is when a file last came or went. Inspected is when the processes last were, and due is when they next will be.
-	lastMove, inspected, due time.Time
+	// startFolders are those in which each Codex process makes a folder as it starts.
+	startFolders []string
+	// firstLook is when the finder began.
+	firstLook time.Time
+	// lastMove is when a file last came or went, and due is when the processes will next be inspected.
+	lastMove, due time.Time
 }
 
 func newFinder(env detect.Env) detect.Finder {
@@ -41,20 +51,31 @@ func newFinder(env detect.Env) detect.Finder {
 }
 
 func (f *finder) Scan(look detect.Look) detect.Findings {
-	f.homes = look.Homes
+	if !slices.Equal(f.homes, look.Homes) {
+		f.homes, f.rollouts = look.Homes, nil
+	}
+	f.firstLook = cmp.Or(f.firstLook, look.Now)
+	f.readLogs()
 	isDue := !f.due.IsZero() && !look.Now.Before(f.due)
 	switch {
-	case look.Full || isDue || f.unattendedTurnBegan(look.Now):
+	case look.Full || isDue || slices.ContainsFunc(f.threads, f.mayHaveNewTerminal):
 		f.inspectAll(look.Now)
+		f.findThreads(look.Now)
 	case look.Exits:
 		f.processes = slices.DeleteFunc(f.processes, func(p *process) bool { return !p.Alive() })
+		f.findThreads(look.Now)
 	}
-	threads := f.holdRollouts()
-	f.daemons.keep(threads)
+	if daemonSwitch().On(look.Settings) {
+		f.daemons.keep(f.threads)
+	} else {
+		f.daemons.keep(nil)
+	}
+	f.tieThreads(look.Now)
+
 	findings := detect.Findings{
-		Sessions:   f.liveSessions(threads, look.Now),
+		Sessions:   f.liveSessions(),
 		Watches:    f.watches(look.Now),
-		Next:       f.due,
+		Next:       sessions.Earliest(f.due, f.reportDrift(look.Now)),
 		Incomplete: f.daemons.silent(),
 	}
 	for _, p := range f.processes {
@@ -63,32 +84,36 @@ func (f *finder) Scan(look detect.Look) detect.Findings {
 	return findings
 }
 
-// unattendedTurnBegan notices a new terminal by its first turn: resuming a thread that the daemon still holds touches no file.
-func (f *finder) unattendedTurnBegan(now time.Time) bool {
-	for _, r := range f.rollouts {
-		if !r.unattended {
-			continue
-		}
-		log, _ := f.env.Log(r.ID)
-		if began := log.Turn.Began; began.After(f.inspected) && began.Before(now) {
-			return true
+func (f *finder) readLogs() {
+	for _, t := range f.threads {
+		if t.isSession() {
+			t.log, t.logRead = f.env.Log(t.sessionID())
 		}
 	}
-	return false
 }
 
 // inspectAll looks at every process. Whatever it cannot look at stays as it was.
 func (f *finder) inspectAll(now time.Time) {
-	f.inspected, f.due = now, time.Time{}
+	f.due = time.Time{}
 	if chased := now.Sub(f.lastMove); chased < chaseTime {
 		f.due = now.Add(max(3*chased, chasePause))
 	}
-	listed, err := proc.Named("codex")
+	listed, err := proc.Named(program)
 	if err == nil {
 		err = f.inspect(listed)
 	}
-	f.env.Problems.Trouble("finding Codex", err, "run `telltale doctor`; until this passes, Codex sessions keep their last state")
+	f.env.Problems.Trouble("finding Codex", err,
+		"run `telltale doctor`; until this passes, Codex sessions keep their last state")
+
+	f.startFolders = nil
+	for _, home := range f.homes {
+		paths, _ := fsutil.List(filepath.Join(home, "tmp")) // Without them, the next full scan finds a new process.
+		f.startFolders = append(f.startFolders, only(paths, isStartFolder)...)
+	}
 }
+
+// isStartFolder goes by the start of the name, to which later releases add the system's.
+func isStartFolder(path string) bool { return strings.HasPrefix(filepath.Base(path), "arg0") }
 
 func (f *finder) inspect(listed []proc.Process) (problem error) {
 	known := map[int]*process{}
@@ -131,83 +156,91 @@ func (f *finder) refresh(p *process, running proc.Process, listed []proc.Process
 		p = inspected
 	}
 	p.files = files
+	if !slices.Contains(f.homes, p.home) && (p.role == terminalRole || p.ephemeral) {
+		p.home = f.homeHolding(files)
+	}
 	return p, nil
 }
 
-// holdRollouts gives each open rollout to its oldest holder. It returns the threads that are sessions.
-func (f *finder) holdRollouts() map[sessions.ID]*rollout {
-	held := map[string]*rollout{}
-	threads := map[sessions.ID]*rollout{}
-	for _, p := range f.processes {
-		for _, path := range p.files {
-			if !isRollout(path) || held[path] != nil {
-				continue
-			}
-			r := f.identify(path)
-			held[path], r.holder = r, p
-			if r.Meta != nil && !r.Meta.Subagent && threads[r.ID] == nil {
-				threads[r.ID] = r
-			}
-		}
-	}
-	f.rollouts = held
-	return threads
-}
-
-func (f *finder) liveSessions(threads map[sessions.ID]*rollout, now time.Time) []detect.Live {
-	terminals := f.seat(threads, now)
-	subagents, statuses := f.foldSubagents()
-	all := make([]detect.Live, 0, len(threads))
-	for id, thread := range threads {
-		live := thread.live(terminals[id])
-		live.Subagents, live.Own = subagents[id], statuses[id]
-		all = append(all, live)
-	}
-	return all
-}
-
-// foldSubagents lists each session's subagents, and what the daemon says of them all. A subagent that waits makes its session wait.
-func (f *finder) foldSubagents() (subagents map[sessions.ID]map[string]string, statuses map[sessions.ID]DaemonStatus) {
-	subagents, statuses = map[sessions.ID]map[string]string{}, map[sessions.ID]DaemonStatus{}
-	for _, r := range f.rollouts {
-		if r.Meta == nil {
+// homeHolding finds a process's home by the lock in its start folder, or by its databases.
+func (f *finder) homeHolding(files []string) string {
+	for _, path := range files {
+		if filepath.Base(path) != ".lock" && filepath.Ext(path) != ".sqlite" {
 			continue
 		}
-		root := r.root()
-		if r.Meta.Subagent {
-			if subagents[root] == nil {
-				subagents[root] = map[string]string{}
-			}
-			subagents[root][r.Meta.ID] = r.path
-		}
-		if r.holder.role == daemonRole {
-			statuses[root] = statuses[root].with(f.daemons.status(r.home, r.Meta.ID))
+		if home, _ := f.locate(path); home != "" {
+			return home
 		}
 	}
-	return subagents, statuses
+	return ""
 }
 
-func (s DaemonStatus) with(other DaemonStatus) DaemonStatus {
-	return DaemonStatus{
-		Known:    s.Known || other.Known,
-		Approval: s.Approval || other.Approval,
-		Question: s.Question || other.Question,
+// locate finds the home that a file is in, and spells the file's path as that home is spelt, so that it matches events.
+// It compares folders by identity, since the kernel's spelling has links resolved and may have other capitals.
+func (f *finder) locate(path string) (home, respelt string) {
+	for _, home := range f.homes {
+		for _, folder := range []string{filepath.Join(home, "sessions"), home} {
+			if rest, inside := fsutil.Below(path, folder); inside {
+				return home, filepath.Join(folder, rest)
+			}
+		}
 	}
+	return "", path
 }
 
 func (f *finder) watches(now time.Time) watch.Set {
+	inspectSoon := func(change watch.Change) { f.due = sessions.Earliest(f.due, change.At.Add(chasePause)) }
 	changed := func(change watch.Change) {
 		if change.Kind == watch.Moved {
 			f.lastMove = change.At
 		}
-		if change.Kind != watch.Written {
-			f.due = sessions.Earliest(f.due, change.At.Add(chasePause))
+		if change.Kind != watch.Written || f.awaitsFirstLine(change.Path) {
+			inspectSoon(change)
 		}
 	}
 	watches := watch.Set{}
 	for _, home := range f.homes {
+		today := filepath.Join(home, "sessions", now.Format("2006/01/02"))
+		watches.Add(today, watch.Interest{Changed: changed, Above: home})
 		watches.Add(filepath.Join(home, threadLocks), watch.Interest{Changed: changed})
-		watches.Add(filepath.Join(home, "sessions", now.Format("2006/01/02")), watch.Interest{Changed: changed, Above: home})
+		watches.Add(filepath.Join(home, "tmp"), watch.Interest{Changed: changed})
+	}
+	for _, folder := range f.startFolders {
+		watches.Add(folder, watch.Interest{Changed: changed})
+	}
+	// A release that takes no locks can resume an old thread unseen, but its terminal notes each prompt in this file.
+	for _, p := range f.processes {
+		if p.role == terminalRole && p.home != "" && !f.takesLocks(p.home) {
+			watches.Add(filepath.Join(p.home, "history.jsonl"), watch.Interest{Changed: inspectSoon, File: true})
+		}
 	}
 	return watches
+}
+
+func (f *finder) takesLocks(home string) bool {
+	return slices.ContainsFunc(f.threads, func(t *thread) bool { return t.home == home && t.locked })
+}
+
+// only lists the items that fit.
+func only[T any](items []T, fits func(T) bool) []T {
+	var fitting []T
+	for _, item := range items {
+		if fits(item) {
+			fitting = append(fitting, item)
+		}
+	}
+	return fitting
+}
+
+// narrow applies one clue after another, the surest first. A clue that fits none of the items is ignored.
+func narrow[T any](items []T, clues ...func(T) bool) []T {
+	for _, fits := range clues {
+		if len(items) < 2 {
+			break
+		}
+		if fitting := only(items, fits); len(fitting) > 0 {
+			items = fitting
+		}
+	}
+	return items
 }

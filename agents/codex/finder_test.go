@@ -9,27 +9,34 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"telltale/detect/proc"
 )
 
 func TestParseArgs(t *testing.T) {
 	for _, test := range []struct {
-		line, folder string
-		role         role
+		line string
+		want commandLineFacts
 	}{
-		{"codex", "", terminalRole},
-		{"codex fix=this", "", terminalRole},
-		{"codex -m exec -C ../shop resume --last", "../shop", terminalRole},
-		{"codex --cd=/shop -- exec", "/shop", terminalRole},
-		{"codex -c a=b exec hello", "", headlessRole},
-		{"codex review", "", headlessRole},
-		{"codex app-server --listen stdio://", "", otherRole},
-		{"codex app-server --listen unix://", "", daemonRole},
-		{"codex app-server --listen unix:///x --managed-daemon", "", daemonRole},
-		{"codex -C", "", terminalRole},
+		{"codex", commandLineFacts{role: terminalRole}},
+		{"codex fix=this", commandLineFacts{role: terminalRole}},
+		{"codex -m exec -C ../shop resume --last", commandLineFacts{role: terminalRole, folder: "../shop"}},
+		{"codex resume -m gpt one hello", commandLineFacts{role: terminalRole, resumes: "one"}},
+		{"codex fork one", commandLineFacts{role: terminalRole, forks: true}},
+		{"codex --cd=/shop -- exec", commandLineFacts{role: terminalRole, folder: "/shop"}},
+		{"codex --remote ws://box:1", commandLineFacts{role: terminalRole, avoidsDaemon: true}},
+		{"codex --remote unix://", commandLineFacts{role: terminalRole}},
+		{"codex -C", commandLineFacts{role: terminalRole}},
+		{"codex -c a=b exec --ephemeral hello", commandLineFacts{role: headlessRole, ephemeral: true}},
+		{"codex review", commandLineFacts{role: headlessRole}},
+		{"codex queue --thread one", commandLineFacts{role: otherRole}},
+		{"codex app-server --listen stdio://", commandLineFacts{role: otherRole}},
+		{"codex app-server --listen unix://", commandLineFacts{role: daemonRole}},
+		{"codex app-server --listen unix:///x --managed-daemon", commandLineFacts{role: daemonRole}},
 	} {
-		if role, folder := parseArgs(strings.Fields(test.line)); role != test.role || folder != test.folder {
-			t.Errorf("%s: role %d in %q", test.line, role, folder)
+		if got := parseArgs(strings.Fields(test.line)); got != test.want {
+			t.Errorf("%s: got %+v", test.line, got)
 		}
 	}
 }
@@ -37,7 +44,7 @@ func TestParseArgs(t *testing.T) {
 func FuzzParseArgs(f *testing.F) {
 	f.Add("codex -c a=b --cd=/shop exec -C")
 	f.Fuzz(func(t *testing.T, line string) {
-		if _, folder := parseArgs(strings.Split(line, " ")); !strings.Contains(line, folder) {
+		if folder := parseArgs(strings.Split(line, " ")).folder; !strings.Contains(line, folder) {
 			t.Errorf("%q gave the folder %q", line, folder)
 		}
 	})
@@ -48,8 +55,10 @@ func FuzzDaemonNotice(f *testing.F) {
 	f.Add([]byte(`{"method":"thread/closed","params":{"threadId":"t"}}`))
 	f.Add([]byte(`{"method":"thread/status/changed","params":{"status":{"type":"active","activeFlags":7`))
 	f.Fuzz(func(t *testing.T, message []byte) {
-		server := appServer{threads: map[string]DaemonStatus{"t": {}}}
-		if server.notice(message); server.notice(message) {
+		server := appServer{threads: map[string]daemonThread{"t": {activity: idleActivity}}}
+		server.notice(message)
+		isEvent := gjson.GetBytes(message, "method").Str == "thread/goal/cleared"
+		if !isEvent && server.notice(message) {
 			t.Errorf("%q was news twice", message)
 		}
 	})
@@ -58,7 +67,7 @@ func FuzzDaemonNotice(f *testing.F) {
 func TestWatchMovesOnAtMidnight(t *testing.T) {
 	f := finder{homes: []string{"/h"}}
 	got := slices.Sorted(maps.Keys(f.watches(time.Date(2027, 1, 1, 0, 0, 0, 0, time.Local))))
-	if !slices.Equal(got, []string{"/h/sessions/2027/01/01", "/h/thread-writer-locks"}) {
+	if !slices.Equal(got, []string{"/h/sessions/2027/01/01", "/h/thread-writer-locks", "/h/tmp"}) {
 		t.Errorf("watching %v", got)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -18,24 +17,21 @@ import (
 )
 
 const (
-	// firstThreadWithin is how soon after it starts a terminal UI opens its first thread.
-	firstThreadWithin = 10 * time.Second
 	// titleID is how much of a thread's id fits in a terminal's title.
 	titleID = 29
 	// maxIndex is far above the list of any home's thread names.
 	maxIndex = 64 << 20
 )
 
-// A candidate is a terminal UI in the folder of a thread on Codex's daemon. Nothing records which one shows the thread.
-type candidate struct {
+// A titledTerminal is a terminal UI on Codex's daemon, and the title that it has given its terminal.
+type titledTerminal struct {
 	process proc.Process
-	args    []string
 	title   string
 }
 
 // The reasons for which a thread's terminal cannot be found.
 const (
-	errNoTerminal       agents.Reason = "No Codex terminal is open in its folder. Resume the session in one."
+	errNoTerminal       agents.Reason = "No Codex terminal is known to show it. Resume the session in one."
 	errSeveralTerminals agents.Reason = "Several Codex terminals could be showing it. Give it a name with /rename, or add thread-id to /title."
 	errDaemonHosts      agents.Reason = "It runs on Codex's shared daemon, which does not say what window shows it."
 )
@@ -48,52 +44,40 @@ func (focus) MacApp(place sessions.Place) (agents.App, bool) {
 	return app, place.Surface == ChatGPTApp
 }
 
+// Terminal is asked only about a thread that detection has tied to no one terminal.
+// It goes by the terminals' titles, which can be read only at a click.
 func (focus) Terminal(place sessions.Place, titleOf func(proc.Process) string) (proc.Process, error) {
 	if place.Surface != CLI {
 		return proc.Process{}, errDaemonHosts
 	}
-	uis, err := terminals()
+	all, err := proc.Named(program)
 	if err != nil {
 		return proc.Process{}, err
 	}
-	var candidates []candidate
-	for _, ui := range uis {
-		if args, _ := ui.Args(); strings.EqualFold(ui.folder, place.Folder) && !slices.Contains(args, "--no-daemon") {
-			candidates = append(candidates, candidate{process: ui.Process, args: args})
+	var terminals []titledTerminal
+	for _, running := range all {
+		if p, err := inspectProcess(running, all); err == nil && p.usesDaemon() {
+			terminals = append(terminals, titledTerminal{running, titleOf(running)})
 		}
 	}
-	name := ""
-	if len(candidates) > 1 {
-		name = threadName(place)
-		for i := range candidates {
-			candidates[i].title = titleOf(candidates[i].process)
-		}
-	}
-	return chooseTerminal(candidates, place, name)
+	return chooseByTitle(terminals, place, threadName(place))
 }
 
-// chooseTerminal narrows the candidates by one clue after another, the surest first. A clue that fits none is ignored.
-func chooseTerminal(candidates []candidate, thread sessions.Place, name string) (proc.Process, error) {
+func chooseByTitle(terminals []titledTerminal, thread sessions.Place, name string) (proc.Process, error) {
 	id := thread.ID.Native()
-	age := func(s candidate) time.Duration { return thread.Began.Sub(s.process.Started) }
-	for _, fits := range []func(candidate) bool{
-		func(s candidate) bool { return strings.Contains(s.title, id[:min(len(id), titleID)]) },
-		func(s candidate) bool { return bearsName(s.title, name) },
-		func(s candidate) bool { return slices.Contains(s.args, id) },
-		func(s candidate) bool { return age(s) >= 0 || slices.Contains(s.args, "resume") },
-		func(s candidate) bool { return age(s) >= 0 && age(s) <= firstThreadWithin },
-	} {
-		if left := slices.DeleteFunc(slices.Clone(candidates), func(s candidate) bool { return !fits(s) }); len(left) > 0 {
-			candidates = left
-		}
-	}
-	switch len(candidates) {
-	case 0:
-		return proc.Process{}, errNoTerminal
-	case 1:
-		return candidates[0].process, nil
-	default:
+	hasID := func(t titledTerminal) bool { return strings.Contains(t.title, id[:min(len(id), titleID)]) }
+	hasName := func(t titledTerminal) bool { return bearsName(t.title, name) }
+	hasFolder := func(t titledTerminal) bool { return bearsName(t.title, filepath.Base(thread.Folder)) }
+
+	named := only(terminals, func(t titledTerminal) bool { return hasID(t) || hasName(t) })
+	named = narrow(named, hasID, hasFolder)
+	switch {
+	case len(named) == 1:
+		return named[0].process, nil
+	case len(terminals) > 1:
 		return proc.Process{}, errSeveralTerminals
+	default:
+		return proc.Process{}, errNoTerminal
 	}
 }
 

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -59,6 +60,9 @@ func (logFormat) Decode(record string, emit func(transcript.Event)) {
 
 func (r row) emit(e transcript.Event) {
 	e.At = r.at
+	if e.Kind == transcript.Called {
+		e.Several = strings.Count(r.Get("input").Str, "tools.") > 1
+	}
 	r.sink(e)
 }
 
@@ -68,6 +72,7 @@ func opened(payload transcript.Object) transcript.Event {
 		ID:         id,
 		Root:       cmp.Or(payload.Get("session_id").Str, id),
 		Parent:     cmp.Or(payload.Get("parent_thread_id").Str, source.Get("subagent.thread_spawn.parent_thread_id").Str),
+		ForkOf:     payload.Get("forked_from_id").Str,
 		Originator: payload.Get("originator").Str,
 		Source:     source.Str,
 		Version:    payload.Get("cli_version").Str,
@@ -75,7 +80,25 @@ func opened(payload transcript.Object) transcript.Event {
 		Created:    transcript.TimeOf(payload.Get("timestamp")),
 	}
 	meta.Subagent = meta.Root != id || source.Get("subagent").Exists()
+	meta.Reviewer = source.Get("subagent").Str == "review"
+	attached := payload.Get("attached_thread").Bool() || payload.Get("thread_source").Str == "tui_side_chat"
+	meta.SideChat = attached && meta.ForkOf != ""
+	meta.SilentFailures = sessions.ParseVersion(meta.Version).Before(firstKnownToRecordErrors())
 	return transcript.Event{Kind: transcript.Opened, Meta: meta, Cwd: payload.Get("cwd").Str, Branch: payload.Get("git.branch").Str}
+}
+
+// firstKnownToRecordErrors is the oldest release seen to put a turn's error in its ending. 0.142.3 does not.
+func firstKnownToRecordErrors() sessions.Version { return sessions.Version{0, 169, 0} }
+
+func modeOf(name string) transcript.Mode {
+	switch name {
+	case "":
+		return ""
+	case "plan":
+		return transcript.Planning
+	default:
+		return transcript.Acting
+	}
 }
 
 func (r row) configure(settings transcript.Object) {
@@ -88,19 +111,21 @@ func (r row) configure(settings transcript.Object) {
 		Model:    settings.Get("model").Str,
 		Cwd:      settings.Get("cwd").Str,
 		Reviewer: reviewer,
+		Mode:     modeOf(settings.Get("collaboration_mode.mode").Str),
 	})
 }
 
 func (r row) event() {
 	switch r.Get("type").Str {
 	case "task_started", "turn_started":
-		r.emit(transcript.Event{Kind: transcript.Began, Turn: r.Get("turn_id").Str})
+		goal := r.Get("turn_attribution.turn_trigger").Str == "goal"
+		r.emit(transcript.Event{Kind: transcript.Began, Turn: r.Get("turn_id").Str, Goal: goal})
 	case "task_complete", "turn_complete":
 		r.complete()
 	case "turn_aborted":
 		r.emit(transcript.Event{Kind: transcript.Ended, Turn: r.Get("turn_id").Str, Ending: sessions.Interrupted})
 	case "item_completed":
-		r.item(transcript.ObjectOf(r.Get("item")))
+		r.completedItem(transcript.ObjectOf(r.Get("item")))
 	case "token_count":
 		r.meter()
 	case "thread_settings_applied":
@@ -110,9 +135,31 @@ func (r row) event() {
 		r.emit(transcript.Event{Kind: transcript.Prompted, Text: r.Get("message").Str})
 	case "agent_message":
 		r.emit(transcript.Event{Kind: transcript.Said, Text: r.Get("message").Str})
+	case "exited_review_mode":
+		r.endReview(r.Object)
 	case "patch_apply_end":
 		r.patch(r.Get("call_id").Str, r.Object)
 	}
+}
+
+func (r row) completedItem(item transcript.Object) {
+	switch item.Get("type").Str {
+	case "Plan":
+		r.emit(transcript.Event{Kind: transcript.Proposed})
+	case "ExitedReviewMode":
+		r.endReview(item)
+	default:
+		r.item(item)
+	}
+}
+
+// endReview is needed because a review begins under the id of the reviewer's turn, and ends under its own.
+func (r row) endReview(review transcript.Object) {
+	rejoined := transcript.Event{Kind: transcript.Rejoined, Turn: r.Get("turn_id").Str}
+	if !review.Get("review_output").IsObject() {
+		rejoined.Ending = sessions.Unanswered
+	}
+	r.emit(rejoined)
 }
 
 func (r row) complete() {
@@ -129,13 +176,14 @@ func (r row) complete() {
 // faultOf classes an error, which is a name, or an object with one key that may hold an HTTP status.
 func faultOf(info gjson.Result) sessions.Fault {
 	switch info.Str {
-	case "usage_limit_exceeded":
+	case "usage_limit_exceeded", "session_budget_exceeded",
+		"api_key_spend_limit_exceeded", "project_spend_limit_exceeded", "organization_spend_limit_exceeded":
 		return sessions.UsageLimited
 	case "rate_limit_exceeded":
 		return sessions.RateLimited
 	case "context_window_exceeded":
 		return sessions.ContextFull
-	case "internal_server_error", "server_overloaded":
+	case "internal_server_error", "server_overloaded", "flex_unavailable", "policy_capacity_unavailable":
 		return sessions.ServerFault
 	case "unauthorized":
 		return sessions.SignedOut

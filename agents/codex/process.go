@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,50 +24,60 @@ const (
 // process is a process whose executable's name starts with "codex".
 type process struct {
 	proc.Process
-	role    role
+	commandLineFacts
 	surface sessions.Surface
 	host    string
-	// folder is where a terminal UI works.
-	folder string
+	tty     string
 	// files are those open for writing, as of the last look that worked.
 	files []string
+	// home is the listed home in which it holds a file, or empty.
+	home string
 	// newborn is set if it may have been seen between fork and exec, under its parent's command line.
 	newborn bool
 }
 
-// terminals lists the user's terminal interfaces.
-func terminals() ([]*process, error) {
-	all, err := proc.Named("codex")
-	var found []*process
-	for _, running := range all {
-		if p, err := inspectProcess(running, all); err == nil && p.role == terminalRole {
-			found = append(found, p)
-		}
-	}
-	return found, err
+// commandLineFacts is what a process's arguments say of it.
+type commandLineFacts struct {
+	role role
+	// folder is where it began to work. Codex changes a thread's folder, and never its own.
+	folder string
+	// resumes is the thread that `codex resume` was given, and forks is set for `codex fork`.
+	resumes string
+	forks   bool
+	// avoidsDaemon is set if its threads are its own, or another server's.
+	avoidsDaemon bool
+	ephemeral    bool
 }
 
+func (p *process) id() sessions.ProcessID { return sessions.ProcessID{PID: p.PID, Ticks: p.Ticks} }
+
 func inspectProcess(running proc.Process, all []proc.Process) (*process, error) {
-	executable, noExecutable := running.Executable()
-	args, noArgs := running.Args()
-	if err := errors.Join(noExecutable, noArgs); err != nil {
+	executable, _ := running.Executable() // macOS loses the path once an upgrade has removed the file.
+	args, err := running.Args()
+	if err != nil {
 		return nil, err
 	}
-	p := &process{Process: running, surface: surfaceOfExecutable(executable), newborn: time.Since(running.Started).Abs() < time.Second}
-	p.role, p.folder = parseArgs(args)
+	p := &process{
+		Process:          running,
+		commandLineFacts: parseArgs(args),
+		surface:          surfaceOfExecutable(executable),
+		tty:              running.TTY(),
+		newborn:          time.Since(running.Started).Abs() < time.Second,
+	}
 	// A sandbox helper is the same program, and may have a terminal too.
 	helper := slices.ContainsFunc(all, func(other proc.Process) bool { return other.PID == running.Parent })
-	if p.role == terminalRole && (helper || running.TTY() == "") {
+	if p.role == terminalRole && (helper || p.tty == "") {
 		p.role = otherRole
 	}
-	if p.role == terminalRole && !filepath.IsAbs(p.folder) {
-		dir, err := running.Dir()
-		if err != nil {
+	// An app's own copy of Codex can be run in a terminal too.
+	if p.role == terminalRole {
+		p.surface = CLI
+	}
+	if p.role == terminalRole || p.ephemeral {
+		if err := p.findFolder(); err != nil {
 			return nil, err
 		}
-		p.folder = filepath.Join(dir, p.folder)
 	}
-	p.folder = home.Resolve(p.folder)
 	if p.role != daemonRole {
 		hosting, _ := running.Host()
 		p.host = hosting.Name
@@ -76,9 +85,25 @@ func inspectProcess(running proc.Process, all []proc.Process) (*process, error) 
 	return p, nil
 }
 
-// parseArgs reads a command line for its role, and for the folder given to --cd.
-func parseArgs(args []string) (_ role, folder string) {
-	var command, listen string
+func (p *process) findFolder() error {
+	dir, err := p.Dir()
+	switch {
+	case err != nil:
+		return err
+	case p.folder == "":
+		p.folder = dir
+	case filepath.IsAbs(p.folder):
+		p.folder = home.Resolve(p.folder)
+	default:
+		p.folder = home.Resolve(filepath.Join(dir, p.folder))
+	}
+	return nil
+}
+
+func parseArgs(args []string) commandLineFacts {
+	var facts commandLineFacts
+	var words []string
+	var listen string
 	for i := 1; i < len(args) && args[i] != "--"; i++ {
 		name, value, joined := strings.Cut(args[i], "=")
 		if !joined && takesValue(name) && i+1 < len(args) {
@@ -87,24 +112,35 @@ func parseArgs(args []string) (_ role, folder string) {
 		}
 		switch {
 		case name == "-C" || name == "--cd":
-			folder = value
+			facts.folder = value
 		case name == "--listen":
 			listen = value
-		case command == "" && !strings.HasPrefix(name, "-"):
-			command = args[i]
+		case name == "--ephemeral":
+			facts.ephemeral = true
+		case name == "--no-daemon", name == "--cloud", name == "--remote" && !strings.HasPrefix(value, "unix://"):
+			facts.avoidsDaemon = true
+		case !strings.HasPrefix(name, "-"):
+			words = append(words, args[i])
 		}
 	}
+	words = append(words, "", "")
+	command, operand := words[0], words[1]
 	onUsualSocket := command == "app-server" && listen == "unix://"
 	if onUsualSocket || slices.Contains(args, "--managed-daemon") {
-		return daemonRole, ""
+		return commandLineFacts{role: daemonRole}
 	}
-	return roleOfCommand(command), folder
+	facts.role, facts.forks = roleOfCommand(command), command == "fork"
+	if command == "resume" {
+		facts.resumes = operand
+	}
+	return facts
 }
 
 func takesValue(flag string) bool {
 	switch flag {
-	case "-c", "--config", "-m", "--model", "-p", "--profile", "-s", "--sandbox", "-a", "--ask-for-approval", "-C", "--cd",
-		"-i", "--image", "--enable", "--disable", "--add-dir", "--local-provider", "--remote", "--listen":
+	case "-c", "--config", "-m", "--model", "-p", "--profile", "-s", "--sandbox", "-a", "--ask-for-approval",
+		"-C", "--cd", "-i", "--image", "--enable", "--disable", "--add-dir", "--local-provider", "--listen",
+		"--remote", "--remote-auth-token-env", "--env":
 		return true
 	default:
 		return false
@@ -116,7 +152,9 @@ func roleOfCommand(command string) role {
 	switch command {
 	case "exec", "e", "review":
 		return headlessRole
-	case "app-server", "exec-server", "mcp", "mcp-server", "remote-control", "login", "logout", "sandbox", "cloud", "debug":
+	case "app-server", "exec-server", "mcp", "mcp-server", "remote-control", "login", "logout", "sandbox", "cloud",
+		"debug", "plugin", "completion", "update", "doctor", "queue", "archive", "unarchive", "delete", "features", "help",
+		"migrate-rollouts", "migrate-nfs-db":
 		return otherRole
 	default:
 		return terminalRole
@@ -146,13 +184,24 @@ func surfaceOfOriginator(originator string) sessions.Surface {
 	}
 }
 
-// hostsThreads reports whether the process runs its own threads, as a terminal UI does without the daemon.
-func (p *process) hostsThreads() bool {
-	return slices.ContainsFunc(p.files, func(path string) bool {
-		return isRollout(path) || filepath.Base(filepath.Dir(path)) == threadLocks
-	})
+// usesDaemon reports whether the process is a terminal UI whose threads run on the shared daemon.
+// Many flags make one run its own threads instead, and it then holds their files.
+func (p *process) usesDaemon() bool {
+	hostsThreads := slices.ContainsFunc(p.files, func(path string) bool { return isRollout(path) || isLock(path) })
+	return p.role == terminalRole && !p.avoidsDaemon && !hostsThreads
+}
+
+// typedInSince reports whether its terminal may have had input at a time or later.
+func (p *process) typedInSince(at time.Time) bool {
+	last := proc.LastInput(p.tty)
+	return last.IsZero() || !last.Before(at)
 }
 
 func isRollout(path string) bool {
 	return strings.HasPrefix(filepath.Base(path), "rollout-") && strings.HasSuffix(path, ".jsonl")
+}
+
+// isLock recognises the file that a process holds for as long as it has a thread loaded.
+func isLock(path string) bool {
+	return filepath.Base(filepath.Dir(path)) == threadLocks && !strings.HasPrefix(filepath.Base(path), ".")
 }

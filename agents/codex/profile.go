@@ -17,7 +17,8 @@ func profile() sessions.Profile {
 			{
 				ID:    CLI,
 				Title: "Codex CLI",
-				Blind: "Approvals, when Codex runs without both its shared daemon and hooks. Failure: only an error that Codex records shows, in grey.",
+				Blind: "Approvals, when Codex runs with neither its shared daemon nor hooks. That a plan was put aside: " +
+					"amber lasts until your next prompt or change of mode. How an ephemeral run ended.",
 			},
 			{
 				ID:     ChatGPTApp,
@@ -32,9 +33,14 @@ func profile() sessions.Profile {
 				Blind: "Codex's approvals without hooks. With hooks, amber lasts until the approved call ends.",
 			},
 		},
-		NeverRed:   true,
-		Tested:     testedVersions(),
-		Proofs:     map[string]string{byRollout: "its log", byOpenRollout: "its open log", byDaemon: "Codex's background service"},
+		NeverRed: true,
+		Tested:   testedVersions(),
+		Proofs: map[string]string{
+			byRollout:     "its log",
+			byOpenRollout: "its open log",
+			byDaemon:      "Codex's background service",
+			byProcess:     "its running process",
+		},
 		NewTracker: newTracker,
 	}
 }

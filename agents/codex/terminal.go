@@ -2,75 +2,326 @@ package codex
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	"telltale/internal/fsutil"
 	"telltale/internal/home"
 	"telltale/sessions"
 )
 
-// This file decides which terminal shows which thread.
+// This file decides which terminal shows which thread. Codex records that nowhere, so a thread on
+// the daemon is tied to the terminals that fit the evidence, which is mostly one. The tie is remembered:
+//
+//	Event                                      The thread's tie
+//	it is loaded, or has its first prompt      the terminals that can have opened it, narrowed by the clues in choose
+//	a prompt                                   narrowed to those that were typed in; made anew if all have exited
+//	a client resumes it                        made anew, from the terminals that were typed in
+//	`codex resume ID` starts                   that terminal
+//	another thread proves to have a terminal   that one is ruled out, if one is left that has no thread
+//	its terminal exits                         the one that it was taken from, or none: it is unattended
+//	its terminal turns to another thread       kept, but it is replaced on the board until it is used again
 
-// seat lists the terminal interfaces that may be showing each thread, and lets a new thread replace its terminal's last one.
-func (f *finder) seat(threads map[sessions.ID]*rollout, now time.Time) map[sessions.ID][]*process {
-	terminals := map[sessions.ID][]*process{}
-	var arrivals []*rollout
-	for id, thread := range threads {
-		log, listed := f.env.Log(id)
-		if log.Turn.Began.After(thread.retired) {
-			thread.retired = time.Time{}
-		}
-		terminals[id] = f.showing(thread, log.Folder)
-		thread.unattended = thread.onDaemonTerminal() && len(terminals[id]) == 0
-		if !listed && len(terminals[id]) == 1 {
-			thread.terminal = terminals[id][0]
-			arrivals = append(arrivals, thread)
-		}
-	}
-	for _, thread := range arrivals {
-		f.replacePrevious(thread, threads, now)
-	}
-	return terminals
+const (
+	// firstThreadWithin is how soon after it starts a terminal UI opens its first thread, if no dialog comes first.
+	firstThreadWithin = 10 * time.Second
+	// slowStart is how long a terminal UI that has no thread may still open one with no key pressed.
+	slowStart = time.Minute
+	// inputLag is how long after a key Codex may act on it.
+	inputLag = 3 * time.Second
+	// chainedWithin is how soon after one turn Codex begins the next by itself.
+	chainedWithin = time.Second
+)
+
+// tie is what is known of the terminal that shows a thread.
+type tie struct {
+	stage tieStage
+	// terminals are those that may be showing it, some of which may have exited. Former are those that it was taken from.
+	terminals, former []sessions.ProcessID
+	// shownSince is when its terminal opened it, if that was after it was loaded.
+	shownSince time.Time
+	// turn and resumed are the last uses of the thread that have been taken into account.
+	turn    sessions.Turn
+	resumed time.Time
+	// replacedBy is the thread that its terminal turned to, and replaces is the one that it turned from.
+	replacedBy *thread
+	replaces   sessions.ID
 }
 
-// showing lists the terminal interfaces that may be showing a thread, which last worked in a folder.
-func (f *finder) showing(thread *rollout, latestFolder string) []*process {
-	switch {
-	case thread.holder.role == terminalRole:
-		return []*process{thread.holder}
-	case !thread.onDaemonTerminal():
-		return nil
+// tieStage says how much was known of a thread when it was tied.
+type tieStage int
+
+const (
+	untied tieStage = iota
+	tiedByLock
+	tiedByLog
+)
+
+// terminalsOf lists the live terminals that may be showing a thread.
+func (f *finder) terminalsOf(t *thread) []*process {
+	if terminals := f.alive(t.tie.terminals); len(terminals) > 0 {
+		return terminals
 	}
-	folders := []string{home.Resolve(thread.Cwd)}
-	if latestFolder != "" && latestFolder != thread.Cwd {
-		folders = append(folders, home.Resolve(latestFolder))
+	return f.alive(t.tie.former)
+}
+
+func (f *finder) alive(ids []sessions.ProcessID) []*process {
+	return only(f.processes, func(p *process) bool { return slices.Contains(ids, p.id()) })
+}
+
+// unattended reports whether a terminal's thread is left with no terminal.
+func (f *finder) unattended(t *thread) bool {
+	forTerminal := t.madeInTerminal() || len(t.tie.terminals) > 0
+	return t.tie.stage == tiedByLog && t.holder.role == daemonRole && forTerminal && len(f.terminalsOf(t)) == 0
+}
+
+// madeInTerminal is taken to hold of a thread that has no rollout to say so yet.
+func (t *thread) madeInTerminal() bool {
+	return t.rollout == nil || t.rollout.Meta.Originator == "codex-tui" || t.rollout.Meta.Originator == "codex_cli_rs"
+}
+
+// mayHaveNewTerminal reports that an unattended thread is in use again, by a process that may not have been seen yet.
+func (f *finder) mayHaveNewTerminal(t *thread) bool {
+	return f.unattended(t) && (t.wasPrompted() || f.daemons.heardOf(t).resumed.After(t.tie.resumed))
+}
+
+// wasPrompted reports whether a turn has begun, since the last scan, that did not simply follow from the one before.
+func (t *thread) wasPrompted() bool {
+	turn, last := t.log.Turn, t.tie.turn
+	chained := last.Open() || turn.Began.Sub(last.Ended) < chainedWithin || t.log.Goal
+	return t.logRead && turn.Began.After(last.Began) && !chained
+}
+
+func (f *finder) tieThreads(now time.Time) {
+	for _, t := range f.threads {
+		switch {
+		case t.parent() != "":
+			t.tie = tie{}
+		case t.rollout == nil && t.tie.stage == untied:
+			t.tie.stage = tiedByLock
+			t.tie.terminals = idsOf(f.choose(t, f.mayHaveOpened(t, t.loaded), t.loaded))
+		case !t.logRead:
+		case t.tie.stage != tiedByLog:
+			f.tieNew(t, now)
+		default:
+			f.followUse(t)
+		}
 	}
-	var terminals []*process
+	for _, t := range f.threads {
+		f.ruleOutTaken(t)
+		// Codex unloads a thread that no terminal shows, so one that outlasts its successor is still in use.
+		if next := t.tie.replacedBy; next != nil && !slices.Contains(f.threads, next) {
+			t.tie.replacedBy = nil
+		}
+	}
+}
+
+// tieNew ties a session for the first time.
+func (f *finder) tieNew(t *thread, now time.Time) {
+	turn := t.log.Turn
+	t.tie = tie{stage: tiedByLog, turn: turn, resumed: f.daemons.heardOf(t).resumed}
+	lastUse := latest(t.loaded, turn.Began, turn.Ended)
+	if turn.Open() && !turn.Began.Before(t.loaded) {
+		lastUse = now
+	}
+	terminals := f.choose(t, f.mayHaveOpened(t, lastUse), latest(t.loaded, turn.Began))
+	t.tie.terminals = idsOf(terminals)
+
+	// Of a thread that came before the first look, the terminal may have exited unseen, and another be taken for it.
+	witnessed := now.After(f.firstLook) && latest(t.loaded, turn.Began).After(f.firstLook) && !t.reloaded()
+	for _, other := range f.threads {
+		certain := witnessed || t.holder.role == terminalRole || other.id == t.rollout.Meta.ForkOf
+		if certain && other.tie.turn.Began.Before(latest(t.loaded, turn.Began)) {
+			f.replace(other, t)
+		}
+	}
+}
+
+// reloaded reports whether a new daemon has taken the thread over, which a terminal has it do with no key pressed.
+func (t *thread) reloaded() bool {
+	started := t.holder.Started
+	older := t.rollout != nil && t.rollout.Meta.Created.Before(started)
+	return t.holder.role == daemonRole && older && t.loaded.Sub(started) < firstThreadWithin
+}
+
+// mayHaveOpened lists the terminals that can have had a thread that was in use at a time.
+func (f *finder) mayHaveOpened(t *thread, lastUse time.Time) []*process {
+	if t.holder.role == terminalRole {
+		return []*process{t.holder}
+	}
+	return only(f.processes, func(p *process) bool {
+		// Of a terminal that holds no file in any listed home, only its folder can suggest that it is of this one.
+		sameHome := p.home == t.home || p.home == "" && strings.EqualFold(p.folder, t.folder())
+		sameDaemon := t.holder.role == daemonRole && p.usesDaemon() && sameHome
+		return sameDaemon && (p.resumes == t.id || t.madeInTerminal() && !p.Started.After(lastUse))
+	})
+}
+
+// choose narrows the terminals that may have opened a thread, or prompted it, at a time.
+func (f *finder) choose(t *thread, terminals []*process, at time.Time) []*process {
+	if len(terminals) < 2 {
+		return terminals
+	}
+	opened := latest(t.loaded, t.tie.shownSince)
+	var parent *thread
+	if t.rollout != nil {
+		parent = f.thread(t.rollout.Meta.ForkOf)
+	}
+	if t.reloaded() {
+		opened, at = t.rollout.Meta.Created, time.Time{}
+	}
+	isFree := func(p *process) bool { return f.isFree(p, t) }
+	isStarting := func(p *process, within time.Duration) bool {
+		age := opened.Sub(p.Started)
+		return age >= 0 && age <= within && isFree(p)
+	}
+	folder := t.resolvedFolder()
+	return narrow(terminals,
+		func(p *process) bool { return p.resumes == t.id && isFree(p) },
+		func(p *process) bool { return p.resumes == "" || !isFree(p) || !f.isLoaded(p.resumes) },
+		func(p *process) bool { return p.forks && t.isFork() && isStarting(p, slowStart) },
+		func(p *process) bool { return parent != nil && slices.Contains(f.terminalsOf(parent), p) },
+		func(p *process) bool { return p.typedInSince(at.Add(-inputLag)) || isStarting(p, slowStart) },
+		func(p *process) bool { return f.worksIn(p, t, folder) },
+		func(p *process) bool { return !p.Started.After(opened) },
+		isFree,
+		func(p *process) bool { return isStarting(p, firstThreadWithin) },
+	)
+}
+
+func (t *thread) isFork() bool { return t.rollout != nil && t.rollout.Meta.ForkOf != "" }
+
+func (f *finder) isLoaded(id string) bool { return f.thread(id) != nil }
+
+func (t *thread) resolvedFolder() string {
+	if t.rollout == nil {
+		return ""
+	}
+	return home.Resolve(t.folder())
+}
+
+// isFree reports whether no thread but t is known to be the terminal's.
+func (f *finder) isFree(terminal *process, t *thread) bool {
+	return !slices.ContainsFunc(f.threads, func(other *thread) bool { return other != t && other.isTiedTo(terminal) })
+}
+
+func (t *thread) isTiedTo(terminal *process) bool {
+	return len(t.tie.terminals) == 1 && t.tie.terminals[0] == terminal.id()
+}
+
+// worksIn reports whether a terminal would open a new thread in t's folder: it started there, has moved there,
+// or is in the project of which that is a worktree.
+func (f *finder) worksIn(terminal *process, t *thread, folder string) bool {
+	project := t.currentWorktree().project
+	if strings.EqualFold(terminal.folder, folder) || fsutil.Within(terminal.folder, project) {
+		return true
+	}
+	return slices.ContainsFunc(f.threads, func(other *thread) bool {
+		return other != t && other.isSession() && other.isTiedTo(terminal) && other.folder() == t.folder()
+	})
+}
+
+func (t *thread) currentWorktree() worktree {
+	if folder := t.folder(); folder != t.worktree.folder {
+		t.worktree = worktreeOf(folder, t.home)
+	}
+	return t.worktree
+}
+
+// followUse takes in what has been done with a session since the last scan.
+func (f *finder) followUse(t *thread) {
 	for _, p := range f.processes {
-		if p.role == terminalRole && slices.Contains(folders, p.folder) && !p.hostsThreads() {
-			terminals = append(terminals, p)
+		known := slices.Contains(t.tie.terminals, p.id()) || slices.Contains(t.tie.former, p.id())
+		if p.resumes == t.id && !known && t.holder.role == daemonRole && p.usesDaemon() && f.isFree(p, t) {
+			f.move(t, []*process{p}, p.Started)
 		}
 	}
-	return terminals
+	if resumed := f.daemons.heardOf(t).resumed; resumed.After(t.tie.resumed) {
+		t.tie.resumed = resumed
+		f.reopen(t, resumed)
+	}
+	if t.wasPrompted() {
+		f.followPrompt(t)
+	}
+	if t.log.Turn.Began.After(t.tie.turn.Began) {
+		t.tie.replacedBy = nil
+	}
+	t.tie.turn = t.log.Turn
 }
 
-// replacePrevious gives a new thread the place of the one that its terminal showed before /new or /clear.
-// Codex holds the old rollout for another minute.
-func (f *finder) replacePrevious(thread *rollout, threads map[sessions.ID]*rollout, now time.Time) {
-	var earlier []*rollout
-	for id, other := range threads {
-		_, listed := f.env.Log(id)
-		sameTerminal := other.terminal != nil && other.terminal.PID == thread.terminal.PID
-		if listed && sameTerminal && other.retired.IsZero() {
-			earlier = append(earlier, other)
-		}
-	}
-	if len(earlier) != 1 {
+func (f *finder) followPrompt(t *thread) {
+	began := t.log.Turn.Began
+	known := f.alive(slices.Concat(t.tie.terminals, t.tie.former))
+	if len(known) == 0 {
+		f.reopen(t, began)
 		return
 	}
-	old := earlier[0]
-	log, _ := f.env.Log(old.ID)
-	turnRuns := log.Turn.Open() && !log.Turn.Began.Before(old.holder.Started)
-	if !turnRuns && log.Subagents == 0 {
-		old.retired, thread.replaces = now, old.ID
+	// With none typed in, the prompt came from elsewhere, as from `codex queue`.
+	typedIn := only(known, func(p *process) bool { return p.typedInSince(began.Add(-inputLag)) })
+	if len(typedIn) == 1 {
+		f.move(t, typedIn, t.tie.shownSince)
+		f.replaceOthers(t)
 	}
+}
+
+// reopen ties a thread that some terminal has turned to at a time.
+func (f *finder) reopen(t *thread, at time.Time) {
+	shown := f.terminalsOf(t)
+	wasHidden := len(shown) == 0 || t.tie.replacedBy != nil
+	typedIn := only(f.mayHaveOpened(t, at), func(p *process) bool { return p.typedInSince(at.Add(-inputLag)) })
+	if len(typedIn) == 0 {
+		return
+	}
+	t.tie.shownSince = at
+	chosen := f.choose(t, typedIn, at)
+	f.move(t, narrow(chosen, func(p *process) bool { return slices.Contains(shown, p) }), at)
+	if wasHidden {
+		f.replaceOthers(t)
+	}
+}
+
+// move ties a thread to other terminals. Codex lets several show one thread, so the earlier ones are remembered.
+func (f *finder) move(t *thread, terminals []*process, since time.Time) {
+	earlier := t.tie.former
+	if len(t.tie.terminals) == 1 {
+		earlier = slices.Concat(earlier, t.tie.terminals)
+	}
+	t.tie.former = idsOf(only(f.alive(earlier), func(p *process) bool { return !slices.Contains(terminals, p) }))
+	t.tie.terminals, t.tie.shownSince, t.tie.replacedBy = idsOf(terminals), since, nil
+}
+
+// ruleOutTaken settles a doubtful tie once all of its terminals but one have other threads.
+func (f *finder) ruleOutTaken(t *thread) {
+	if len(t.tie.terminals) < 2 {
+		return
+	}
+	free := only(f.alive(t.tie.terminals), func(p *process) bool { return f.isFree(p, t) })
+	if len(free) == 1 {
+		t.tie.terminals = idsOf(free)
+	}
+}
+
+func (f *finder) replaceOthers(t *thread) {
+	for _, other := range f.threads {
+		f.replace(other, t)
+	}
+}
+
+// replace gives next the place of old, if it is at rest and they have the one terminal, as after /new or /fork.
+// Codex holds the old thread for another minute.
+func (f *finder) replace(old, next *thread) {
+	sameTerminal := len(next.tie.terminals) == 1 && slices.Equal(old.tie.terminals, next.tie.terminals)
+	turnRuns := old.log.Turn.Open() && !old.log.Turn.Began.Before(old.holder.Started)
+	atRest := old.isSession() && !turnRuns && old.log.Subagents == 0
+	if old != next && sameTerminal && atRest && old.tie.replacedBy == nil {
+		old.tie.replacedBy, next.tie.replaces = next, old.sessionID()
+	}
+}
+
+func idsOf(processes []*process) []sessions.ProcessID {
+	ids := make([]sessions.ProcessID, len(processes))
+	for i, p := range processes {
+		ids[i] = p.id()
+	}
+	return ids
 }

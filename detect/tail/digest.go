@@ -27,6 +27,12 @@ type digest struct {
 	spoke bool
 	// worked is set once the model has done anything in this turn but compact it.
 	worked bool
+	// replyDue is set while the last thing in the turn is a prompt or a result, which the model is always asked about.
+	replyDue bool
+	// emptyHanded is set if the helper that ran this turn brought nothing back.
+	emptyHanded bool
+	// foreground is set for the log of a side chat or a reviewer, and silentFailures is as in transcript.Meta.
+	foreground, silentFailures bool
 	// latest stands in for the time of a record that has none.
 	latest time.Time
 }
@@ -54,8 +60,14 @@ func (d *digest) add(e transcript.Event) {
 	switch e.Kind {
 	case transcript.Began:
 		d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
-		d.calls, d.spoke, d.worked = nil, false, false
+		d.log.Plan, d.log.Goal = false, e.Goal
 		d.log.Closed, d.log.Queued, d.log.ResumesAt = false, false, time.Time{}
+		d.calls, d.spoke, d.worked, d.replyDue, d.emptyHanded = nil, false, false, false, false
+	case transcript.Rejoined:
+		d.log.Turn.ID, d.emptyHanded = strings.Clone(e.Turn), e.Ending == sessions.Unanswered
+	case transcript.Proposed:
+		d.work(e.At)
+		d.log.Plan = true
 	case transcript.Said:
 		d.work(e.At)
 		d.spoke = e.Text != ""
@@ -67,10 +79,10 @@ func (d *digest) add(e transcript.Event) {
 	case transcript.Returned:
 		d.log.Moved, d.log.Turn.Began = e.At, cmp.Or(d.log.Turn.Began, e.At)
 		d.calls = slices.DeleteFunc(d.calls, func(c openCall) bool { return c.ID == e.ID })
+		d.replyDue = true
 	case transcript.Ended:
-		// Work can be finished with no closing words, as when a plan is the result.
-		if e.Ending == sessions.Unanswered && d.worked {
-			e.Ending = sessions.Answered
+		if e.Ending == sessions.Unanswered {
+			e.Ending = d.wordlessEnding()
 		}
 		d.end(e)
 	case transcript.Rested:
@@ -81,11 +93,27 @@ func (d *digest) add(e transcript.Event) {
 	}
 }
 
+// wordlessEnding judges a turn whose ending has neither an answer nor an error.
+func (d *digest) wordlessEnding() sessions.Ending {
+	switch {
+	case d.silentFailures && (d.replyDue || d.emptyHanded):
+		return sessions.Errored
+	case d.emptyHanded || !d.worked:
+		return sessions.Unanswered
+	case d.silentFailures && !d.spoke && !d.log.Plan:
+		// The model may have been cut off while it thought, or have had nothing to say.
+		return sessions.Unanswered
+	default:
+		// Work can be finished with no closing words, as when a plan is the result.
+		return sessions.Answered
+	}
+}
+
 // note takes the events that neither open nor close anything in the turn.
 func (d *digest) note(e transcript.Event) {
 	switch e.Kind {
 	case transcript.Prompted:
-		d.asked = time.Time{}
+		d.asked, d.replyDue = time.Time{}, true
 	case transcript.Asked:
 		d.asked = e.At
 	case transcript.Detached:
@@ -93,12 +121,7 @@ func (d *digest) note(e transcript.Event) {
 	case transcript.Reported:
 		delete(d.tasks, e.Task)
 	case transcript.Opened, transcript.Configured:
-		keep(&d.log.Model, e.Model)
-		keep(&d.log.Branch, e.Branch)
-		keep(&d.log.Folder, e.Cwd)
-		if e.Reviewer != "" {
-			d.log.AutoReview = e.Reviewer == transcript.ByModel
-		}
+		d.configure(e)
 	case transcript.Metered:
 		if e.Context.Tokens > 0 {
 			d.log.Context = e.Context
@@ -115,7 +138,22 @@ func (d *digest) note(e transcript.Event) {
 	case transcript.ResumeCancelled:
 		d.log.ResumesAt = time.Time{}
 	case transcript.Compacted:
-		d.log.Context, d.worked = sessions.Context{}, false
+		d.log.Context, d.worked, d.replyDue = sessions.Context{}, false, false
+	}
+}
+
+func (d *digest) configure(e transcript.Event) {
+	keep(&d.log.Model, e.Model)
+	keep(&d.log.Branch, e.Branch)
+	keep(&d.log.Folder, e.Cwd)
+	if e.Reviewer != "" {
+		d.log.AutoReview = e.Reviewer == transcript.ByModel
+	}
+	if e.Mode == transcript.Acting {
+		d.log.Plan = false
+	}
+	if e.Meta != nil {
+		d.foreground, d.silentFailures = e.Meta.SideChat || e.Meta.Reviewer, e.Meta.SilentFailures
 	}
 }
 
@@ -128,8 +166,8 @@ func keep(field *string, value string) {
 // work notes that the model is at work. That opens a turn whose start lies before what was read,
 // and reopens one whose ending was only the last thing written so far.
 func (d *digest) work(at time.Time) {
-	d.log.Moved, d.spoke, d.worked = at, false, true
-	d.log.Closed = false
+	d.log.Moved, d.log.Closed = at, false
+	d.spoke, d.worked, d.replyDue = false, true, false
 	if turn := d.log.Turn; d.traits.ProvisionalEndings || turn.Began.IsZero() {
 		d.log.Turn = sessions.Turn{ID: turn.ID, Began: cmp.Or(turn.Began, at)}
 	}
@@ -139,7 +177,7 @@ func (d *digest) call(e transcript.Event) {
 	if len(d.calls) == maxOpenCalls {
 		d.calls = slices.Delete(d.calls, 0, 1)
 	}
-	call := sessions.Call{ID: strings.Clone(e.ID), Kind: e.Call.Kind, Began: e.At}
+	call := sessions.Call{ID: strings.Clone(e.ID), Kind: e.Call.Kind, Began: e.At, Several: e.Several}
 	d.calls = append(d.calls, openCall{call, e.Call.Detail})
 }
 
@@ -170,17 +208,18 @@ func (d *digest) Rest(at time.Time) {
 	}
 }
 
-// stateKey is the part of a digest that can change a lamp. The rest is routine: calls, tokens and times.
+// stateKey is the part of a digest that can change a lamp or a name. The rest is routine: calls, tokens and times.
 type stateKey struct {
-	turn                 sessions.Turn
-	asked                time.Time
-	tasks                int
-	question, autoReview bool
+	turn                       sessions.Turn
+	asked                      time.Time
+	folder                     string
+	tasks                      int
+	question, plan, autoReview bool
 }
 
 func (d *digest) stateKey() stateKey {
 	question := slices.ContainsFunc(d.calls, func(c openCall) bool { return c.Kind == sessions.QuestionCall })
-	return stateKey{d.log.Turn, d.asked, len(d.tasks), question, d.log.AutoReview}
+	return stateKey{d.log.Turn, d.asked, d.log.Folder, len(d.tasks), question, d.log.Plan, d.log.AutoReview}
 }
 
 // Summary is the log without its counts of background work, and without the calls that were left behind before since.
@@ -192,6 +231,9 @@ func (d *digest) Summary(since time.Time) sessions.Log {
 
 // Asked is when the model left a question open, or zero.
 func (d *digest) Asked() time.Time { return d.asked }
+
+// IsBackground reports whether a session's answer waits for this log's work, as it does for all but a side chat's or a reviewer's.
+func (d *digest) IsBackground() bool { return !d.foreground }
 
 // WorksSince reports whether a turn is open that has been written to since a time.
 func (d *digest) WorksSince(since time.Time) bool {

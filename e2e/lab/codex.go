@@ -136,6 +136,9 @@ func (c codexVendor) tool(step Step) object {
 	case delegating:
 		return function("collaboration.spawn_agent", encode(object{"task_name": "child", "message": subagentTask, "fork_turns": "none"}))
 	default:
+		if step.text == cellTool {
+			return object{"type": "custom_tool_call", "name": cellTool, "input": step.input}
+		}
 		return function(step.text, step.input)
 	}
 }
@@ -147,10 +150,20 @@ func (c codexVendor) patch(text string) object {
 	return cell("apply_patch", text)
 }
 
+const cellTool = "exec"
+
+// Cell runs JavaScript that calls Codex's tools. It is for Codex only.
+func Cell(source string) Step { return Call(cellTool, cellHeader()+source) }
+
+// cellHeader keeps a cell from handing back to the model before it has finished.
+func cellHeader() string {
+	return fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\n", waitTimeout.Milliseconds())
+}
+
 // cell calls a tool from JavaScript, as Codex's default models do.
 func cell(tool string, input any) object {
-	source := fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\ntext(await tools.%s(%s));", waitTimeout.Milliseconds(), tool, encode(input))
-	return object{"type": "custom_tool_call", "name": "exec", "input": source}
+	source := cellHeader() + fmt.Sprintf("text(await tools.%s(%s));", tool, encode(input))
+	return object{"type": "custom_tool_call", "name": cellTool, "input": source}
 }
 
 func function(name, arguments string) object {
@@ -160,6 +173,9 @@ func function(name, arguments string) object {
 	}
 	return item
 }
+
+// UserAgents returns that header of each of Requests.
+func (a *Agent) UserAgents() []string { return a.model.clients.all() }
 
 // CodexDaemon returns the process id of Codex's shared daemon.
 func (l *Lab) CodexDaemon() int {

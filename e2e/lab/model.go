@@ -54,6 +54,7 @@ func contains(value gjson.Result, text string) (found bool) {
 type model struct {
 	protocol protocol
 	requests journal[Request]
+	clients  journal[string] // the User-Agent of each
 	replies  atomic.Int64
 	holding  atomic.Int64
 	release  chan struct{}
@@ -71,6 +72,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	step := Say(`{"title": "A scripted session"}`)
 	if conversation := m.protocol.classify(r, gjson.ParseBytes(body)); conversation != housekeeping {
 		m.requests.add(Request(body))
+		m.clients.add(r.UserAgent())
 		step = m.next(conversation)
 	}
 	for name, value := range step.headers {

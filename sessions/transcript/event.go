@@ -15,7 +15,7 @@ type Kind int
 const (
 	// Opened is the record that describes a log: Meta, Cwd, Branch.
 	Opened Kind = iota + 1
-	// Began opens a turn: Turn. An agent may also begin one to hear that background work has ended.
+	// Began opens a turn: Turn, Goal. An agent may also begin one to hear that background work has ended.
 	Began
 	// Prompted is a message from the person, or to a subagent from its parent, and never the harness's own text: Text.
 	Prompted
@@ -23,11 +23,16 @@ const (
 	Said
 	// Ended closes a turn: Ending, Fault and, where the record has them, Turn and the answer as Text.
 	Ended
+	// Rejoined says that a turn is back from the helper that ran it, and will end under another id: Turn, which
+	// may be empty. Ending is Unanswered if the helper brought nothing back.
+	Rejoined
+	// Proposed is a plan that the user is asked to take up when the turn ends.
+	Proposed
 	// Resumed reopens a turn, because a Stop hook sent the agent back to work.
 	Resumed
 	// Rested says that the terminal is back at the prompt, however the turn ended.
 	Rested
-	// Called is a tool call: ID, Call.
+	// Called is a tool call: ID, Call, Several.
 	Called
 	// Returned is the result of the call named ID. Without Traits.SeparateOutcomes it has an Outcome, and the Cwd that it left.
 	Returned
@@ -43,7 +48,7 @@ const (
 	Reported
 	// Asked is a question that stays open after its call returns.
 	Asked
-	// Configured states whichever of Model, Branch, Cwd and Reviewer are not empty.
+	// Configured states whichever of Model, Branch, Cwd, Reviewer and Mode are not empty.
 	Configured
 	// Metered states Context, unless its Tokens are 0, and Limits, unless they are nil.
 	Metered
@@ -70,6 +75,15 @@ const (
 	ByModel  Reviewer = "model"
 )
 
+// Mode is what an agent is set to do with a prompt.
+type Mode string
+
+// The modes.
+const (
+	Planning Mode = "plan"
+	Acting   Mode = "act"
+)
+
 // Event is one thing that a log records. Its strings may share memory with a whole line: clone those kept by the thousand.
 type Event struct {
 	Kind Kind
@@ -79,9 +93,11 @@ type Event struct {
 	Ending sessions.Ending
 	Fault  sessions.Fault
 	Text   string
+	Goal   bool
 
 	ID      string
 	Call    sessions.ToolCall
+	Several bool
 	Cwd     string
 	Started time.Time
 
@@ -93,6 +109,7 @@ type Event struct {
 	Model    string
 	Branch   string
 	Reviewer Reviewer
+	Mode     Mode
 	Context  sessions.Context
 	Limits   []sessions.Limit
 
@@ -105,7 +122,13 @@ type Meta struct {
 	// ID is the thread's own id. Root is that of the thread that the person talks to, and Parent that of the one that spawned it.
 	ID, Root, Parent string
 	// Subagent is set for subagents and reviewers, which are not sessions.
-	Subagent   bool
+	Subagent bool
+	// ForkOf is the thread whose history this one began with.
+	ForkOf string
+	// SideChat is set for a fork that is shown beside that thread, and is not a session either.
+	SideChat bool
+	// Reviewer is set for a subagent that runs one of its parent's turns, and never outlives it.
+	Reviewer   bool
 	Originator string
 	// Source is "cli", "exec" or "vscode".
 	Source  string
@@ -113,4 +136,6 @@ type Meta struct {
 	Created time.Time
 	// Legacy is set for the older kinds of history, which may have no record of how commands ended.
 	Legacy bool
+	// SilentFailures is set if the version that wrote the log may end a failed turn with no word of the error.
+	SilentFailures bool
 }

@@ -28,7 +28,11 @@ var update = flag.Bool("update", false, "rewrite the .events files")
 
 // describe prints every field of an event that is set, but for times.
 func describe(e transcript.Event) string {
-	kinds := strings.Fields("- Opened Began Prompted Said Ended Resumed Rested Called Returned Ran Patched Delegated Detached Reported Asked Configured Metered Enqueued Withdrawn ResumeScheduled ResumeCancelled Compacted Unfamiliar Damaged")
+	kinds := []string{
+		"", "Opened", "Began", "Prompted", "Said", "Ended", "Rejoined", "Proposed", "Resumed", "Rested", "Called", "Returned",
+		"Ran", "Patched", "Delegated", "Detached", "Reported", "Asked", "Configured", "Metered",
+		"Enqueued", "Withdrawn", "ResumeScheduled", "ResumeCancelled", "Compacted", "Unfamiliar", "Damaged",
+	}
 	line := []string{kinds[e.Kind]}
 	edited := ""
 	if len(e.Call.Writes) > 0 && filepath.IsAbs(e.Call.Writes[0].Path) {
@@ -121,7 +125,7 @@ func TestRows(t *testing.T) {
 		{"exit code in the description", sessions.Claude, notice(`\"want exit code 0\" was stopped`), "Withdrawn\n" + `Reported "b1" {0 0  true []}`},
 		{"a person quotes the interrupt", sessions.Claude, `{"type":"user","turnOrigin":"human","message":{"content":"[Request interrupted by user]"}}`, "Began\nConfigured\nPrompted \"[Request interrupted by user]\""},
 		{"no connection", sessions.Codex, ended(`{"http_connection_failed":{"http_status_code":null}}`), fmt.Sprint("Ended 4 ", sessions.NetworkFault)},
-		{"null session id", sessions.Codex, `{"type":"session_meta","payload":{"id":"a","session_id":null}}`, `Opened {"ID":"a","Root":"a","Parent":"","Subagent":false,"Originator":"","Source":"","Version":"","Created":"0001-01-01T00:00:00Z","Legacy":true}`},
+		{"null session id", sessions.Codex, `{"type":"session_meta","payload":{"id":"a","session_id":null}}`, `Opened {"ID":"a","Root":"a","Parent":"","Subagent":false,"ForkOf":"","SideChat":false,"Reviewer":false,"Originator":"","Source":"","Version":"","Created":"0001-01-01T00:00:00Z","Legacy":true,"SilentFailures":false}`},
 	} {
 		if got := described(t, c.agent, strings.NewReader(c.row+"\n")); got != c.want+"\n" {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)

@@ -127,7 +127,7 @@ func TestAFailedClickMarksNothingSeen(t *testing.T) {
 		errEnded:     {place: sessions.Place{PID: os.Getpid(), Ticks: 1}}, // a reused pid
 		errNoMonitor: {err: os.ErrClosed},
 		"It runs on Codex's shared daemon, which does not say what window shows it.": {place: sessions.Place{ID: "codex:1", Surface: sessions.EditorExtension, Daemon: true}},
-		"No Codex terminal is open in its folder. Resume the session in one.":        {place: sessions.Place{ID: "codex:1", Surface: codex.CLI, Daemon: true, Folder: t.TempDir()}},
+		"No Codex terminal is known to show it. Resume the session in one.":          {place: sessions.Place{ID: "codex:1", Surface: codex.CLI, Daemon: true, Folder: t.TempDir()}},
 	} {
 		if got := Session(t.Context(), known(), board, "claude:1"); got.Reach != Failed || got.Reason != string(want) || board.acts != nil {
 			t.Errorf("got %+v and %v, want %q", got, board.acts, want)
