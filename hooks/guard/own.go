@@ -11,6 +11,9 @@ import (
 	"telltale/internal/shell"
 )
 
+// machinesFile, in Telltale's home, holds commands that the monitor runs outside the guard.
+const machinesFile = "machines.json"
+
 // isOwn reports whether a write could change Telltale's settings or unhook it.
 func (e environment) isOwn(write shell.Write) bool {
 	if e.isOwnPath(write) {
@@ -38,7 +41,7 @@ func (e environment) isOwnPath(write shell.Write) bool {
 		return true
 	}
 	// The folder may be in a variable, such as TELLTALE_HOME.
-	if !shell.Known(t.path) && path.Base(t.path) == allow.FileName {
+	if !shell.Known(t.path) && isOneOf(path.Base(t.path), allow.FileName, machinesFile) {
 		return true
 	}
 	if slices.ContainsFunc(e.hookFiles, func(file string) bool { return t.path == file || removes(file) }) {
@@ -94,7 +97,8 @@ func (j *judge) judgeOwnFiles(c shell.Command) {
 	case matchesAny(c.Name, interpreters...):
 		script := strings.ToLower(strings.Join(c.Args, " ") + c.Input)
 		namesHome := strings.Contains(script, path.Base(j.telltale)) || strings.Contains(script, "telltale_home")
-		if namesHome && (strings.Contains(script, allow.FileName) || strings.Contains(script, "settings.json")) {
+		names := func(file string) bool { return strings.Contains(script, file) }
+		if namesHome && slices.ContainsFunc([]string{allow.FileName, machinesFile, "settings.json"}, names) {
 			j.hit(&ownSettings, "")
 		}
 	}

@@ -254,5 +254,6 @@ var tools = []tool{
 		{"config set", &ownSettings},
 		{"install|uninstall", &ownSettings},
 		{"rules accept|forget", &ownSettings},
+		{"machines add|remove", &ownSettings},
 	}},
 }
