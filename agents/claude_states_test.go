@@ -162,6 +162,19 @@ func TestClaudeWithoutHooks(t *testing.T) {
 			s.wait(time.Minute)
 			s.shows(sessions.Working, sessions.Done, sessions.Idle)
 		},
+		"the command that began a conversation is not work": func(s *scene) {
+			s.own = claude.SessionStatus{Status: fileBusy, At: s.now, Unprompted: true}
+			s.restart()
+			s.file(fileIdle)
+			s.wait(time.Minute)
+			s.shows(sessions.Idle)
+		},
+		"the user's own dialog hides no shell": func(s *scene) {
+			s.file(fileShell)
+			s.tell(s.registered(fileWaiting, "dialog open"))
+			s.wait(time.Minute)
+			s.shows(sessions.Background)
+		},
 		"the user's own dialog asks nothing after an Esc that left the turn open": func(s *scene) {
 			s.start()
 			s.file(fileIdle)

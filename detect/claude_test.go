@@ -213,6 +213,18 @@ func TestClaudeSessionFileThatIsNotUnderstood(t *testing.T) {
 	w.await("the trouble end", func() bool { return len(w.board.Troubles()) == 0 })
 }
 
+func TestClaudeSessionFileWithNoStatus(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.startClaude("one")
+	w.write(c.file(), strings.Replace(c.text("busy"), `"status"`, `"phase"`, 1))
+	c.log(claudePrompt())
+	w.watch()
+	w.awaitState(c.id(), sessions.Working)
+	w.await("a trouble", func() bool { return len(w.board.Troubles()) == 1 })
+	c.log(claudeAnswer())
+	w.awaitState(c.id(), sessions.Done)
+}
+
 func TestClaudeParkedTerminalIsNeverWorking(t *testing.T) {
 	w := parallelWorld(t)
 	parked, job, spare := w.startClaude("parked"), w.startClaude("job"), w.startClaude("spare")

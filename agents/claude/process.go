@@ -105,7 +105,7 @@ func (p *process) followUp(now time.Time, env detect.Env, findings *detect.Findi
 	lookAgain(p.awaitTranscript(now))
 	lookAgain(p.awaitJob(now))
 	lookAgain(p.name.update(p, now))
-	if p.file.Status != fileBusy && !p.file.asking() {
+	if p.file.resting() || p.file.inDialog() {
 		return
 	}
 	log, _ := env.Log(p.id())
@@ -156,6 +156,13 @@ func (p *process) listHelpers(now time.Time) {
 func (p *process) hasConversation() bool {
 	prewarmedByApp := p.file.inApp() && p.transcript == "" && p.file.urgency() == 0 && p.shown == ""
 	return !prewarmedByApp && !p.file.spare && !p.handedOver
+}
+
+// lacksStatus reports a status that is not known, or none where a terminal has shown a turn.
+func (p *process) lacksStatus() bool {
+	hadTurn := !p.file.prompted.IsZero() || p.turn.Began.After(p.Started)
+	expected := p.file.Status != "" || hadTurn && p.file.entrypoint == "cli"
+	return expected && !p.file.understood()
 }
 
 // atWork reports whether anything runs or waits, whatever the transcript says.

@@ -178,10 +178,14 @@ func (t *tracker) busy(now time.Time) (sessions.Status, bool) {
 		return t.busyAfterTurn(now, working), true
 	}
 	counts := t.file.changed.Add(commandLag)
-	if t.file.Unprompted && now.Before(counts) && !t.firstLook() {
+	switch {
+	case !t.file.Unprompted || !now.Before(counts):
+		return working, true
+	case t.firstLook():
+		return t.Final().HeldUntil(counts), true
+	default:
 		return t.status.HeldUntil(counts), true
 	}
-	return working, true
 }
 
 // failedWhileBusy reports an error that ended the turn, with only other work left to keep the file busy.
@@ -271,7 +275,7 @@ func (t *tracker) catchingUpUntil() time.Time {
 func (t *tracker) shells() int {
 	place := t.activity.Place
 	switch {
-	case t.file.Status == fileShell:
+	case t.file.shells:
 		return max(t.activity.Log.Shells, 1)
 	case place.InApp || place.Surface == sessions.EditorExtension || !t.file.resting():
 		return t.activity.Log.Shells

@@ -47,6 +47,8 @@ type fileState struct {
 	changed, answered time.Time
 	// rested is the date of the last status that said that nothing runs.
 	rested time.Time
+	// shells is set by the status "shell", and outlasts a dialog that hides it.
+	shells bool
 	// restedOn is the ending that stood when the session was last at rest, and ran is set if it has worked since.
 	restedOn time.Time
 	ran      bool
@@ -94,6 +96,7 @@ func (t *tracker) observeFirst(now time.Time, o sessions.Observation) {
 	opened := latest(o.Place.Started, t.file.Opened)
 	if o.Log.Turn.Ended.Before(opened) && !opened.After(now) && !o.Place.InApp {
 		t.dismiss()
+		t.file.restedOn = o.Log.Turn.Ended
 	}
 }
 
@@ -134,6 +137,9 @@ func (t *tracker) observeFile(now time.Time, status SessionStatus) {
 	at := cmp.Or(status.At, now)
 	if status.resting() {
 		t.file.rested = at
+	}
+	if !status.inDialog() {
+		t.file.shells = status.Status == fileShell
 	}
 	if status.Status == fileBusy && !t.file.ran && before.Status != "" {
 		t.leaveRest(at)
