@@ -137,6 +137,14 @@ func TestClaudeWithoutHooks(t *testing.T) {
 			s.turn(sessions.Answered)
 			s.shows(sessions.Working, sessions.Background, sessions.Working, sessions.Done)
 		},
+		"a subagent that is known before its turn is not yet background": func(s *scene) {
+			s.file(fileBusy)
+			s.logs(func(l *sessions.Log) { l.Subagents = 1 })
+			s.wait(time.Second)
+			s.begin()
+			s.end(sessions.Answered)
+			s.shows(sessions.Working, sessions.Background)
+		},
 		"work that cannot be named is background once the turn is closed": func(s *scene) {
 			s.start()
 			s.end(sessions.Answered)

@@ -95,7 +95,7 @@ func TestClaudeDialogsAndCommands(t *testing.T) {
 		r.tui.WaitFor("On the side")
 		r.agent.Release()
 		r.shows(sessions.Done)
-		r.closeDialog("esc to close")
+		r.closeDialog("(?i)esc to close")
 
 		// One fails there.
 		r.begin(lab.Fail(500))

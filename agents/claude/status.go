@@ -170,7 +170,7 @@ func (t *tracker) busy(now time.Time) (sessions.Status, bool) {
 		return sessions.Status{}, false
 	case turn.Open():
 	case t.subagents() > 0:
-		return t.background(), true
+		return t.busyWithSubagents(now, working), true
 	case t.file.Team.Open > 0:
 		// The file says busy for as long as a teammate's pane is open.
 		return sessions.Status{}, false
@@ -192,6 +192,15 @@ func (t *tracker) busy(now time.Time) (sessions.Status, bool) {
 func (t *tracker) failedWhileBusy() bool {
 	turn := t.activity.Log.Turn
 	return turn.Ending == sessions.Errored && (turn.Ended.After(t.file.At) || t.subagents() > 0)
+}
+
+// busyWithSubagents allows for subagents that are known before the transcript shows the turn that started them.
+func (t *tracker) busyWithSubagents(now time.Time, working sessions.Status) sessions.Status {
+	logged := t.stillSince().Add(stopLag)
+	if t.status.State == sessions.Working && !t.endedSinceRest() && now.Before(logged) {
+		return working.HeldUntil(logged)
+	}
+	return t.background()
 }
 
 // busyAfterTurn is for a file that stays busy after an ending, with no work known that would explain it.
