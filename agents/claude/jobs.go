@@ -70,7 +70,7 @@ func (focus) Terminal(place sessions.Place, _ func(proc.Process) string) (proc.P
 		}
 	}
 	if list.PID == 0 {
-		return list, agents.Reason("it runs in the background; `claude agents` opens it")
+		return list, agents.Reason("It runs in the background. Run claude agents to open it.")
 	}
 	return list, nil
 }

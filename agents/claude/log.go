@@ -116,28 +116,39 @@ func (r *row) user() {
 
 // userText tells the person's words from the many things that the harness writes under their role.
 func (r *row) userText(text string) {
-	origin, harness := r.Get("turnOrigin").Str, r.Get("isMeta").Bool() || r.Get("isCompactSummary").Bool()
-	starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
+	origin := r.Get("turnOrigin").Str
 	switch {
-	case origin == "" && starts("[Request interrupted by user"):
-		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Interrupted})
-	case harness && starts("Stop hook feedback"):
+	case r.Get("isMeta").Bool() && strings.HasPrefix(text, "Stop hook feedback"):
 		r.emit(transcript.Event{Kind: transcript.Resumed})
-	case origin != "human" && starts(noticeTag):
+	case origin != "human" && strings.HasPrefix(text, noticeTag):
 		r.notices(text)
 		r.begin()
-	case origin == "" && starts("<bash-input>"):
-		r.emit(transcript.Event{Kind: transcript.Ran, Call: shellCall(tagged(text, "bash-input"), r.cwd), Started: r.at})
-	case origin == "" && starts("/") && !r.Get("permissionMode").Exists():
-		// The echo of a command that runs as a subagent, such as /code-review. A prompt states its mode.
-	case origin != "" && r.Get("isCompactSummary").Bool():
+	case origin == "":
+		r.textWithNoOrigin(text)
+	case r.Get("isCompactSummary").Bool():
 		// A compaction in the middle of a turn repeats the origin of its prompt.
 		r.emit(transcript.Event{Kind: transcript.Resumed})
-	case origin != "" || !harness && !isLocal(text):
+	default:
 		r.begin()
-		if slices.Contains([]string{"", "human", "sdk"}, origin) && !isLocal(text) {
+		if (origin == "human" || origin == "sdk") && !isLocal(text) {
 			r.emit(transcript.Event{Kind: transcript.Prompted, Text: text})
 		}
+	}
+}
+
+// textWithNoOrigin is the harness's own, except in older versions, whose prompts state no origin.
+func (r *row) textWithNoOrigin(text string) {
+	// The echo of a command that runs as a subagent, such as /code-review, differs from a prompt in stating no mode.
+	echo := strings.HasPrefix(text, "/") && !r.Get("permissionMode").Exists()
+	harness := r.Get("isMeta").Bool() || r.Get("isCompactSummary").Bool() || isLocal(text) || echo
+	switch {
+	case strings.HasPrefix(text, "[Request interrupted by user"):
+		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Interrupted})
+	case strings.HasPrefix(text, "<bash-input>"):
+		r.emit(transcript.Event{Kind: transcript.Ran, Call: shellCall(tagged(text, "bash-input"), r.cwd), Started: r.at})
+	case !harness:
+		r.begin()
+		r.emit(transcript.Event{Kind: transcript.Prompted, Text: text})
 	}
 }
 

@@ -63,4 +63,3 @@ func runningTasks(tasks []event.Task) (subagents []string, shells int) {
 	}
 	return subagents, shells
 }
-

@@ -234,10 +234,10 @@ func (t *tracker) subagents() int {
 func (t *tracker) background() sessions.Status {
 	status := t.activity.Status(sessions.Background, bySessionFile)
 	status.Since = status.Turn.Ended
-	switch count := t.subagents(); {
-	case count == 0:
+	switch count := t.subagents(); count {
+	case 0:
 		status.Reason = "Background work still running"
-	case count == t.file.Team.Active:
+	case t.file.Team.Active:
 		status.Reason = sessions.StillRunning(count, "teammate")
 	default:
 		status.Reason = sessions.StillRunning(count, "subagent")
@@ -254,13 +254,14 @@ func (t *tracker) endedSinceRest() bool {
 // catchingUpUntil is how long the sources may still be catching up with each other.
 func (t *tracker) catchingUpUntil() time.Time {
 	log := t.activity.Log
+	justAnswered := t.endedSinceRest() && log.Turn.Ending == sessions.Answered
 	switch {
 	case t.firstLook() || t.failed():
 		return time.Time{}
 	case !t.backgroundEnded.IsZero() && log.Turn == t.status.Turn:
 		// Background work reports in a turn of its own, unless it was killed.
 		return t.backgroundEnded.Add(stopLag)
-	case t.file.Status == fileBusy && t.endedSinceRest() && log.Turn.Ending == sessions.Answered:
+	case justAnswered && t.file.Status == fileBusy:
 		// Idle teammates hide whether Stop hooks are running.
 		return t.logMoved.Add(sessions.LogLag)
 	case !t.file.ran && log.Turn.Open():
@@ -268,7 +269,7 @@ func (t *tracker) catchingUpUntil() time.Time {
 		return t.activity.TurnAppeared.Add(sessions.LogLag)
 	case !t.file.ran:
 		return t.activity.TurnAppeared.Add(sessions.Settling)
-	case t.endedSinceRest() && log.Queued && log.Turn.Ending == sessions.Answered:
+	case justAnswered && log.Queued:
 		return t.file.changed.Add(stopLag)
 	case t.endedSinceRest():
 		// The file passes through idle on its way to a queued prompt.

@@ -36,7 +36,8 @@ func (d *drift) reportStrays() {
 	d.problems.Trouble(homeTopic, cause, cure)
 }
 
-// findStrays looks only if a home in the user's own folder is watched: whoever points Telltale elsewhere has chosen what to see.
+// findStrays looks only if a home in the user's own folder is watched.
+// Whoever points Telltale elsewhere has chosen what to see.
 func findStrays(look detect.Look, running map[string]*process) []stray {
 	user := home.Expand("~")
 	if !slices.ContainsFunc(look.Homes, func(watched string) bool { return fsutil.Within(watched, user) }) {

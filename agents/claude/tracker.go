@@ -26,7 +26,8 @@ type tracker struct {
 	file     fileState
 	// provisional is a state that a hook announced, and that the file has yet to confirm.
 	provisional provisionalState
-	// failure is the turn as StopFailure ended it, and failureFirstDated that hook's date once the transcript's has replaced it.
+	// failure is the turn as StopFailure ended it. Once the transcript's date has replaced the hook's,
+	// failureFirstDated keeps that.
 	failure           sessions.Turn
 	failureFirstDated time.Time
 	// stopped is when the last Stop hook came, unless the agent went back to work.
