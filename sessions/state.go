@@ -10,23 +10,6 @@ import (
 // Agent is the program that runs a session.
 type Agent string
 
-// The supported agents.
-const (
-	Claude Agent = "claude"
-	Codex  Agent = "codex"
-)
-
-// Agents lists the supported agents.
-func Agents() []Agent { return []Agent{Claude, Codex} }
-
-// Title is the agent's name as its maker writes it.
-func (a Agent) Title() string {
-	if a == Claude {
-		return "Claude Code"
-	}
-	return "Codex"
-}
-
 // ID names a session across agents, as "AGENT:ID". On another machine it is "MACHINE/AGENT:ID".
 type ID string
 
@@ -68,30 +51,8 @@ func (id ID) Native() string {
 // Surface is where the user meets a session. Each has one row in the panel.
 type Surface string
 
-// The four surfaces.
-const (
-	ClaudeCode      Surface = "claude-code"
-	CodexCLI        Surface = "codex-cli"
-	ChatGPTApp      Surface = "chatgpt-app"
-	EditorExtension Surface = "editor-extension"
-)
-
-// Surfaces lists the surfaces in the order of their rows.
-func Surfaces() []Surface { return []Surface{ClaudeCode, CodexCLI, ChatGPTApp, EditorExtension} }
-
-// Title is the heading of the surface's row.
-func (s Surface) Title() string {
-	switch s {
-	case ClaudeCode:
-		return "Claude Code"
-	case CodexCLI:
-		return "Codex CLI"
-	case ChatGPTApp:
-		return "ChatGPT app"
-	default:
-		return "Editor extension"
-	}
-}
+// EditorExtension is the one surface that agents share.
+const EditorExtension Surface = "editor-extension"
 
 // State is what a lamp shows. The zero State is an unlit lamp: no sessions.
 type State string

@@ -119,13 +119,13 @@ func TestRows(t *testing.T) {
 		agent     sessions.Agent
 		row, want string
 	}{
-		{"unknown type", sessions.Claude, `{"x":{"type":"user"},"type":"novel"}`, `Unfamiliar "novel"`},
-		{"cut off", sessions.Claude, `{"type":"user","message":{"content":"hi`, `Damaged "a line is cut off or is not JSON"`},
-		{"notice in mid-turn", sessions.Claude, notice("failed with exit code 2"), "Withdrawn\n" + `Reported "b1" {2 2  true []}`},
-		{"exit code in the description", sessions.Claude, notice(`\"want exit code 0\" was stopped`), "Withdrawn\n" + `Reported "b1" {0 0  true []}`},
-		{"a person quotes the interrupt", sessions.Claude, `{"type":"user","turnOrigin":"human","message":{"content":"[Request interrupted by user]"}}`, "Began\nConfigured\nPrompted \"[Request interrupted by user]\""},
-		{"no connection", sessions.Codex, ended(`{"http_connection_failed":{"http_status_code":null}}`), fmt.Sprint("Ended 4 ", sessions.NetworkFault)},
-		{"null session id", sessions.Codex, `{"type":"session_meta","payload":{"id":"a","session_id":null}}`, `Opened {"ID":"a","Root":"a","Parent":"","Subagent":false,"ForkOf":"","SideChat":false,"Reviewer":false,"Originator":"","Source":"","Version":"","Created":"0001-01-01T00:00:00Z","Legacy":true,"SilentFailures":false}`},
+		{"unknown type", claude.ID, `{"x":{"type":"user"},"type":"novel"}`, `Unfamiliar "novel"`},
+		{"cut off", claude.ID, `{"type":"user","message":{"content":"hi`, `Damaged "a line is cut off or is not JSON"`},
+		{"notice in mid-turn", claude.ID, notice("failed with exit code 2"), "Withdrawn\n" + `Reported "b1" {2 2  true []}`},
+		{"exit code in the description", claude.ID, notice(`\"want exit code 0\" was stopped`), "Withdrawn\n" + `Reported "b1" {0 0  true []}`},
+		{"a person quotes the interrupt", claude.ID, `{"type":"user","turnOrigin":"human","message":{"content":"[Request interrupted by user]"}}`, "Began\nConfigured\nPrompted \"[Request interrupted by user]\""},
+		{"no connection", codex.ID, ended(`{"http_connection_failed":{"http_status_code":null}}`), fmt.Sprint("Ended 4 ", sessions.NetworkFault)},
+		{"null session id", codex.ID, `{"type":"session_meta","payload":{"id":"a","session_id":null}}`, `Opened {"ID":"a","Root":"a","Parent":"","Subagent":false,"ForkOf":"","SideChat":false,"Reviewer":false,"Originator":"","Source":"","Version":"","Created":"0001-01-01T00:00:00Z","Legacy":true,"SilentFailures":false}`},
 	} {
 		if got := described(t, c.agent, strings.NewReader(c.row+"\n")); got != c.want+"\n" {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
@@ -165,7 +165,7 @@ func TestHugeStringsKeepTheirEndsAndWhatFollows(t *testing.T) {
 
 func TestARecordOfManySmallValuesIsDroppedAlone(t *testing.T) {
 	log := `{"a":[` + strings.Repeat(`"x",`, transcript.MaxRecord/3) + "1]}\n" + `{"type":"compacted"}`
-	if got, want := described(t, sessions.Codex, strings.NewReader(log)), "Damaged \"a record is too large to read\"\nCompacted\n"; got != want {
+	if got, want := described(t, codex.ID, strings.NewReader(log)), "Damaged \"a record is too large to read\"\nCompacted\n"; got != want {
 		t.Errorf("got %q", got)
 	}
 }
@@ -177,7 +177,7 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 	f.Fuzz(func(t *testing.T, log []byte) {
-		for _, agent := range sessions.Agents() {
+		for _, agent := range []sessions.Agent{claude.ID, codex.ID} {
 			if whole, pieces := described(t, agent, bytes.NewReader(log)), described(t, agent, iotest.OneByteReader(bytes.NewReader(log))); whole != pieces {
 				t.Errorf("read whole:\n%s\nin pieces:\n%s", whole, pieces)
 			}
@@ -198,9 +198,9 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 	}
-	run("claude", sessions.Claude, logs[sessions.Claude])
-	run("codex", sessions.Codex, logs[sessions.Codex])
-	run("50 MB line", sessions.Codex, []byte(`{"type":"compacted","payload":"`+strings.Repeat(`a \"line\" of text\n`, 2_500_000)+"\"}\n"))
+	run("claude", claude.ID, logs[claude.ID])
+	run("codex", codex.ID, logs[codex.ID])
+	run("50 MB line", codex.ID, []byte(`{"type":"compacted","payload":"`+strings.Repeat(`a \"line\" of text\n`, 2_500_000)+"\"}\n"))
 }
 
 func formatOf(id sessions.Agent) transcript.Format {
