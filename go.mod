@@ -3,6 +3,7 @@ module telltale
 go 1.26.0
 
 require (
+	// Skip 2.8.0: it panics when a Mac's display sleeps (fyne-io/fyne#6478). 2.8.1 mends that.
 	fyne.io/fyne/v2 v2.7.1
 	fyne.io/systray v1.12.2
 	github.com/aymanbagabas/go-udiff v0.4.2

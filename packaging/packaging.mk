@@ -9,8 +9,10 @@ APP_ARCHS = arm64 amd64
 CLI_PLATFORMS = darwin_arm64 darwin_amd64 linux_arm64 linux_amd64
 
 # PACKAGE is the folder that install.sh installs, and that each archive holds.
-PACKAGE = bin/package/telltale
-APP = bin/Telltale.app
+# iCloud marks any app in a folder that it syncs, and codesign refuses one so marked. So a Mac builds outside the checkout.
+BUILT = $(if $(MAC),$(CACHE)/build,bin)
+PACKAGE = $(BUILT)/package/telltale
+APP = $(BUILT)/Telltale.app
 
 ifneq ($(MAC),)
 # Otherwise clang builds for the running macOS only. Info.plist names the same version.
@@ -35,20 +37,20 @@ app:
 	mkdir -p bin/universal
 	lipo -create $(APP_ARCHS:%=bin/thin/telltale.%) -output bin/universal/telltale
 	lipo -create $(APP_ARCHS:%=bin/thin/telltale-panel.%) -output bin/universal/telltale-panel
-	packaging/macos/bundle bin/universal $(VERSION) $(APP)
-	packaging/macos/sign $(APP)
+	packaging/macos/bundle bin/universal $(VERSION) "$(APP)"
+	packaging/macos/sign "$(APP)"
 
 identity:
 	packaging/macos/identity
 
 package: cli $(PROGRAMS)
-	packaging/stage $(if $(MAC),$(APP),bin) $(PACKAGE)
+	packaging/stage "$(if $(MAC),$(APP),bin)" "$(PACKAGE)"
 
 # What stays on this machine needs only this machine's architecture.
 run install: APP_ARCHS = $(ARCH)
 
 install: package
-	$(PACKAGE)/install.sh
+	"$(PACKAGE)/install.sh"
 
 uninstall:
 	packaging/install.sh --uninstall
@@ -57,14 +59,14 @@ dist: $(ARCHIVES) cli-archives
 	$(MAKE) checksums
 
 tarball: package
-	packaging/archive $(PACKAGE) dist/telltale_$(VERSION)_linux_$(ARCH).tar.gz
+	packaging/archive "$(PACKAGE)" dist/telltale_$(VERSION)_linux_$(ARCH).tar.gz
 
 deb: package
 	@scripts/need deb
-	packaging/linux/deb $(PACKAGE) $(VERSION) dist
+	packaging/linux/deb "$(PACKAGE)" $(VERSION) dist
 
 zip: app
-	packaging/macos/zip $(APP) dist/Telltale_$(VERSION)_macos.zip
+	packaging/macos/zip "$(APP)" dist/Telltale_$(VERSION)_macos.zip
 
 cli-archives: cli
 	rm -rf bin/cli
