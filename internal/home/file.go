@@ -30,12 +30,35 @@ func ReadText(path string) ([]byte, error) { return fsutil.ReadText(path, maxTex
 
 // WriteFile replaces a file atomically, creating its folder if need be. It writes
 // through a link and keeps the file's mode; a new file is private to the user.
-func WriteFile(path string, data []byte) error {
+func WriteFile(path string, data []byte) error { return writeFile(path, data, renameio.WriteFile) }
+
+// A replacer is renameio.WriteFile or replaceQuickly.
+type replacer func(path string, data []byte, mode fs.FileMode, options ...renameio.Option) error
+
+// replaceQuickly does not wait for the drive to empty its own cache, as Go's Sync does on macOS.
+func replaceQuickly(path string, data []byte, mode fs.FileMode, options ...renameio.Option) error {
+	options = append(options, renameio.WithPermissions(mode), renameio.WithExistingPermissions())
+	pending, err := renameio.NewPendingFile(path, options...)
+	if err != nil {
+		return err
+	}
+	_, err = pending.Write(data)
+	err = errors.Join(err, syscall.Fsync(int(pending.Fd())), pending.Close())
+	if err == nil {
+		err = os.Rename(pending.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(pending.Name()) // The first failure is the one to report.
+	}
+	return err
+}
+
+func writeFile(path string, data []byte, replace replacer) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	path = Destination(path)
-	err := renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	err := replace(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 	// The temporary file's name means nothing to the user, and would make each failure look like a new one.
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return &fs.PathError{Op: "cannot write", Path: path, Err: failure.Err}
@@ -101,6 +124,8 @@ func locked(path string, change func() error) error {
 type File[T any] struct {
 	Path    string
 	Version int
+	// Quick is for a file that hooks write, and whose last change a power cut may take.
+	Quick bool
 }
 
 type envelope[T any] struct {
@@ -146,7 +171,11 @@ func (f File[T]) Update(change func(*T) error) error {
 		if err != nil {
 			return err
 		}
-		return WriteFile(f.Path, append(text, '\n'))
+		replace := renameio.WriteFile
+		if f.Quick {
+			replace = replaceQuickly
+		}
+		return writeFile(f.Path, append(text, '\n'), replace)
 	})
 }
 

@@ -110,8 +110,8 @@ func TestConcurrentUpdatesLoseNothing(t *testing.T) {
 
 func TestFileFromANewerReleaseIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "count.json")
-	check(t, File[string]{path, 2}.Update(func(*string) error { return nil }))
-	if _, err := (File[int]{path, 1}).Load(); err == nil || !strings.Contains(err.Error(), "newer Telltale") {
+	check(t, File[string]{Path: path, Version: 2}.Update(func(*string) error { return nil }))
+	if _, err := (File[int]{Path: path, Version: 1}).Load(); err == nil || !strings.Contains(err.Error(), "newer Telltale") {
 		t.Fatal(err)
 	}
 }

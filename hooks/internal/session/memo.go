@@ -91,7 +91,8 @@ func Digest(text string) string {
 }
 
 func file(call event.Call) home.File[Memo] {
-	return home.File[Memo]{Path: call.Home.Path(MemoFolder, Digest(string(call.ID()))+".json"), Version: 1}
+	path := call.Home.Path(MemoFolder, Digest(string(call.ID()))+".json")
+	return home.File[Memo]{Path: path, Version: 1, Quick: true}
 }
 
 // prune makes room for one more memo. It looks at a bounded number: whatever it misses, the next new session finds.
