@@ -40,18 +40,20 @@ func NewExitWatcher() *ExitWatcher {
 // of some, which must then be checked with Alive. One that has already ended is among those.
 func (w *ExitWatcher) Watch(processes []Process) (all bool) {
 	wanted := make(map[life]bool, len(processes))
-	all = true
 	for _, p := range processes {
-		key := life{p.PID, p.Ticks}
-		wanted[key] = true
-		if _, watched := w.handles[key]; !watched && w.add(p) != nil {
-			all = false
-		}
+		wanted[life{p.PID, p.Ticks}] = true
 	}
+	// Removing comes first: on macOS the handle is the pid, which a new process may have been given.
 	for key, handle := range w.handles {
 		if !wanted[key] {
 			w.queue.remove(handle)
 			delete(w.handles, key)
+		}
+	}
+	all = true
+	for _, p := range processes {
+		if _, watched := w.handles[life{p.PID, p.Ticks}]; !watched && w.add(p) != nil {
+			all = false
 		}
 	}
 	return all

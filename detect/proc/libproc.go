@@ -10,24 +10,29 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Flavours, sizes and offsets from xnu's sys/proc_info.h and sys/fcntl.h.
+// Flavours, sizes and offsets from xnu's headers, where `make lint-mac` works out the C in each comment.
 // This file builds everywhere so that it is tested everywhere.
 const (
 	listDescriptors = 1 // PROC_PIDLISTFDS
-	descriptorSize  = 8 // struct proc_fdinfo
-	typeOffset      = 4 // proc_fdtype
+	descriptorSize  = 8 // sizeof(struct proc_fdinfo)
+	typeOffset      = 4 // offsetof(struct proc_fdinfo, proc_fdtype)
 	vnodeType       = 1 // PROX_FDTYPE_VNODE
 
 	fileInfo       = 2    // PROC_PIDFDVNODEPATHINFO
-	fileInfoSize   = 1200 // struct vnode_fdinfowithpath
-	filePathOffset = 176  // pvip.vip_path
-	openForWriting = 2    // FWRITE, in pfi.fi_openflags
+	fileInfoSize   = 1200 // sizeof(struct vnode_fdinfowithpath)
+	flagsOffset    = 0    // offsetof(struct vnode_fdinfowithpath, pfi.fi_openflags)
+	filePathOffset = 176  // offsetof(struct vnode_fdinfowithpath, pvip.vip_path)
+	openForWriting = 2    // FWRITE
 
 	dirInfo       = 9    // PROC_PIDVNODEPATHINFO
-	dirInfoSize   = 2352 // struct proc_vnodepathinfo
-	dirPathOffset = 152  // pvi_cdir.vip_path
+	dirInfoSize   = 2352 // sizeof(struct proc_vnodepathinfo)
+	dirPathOffset = 152  // offsetof(struct proc_vnodepathinfo, pvi_cdir.vip_path)
 
-	maxPath = 1024 // MAXPATHLEN
+	maxPath       = 1024 // MAXPATHLEN
+	maxExecutable = 4096 // PROC_PIDPATHINFO_MAXSIZE
+
+	// KERN_PROCARGS2 starts with the number of arguments.
+	countSize = 4 // sizeof(int)
 )
 
 var errRefused = errors.New("libproc gave no answer")
@@ -37,6 +42,8 @@ type libproc struct {
 	pidinfo   func(pid, flavour int32, arg uint64, buffer *byte, size int32) int32
 	pidfdinfo func(pid, fd, flavour int32, buffer *byte, size int32) int32
 	pidpath   func(pid int32, buffer *byte, size uint32) int32
+	// procargs reads KERN_PROCARGS2.
+	procargs func(pid int) ([]byte, error)
 }
 
 // choose returns the native inspector if it is wanted, loads and passes the probe, and else lsof.
@@ -58,11 +65,16 @@ func choose(wanted bool, load func() (inspector, error)) inspector {
 func (libproc) String() string { return "libproc" }
 
 func (l libproc) executable(pid int) (string, error) {
-	path := make([]byte, 4*maxPath) // PROC_PIDPATHINFO_MAXSIZE
-	if l.pidpath(int32(pid), &path[0], uint32(len(path))) <= 0 {
+	path := make([]byte, maxExecutable)
+	if l.pidpath(int32(pid), &path[0], maxExecutable) > 0 {
+		return unix.ByteSliceToString(path), nil
+	}
+	// The kernel has no path for a file that an upgrade has removed, but it keeps the one that was run.
+	block, err := l.procargs(pid)
+	if err != nil || len(block) <= countSize || block[countSize] == 0 {
 		return "", errRefused
 	}
-	return unix.ByteSliceToString(path), nil
+	return unix.ByteSliceToString(block[countSize:]), nil
 }
 
 func (l libproc) dir(pid int) (string, error) {
@@ -92,7 +104,7 @@ func (l libproc) writing(pid int) ([]string, error) {
 		}
 		fd := int32(binary.NativeEndian.Uint32(entry))
 		stillOpen := l.pidfdinfo(int32(pid), fd, fileInfo, &info[0], fileInfoSize) == fileInfoSize
-		if stillOpen && binary.NativeEndian.Uint32(info)&openForWriting != 0 {
+		if stillOpen && binary.NativeEndian.Uint32(info[flagsOffset:])&openForWriting != 0 {
 			paths = append(paths, unix.ByteSliceToString(info[filePathOffset:]))
 		}
 	}
@@ -102,7 +114,6 @@ func (l libproc) writing(pid int) ([]string, error) {
 // decodeArgs reads KERN_PROCARGS2: a count, the executable's path, padding, and the arguments.
 // The environment follows them, and is left alone.
 func decodeArgs(block []byte) ([]string, error) {
-	const countSize = 4
 	errShort := errors.New("the command line is cut short")
 	if len(block) < countSize {
 		return nil, errShort

@@ -85,8 +85,9 @@ func TestLibprocReadsWhatCLaysOut(t *testing.T) {
 
 func refusingLibproc() libproc {
 	return libproc{
-		pidinfo: func(int32, int32, uint64, *byte, int32) int32 { return 0 },
-		pidpath: func(int32, *byte, uint32) int32 { return 0 },
+		pidinfo:  func(int32, int32, uint64, *byte, int32) int32 { return 0 },
+		pidpath:  func(int32, *byte, uint32) int32 { return 0 },
+		procargs: func(int) ([]byte, error) { return nil, errRefused },
 	}
 }
 
@@ -97,6 +98,17 @@ func TestLibprocRefusalIsNotAnEmptyAnswer(t *testing.T) {
 	_, executable := l.executable(1)
 	if files == nil || dir == nil || executable == nil {
 		t.Errorf("errors = %v, %v, %v", files, dir, executable)
+	}
+}
+
+func TestARemovedExecutableKeepsThePathThatWasRun(t *testing.T) {
+	const removed = "/opt/homebrew/Caskroom/codex/0.1.0/bin/codex"
+	for block, want := range map[string]string{removed + "\x00\x00codex\x00A=1\x00": removed, "\x00codex\x00": "", "": ""} {
+		l := refusingLibproc()
+		l.procargs = func(int) ([]byte, error) { return argsBlock(1, block), nil }
+		if got, err := l.executable(1); got != want || (err == nil) != (want != "") {
+			t.Errorf("%q gave %q, %v", block, got, err)
+		}
 	}
 }
 

@@ -34,8 +34,12 @@ func loadLibproc() (inspector, error) {
 	if err != nil {
 		return nil, err
 	}
-	var l libproc
-	for name, function := range map[string]any{"proc_pidinfo": &l.pidinfo, "proc_pidfdinfo": &l.pidfdinfo, "proc_pidpath": &l.pidpath} {
+	l := libproc{procargs: procargs}
+	for name, function := range map[string]any{
+		"proc_pidinfo":   &l.pidinfo,
+		"proc_pidfdinfo": &l.pidfdinfo,
+		"proc_pidpath":   &l.pidpath,
+	} {
 		address, err := purego.Dlsym(library, name)
 		if err != nil {
 			return nil, err
@@ -68,8 +72,10 @@ func lookup(pid int) (Process, error) {
 	return p, nil
 }
 
+func procargs(pid int) ([]byte, error) { return unix.SysctlRaw("kern.procargs2", pid) }
+
 func args(pid int) ([]string, error) {
-	block, err := unix.SysctlRaw("kern.procargs2", pid)
+	block, err := procargs(pid)
 	if err != nil {
 		return nil, err
 	}
