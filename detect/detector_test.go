@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"telltale/detect"
 	"telltale/detect/watch"
 	"telltale/sessions"
@@ -25,12 +23,13 @@ func TestWithNoWatchesLeftItPollsAndSaysSo(t *testing.T) {
 	th := w.threadOn(time.Now(), w.spawn("codex"), "two")
 	var freed atomic.Bool
 	w.run(func(ctx context.Context) {
-		files := watch.New()
+		files := w.newWatcher()
 		d := detect.NewDetector(ctx, known().ForDetection(), w.logger, files)
 		defer d.Stop()
-		files.Open = func(buffer uint) (*fsnotify.Watcher, error) {
+		open := files.Open
+		files.Open = func() (watch.System, error) {
 			if freed.Load() {
-				return fsnotify.NewBufferedWatcher(buffer)
+				return open()
 			}
 			return nil, syscall.EMFILE
 		}
@@ -80,7 +79,7 @@ func TestSessionsThatComeAndGoLeaveNothingBehind(t *testing.T) {
 	c, holder := w.startClaude("first"), w.spawn("codex")
 	w.threadOn(time.Now(), holder, "first")
 	c.status("idle")
-	files := watch.New()
+	files := w.newWatcher()
 	d := detect.NewDetector(t.Context(), known().ForDetection(), w.logger, files)
 	defer d.Stop()
 	look := func() { d.FullScan(w.agentHomes(), time.Now()) }
@@ -126,7 +125,7 @@ func TestBusyLogIsFollowedWhenItIsReplaced(t *testing.T) {
 
 func TestAHomeAppearsWhereItsParentMayNotBeWatched(t *testing.T) {
 	w := parallelWorld(t)
-	files := watch.New()
+	files := w.newWatcher()
 	files.AnyAncestor = false
 	w.run(func(ctx context.Context) {
 		d := detect.NewDetector(ctx, known().ForDetection(), w.logger, files)

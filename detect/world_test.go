@@ -83,6 +83,10 @@ func (w *world) agentHomes() detect.Config {
 
 // watch starts Watch and takes its first batch.
 func (w *world) watch() {
+	if underKqueue() {
+		w.watchWith(w.newWatcher())
+		return
+	}
 	w.run(func(ctx context.Context) { detect.Watch(ctx, known().ForDetection(), w.homes, w.batches, w.logger) })
 }
 

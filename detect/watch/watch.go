@@ -71,13 +71,13 @@ const (
 // Watcher keeps the system's watches in line with the wanted ones. One goroutine uses it.
 type Watcher struct {
 	// Open makes the system's watcher.
-	Open func(buffer uint) (*fsnotify.Watcher, error)
+	Open func() (System, error)
 	// AnyAncestor is set if any ancestor of a missing folder may be watched. On macOS a watch opens
 	// everything in its folder, and in the user's home that would raise a prompt.
 	AnyAncestor bool
 
 	// system is nil until a watch is needed and can be made.
-	system *fsnotify.Watcher
+	system System
 	lost   chan error
 
 	wanted Set
@@ -93,7 +93,7 @@ type Watcher struct {
 // New returns a watcher of nothing.
 func New() *Watcher {
 	return &Watcher{
-		Open:        fsnotify.NewBufferedWatcher,
+		Open:        OpenSystem,
 		AnyAncestor: runtime.GOOS == "linux",
 		lost:        make(chan error, 1),
 		active:      map[string]fs.FileInfo{},
@@ -106,7 +106,7 @@ func (w *Watcher) Events() <-chan fsnotify.Event {
 	if w.system == nil {
 		return nil
 	}
-	return w.system.Events
+	return w.system.Events()
 }
 
 // Lost says that events may have been lost.
@@ -123,14 +123,14 @@ func (w *Watcher) Close() {
 }
 
 func (w *Watcher) start() error {
-	system, err := w.Open(64)
+	system, err := w.Open()
 	if err != nil {
 		return err
 	}
 	w.system = system
 	// fsnotify may send an error while it holds the lock that Add and Remove take, so they cannot share a goroutine.
 	go func() {
-		for err := range system.Errors {
+		for err := range system.Errors() {
 			select {
 			case w.lost <- err:
 			default:
@@ -229,11 +229,7 @@ func (w *Watcher) addToSystem(path string) error {
 			return err
 		}
 	}
-	err := w.system.Add(path)
-	if err != nil {
-		w.forget(path) // macOS may have opened half a folder.
-	}
-	return err
+	return w.system.Add(path)
 }
 
 func (w *Watcher) forget(path string) {
@@ -244,8 +240,8 @@ func (w *Watcher) forget(path string) {
 // Dispatch passes on an event, and any that are queued behind it. It reports whether Follow should be called again.
 func (w *Watcher) Dispatch(event fsnotify.Event, now time.Time) (stale bool) {
 	stale = w.dispatch(event, now)
-	for range len(w.system.Events) {
-		if w.dispatch(<-w.system.Events, now) {
+	for range len(w.system.Events()) {
+		if w.dispatch(<-w.system.Events(), now) {
 			stale = true
 		}
 	}

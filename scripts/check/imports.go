@@ -18,8 +18,8 @@ const harness = "e2e"
 // agentList is the only package that may import an agent's.
 const agentList = "cmd/internal/supported"
 
-// testSupport is for tests to import.
-const testSupport = "agents/agenttest"
+// testSupport lists the packages that are for tests to import.
+var testSupport = []string{"agents/agenttest", "detect/watch/watchtest"}
 
 func importProblems(packages []listed) []string {
 	var problems []string
@@ -54,7 +54,7 @@ func brokenRule(from, imported string) string {
 // brokenLayer is brokenRule for an import of one package of the product by another.
 func brokenLayer(from, to string) string {
 	switch {
-	case within(to, harness, testSupport):
+	case within(to, harness), within(to, testSupport...):
 		return to + " is for tests only"
 	case strings.HasPrefix(to, "agents/") && from != agentList:
 		return "only " + agentList + " imports an agent"
