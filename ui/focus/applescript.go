@@ -4,8 +4,10 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"telltale/detect/proc"
 )
@@ -110,9 +112,23 @@ func frontTTYScript(host string) string {
 	}
 }
 
-// parseAppPID reads lsappinfo's answer, as in "pid"=412. It is 0 for an app that has none.
+// parseAppPID reads lsappinfo's answer: "pid"=412, or on newer systems pid = 412 among other words.
+// It is 0 for an app that has none.
 func parseAppPID(answer string) int {
-	_, digits, _ := strings.Cut(answer, "=")
-	pid, _ := strconv.Atoi(strings.TrimSpace(digits))
+	found := regexp.MustCompile(`(?m)^\s*"?pid"? ?= ?(\d+)`).FindStringSubmatch(answer)
+	if found == nil {
+		return 0
+	}
+	pid, _ := strconv.Atoi(found[1])
 	return pid
+}
+
+// lastGrant remembers what macOS last said of a permission, for when it will not say.
+type lastGrant struct{ granted atomic.Bool }
+
+func (l *lastGrant) update(granted, known bool) bool {
+	if known {
+		l.granted.Store(granted)
+	}
+	return l.granted.Load()
 }

@@ -12,9 +12,9 @@ import (
 type frontWatcher struct{}
 
 const (
-	lsappinfo = "/usr/bin/lsappinfo"
-	// These are kCGEventSourceStateCombinedSessionState and kCGAnyInputEventType.
-	wholeSession, anyInput = 0, 0xFFFFFFFF
+	lsappinfo    = "/usr/bin/lsappinfo"
+	wholeSession = 0          // CGEventSourceStateID.CombinedSessionState
+	anyInput     = 0xFFFFFFFF // unpublished: the macro kCGAnyInputEventType
 )
 
 var secondsSinceInput = sync.OnceValue(func() (seconds func(state int32, event uint32) float64) {

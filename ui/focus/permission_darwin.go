@@ -15,6 +15,7 @@ const (
 	systemEvents = "com.apple.systemevents"
 	byBundleID   = 0x62756E64 // typeApplicationBundleID, 'bund'
 	anyEvent     = 0x2A2A2A2A // typeWildCard, '****'
+	notRunning   = -600       // procNotFound
 )
 
 // services is opened on first use, and without purego's objc package, whose start-up every hook call would pay for.
@@ -29,29 +30,39 @@ var services = sync.OnceValues(func() (uintptr, error) {
 func Permissions() []Permission { return []Permission{Accessibility, Automation} }
 
 // Granted reports whether the permission is held, without prompting. For Automation it asks about
-// System Events, which editors need. macOS answers only while that runs, as it does after Request.
+// System Events, which editors need. macOS answers only while that runs, so the last answer stands.
 func (p Permission) Granted() bool {
 	if p == Accessibility {
 		var trusted func() bool
 		return bind(&trusted, "AXIsProcessTrusted") && trusted()
 	}
-	return mayAutomate(systemEvents)
+	return systemEventsGrant.update(askAutomation(systemEvents))
 }
+
+var systemEventsGrant lastGrant
 
 // mayAutomate reports whether scripting a running app is already allowed. It never prompts.
 func mayAutomate(bundleID string) bool {
+	granted, _ := askAutomation(bundleID)
+	return granted
+}
+
+func askAutomation(bundleID string) (granted, known bool) {
 	var (
 		address   [2]uint64 // room for an AEDesc
 		create    func(kind uint32, data string, size int, result *[2]uint64) int16
 		dispose   func(*[2]uint64) int16
 		determine func(target *[2]uint64, class, id uint32, ask bool) int32
 	)
-	if !bind(&create, "AECreateDesc") || !bind(&dispose, "AEDisposeDesc") || !bind(&determine, "AEDeterminePermissionToAutomateTarget") ||
-		create(byBundleID, bundleID, len(bundleID), &address) != 0 {
-		return false
+	bound := bind(&create, "AECreateDesc") &&
+		bind(&dispose, "AEDisposeDesc") &&
+		bind(&determine, "AEDeterminePermissionToAutomateTarget")
+	if !bound || create(byBundleID, bundleID, len(bundleID), &address) != 0 {
+		return false, false
 	}
 	defer dispose(&address)
-	return determine(&address, anyEvent, anyEvent, false) == 0
+	status := determine(&address, anyEvent, anyEvent, false)
+	return status == 0, status != notRunning
 }
 
 // Request has macOS ask the user. It asks only once, so after a refusal this opens System Settings.
@@ -102,7 +113,7 @@ func symbol(name string) (address uintptr) {
 		address, err = purego.Dlsym(library, name)
 	}
 	if err != nil {
-		slog.Warn("cannot ask macOS about a permission", "symbol", name, "cause", err)
+		slog.Warn("macOS lacks a function", "symbol", name, "cause", err)
 	}
 	return address
 }

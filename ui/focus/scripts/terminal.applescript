@@ -15,8 +15,17 @@ on run {theVerb, theOwner, theId, theTitle}
 					set miniaturized of theWindow to false
 					set selected of theTab to true
 					set index of theWindow to 1
+					try -- Some versions ignore the index, and others may refuse this.
+						set frontmost of theWindow to true
+					end try
 					activate
-					return
+					repeat 20 times -- A change of Space takes a moment.
+						try
+							if tty of selected tab of front window is theId then return
+						end try
+						delay 0.05
+					end repeat
+					error "Terminal kept another window in front."
 				end if
 			end repeat
 		end repeat
