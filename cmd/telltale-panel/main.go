@@ -89,9 +89,7 @@ func runLive(ctx context.Context) error {
 		return err
 	}
 	defer lock.release()
-	// An app that is opened from the Finder has neither the agents on its PATH nor the node that one may need.
-	path := os.Getenv("PATH") + ":" + home.Expand("~/.local/bin") + ":/opt/homebrew/bin:/usr/local/bin"
-	if err := os.Setenv("PATH", path); err != nil {
+	if err := os.Setenv("PATH", searchPath(os.Getenv("PATH"))); err != nil {
 		return err
 	}
 	slog.SetDefault(dir.Logger())
@@ -145,6 +143,9 @@ func show(ctx context.Context, options app.Options, source monitor.Options, alon
 	var removal *install.Removal
 	opened, err := app.Open(running, options)
 	if err == nil {
+		if opened.WindowsError() != nil {
+			fmt.Fprintln(os.Stderr, "telltale-panel: there is no OpenGL, so only the menu-bar item and alerts will show.")
+		}
 		go alongside(opened, options)
 		removal = opened.Run()
 	}

@@ -39,8 +39,19 @@ func (l *Lab) Desktop() *Desktop {
 // DesktopOfSize is Desktop with a screen of another size.
 func (l *Lab) DesktopOfSize(width, height int) *Desktop {
 	l.t.Helper()
+	return l.startDesktop("-screen", "0", fmt.Sprintf("%dx%dx24", width, height))
+}
+
+// DesktopWithoutOpenGL is Desktop on an X server that has no GLX.
+func (l *Lab) DesktopWithoutOpenGL() *Desktop {
+	l.t.Helper()
+	return l.startDesktop("-screen", "0", "1440x900x24", "-extension", "GLX")
+}
+
+func (l *Lab) startDesktop(serverFlags ...string) *Desktop {
+	l.t.Helper()
 	l.Check(os.Mkdir("/tmp/.X11-unix", 0o777))
-	server := l.Start("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", fmt.Sprintf("%dx%dx24", width, height))
+	server := l.Start("Xvfb", append([]string{"-displayfd", "1", "-noreset"}, serverFlags...)...)
 	l.Eventually("Xvfb", func() bool { return strings.HasSuffix(server.Stdout(), "\n") })
 	l.Setenv("DISPLAY", ":"+strings.TrimSpace(server.Stdout()))
 

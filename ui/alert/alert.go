@@ -102,6 +102,6 @@ func notify(ctx context.Context, system notifier, todo actions) {
 // requestAndLog leaves a trace, because macOS may refuse a menu-bar app without showing a dialog.
 func requestAndLog(ctx context.Context) {
 	if !RequestPermission(ctx) && ctx.Err() == nil {
-		slog.Warn("alerts are not permitted; allow Telltale in System Settings, under Notifications")
+		slog.Warn("macOS has not allowed alerts", "advice", CurrentPermission(ctx).Advice())
 	}
 }

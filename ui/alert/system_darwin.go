@@ -2,12 +2,14 @@ package alert
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os/exec"
 	"strings"
 	"structs"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -21,9 +23,19 @@ import (
 const (
 	framework = "/System/Library/Frameworks/UserNotifications.framework/UserNotifications"
 
-	authorizeSoundAndAlert    = uintptr(1<<1 | 1<<2)
-	presentSoundListAndBanner = uintptr(1<<1 | 1<<3 | 1<<4)
+	authorizeSound = 1 << 1 // UNAuthorizationOptions.Sound
+	authorizeAlert = 1 << 2 // UNAuthorizationOptions.Alert
+
+	presentSound  = 1 << 1 // UNNotificationPresentationOptions.Sound
+	presentList   = 1 << 3 // UNNotificationPresentationOptions.List
+	presentBanner = 1 << 4 // UNNotificationPresentationOptions.Banner
+
+	notDetermined = 0 // UNAuthorizationStatus.NotDetermined
+	denied        = 1 // UNAuthorizationStatus.Denied
 )
+
+// permissionTimeout leaves the rest of systemTimeout for showing the alert.
+const permissionTimeout = time.Second
 
 // center is the app's UNUserNotificationCenter, or 0 outside a bundle, where asking for it ends the process.
 var center = sync.OnceValue(func() (center objc.ID) {
@@ -36,7 +48,8 @@ var center = sync.OnceValue(func() (center objc.ID) {
 	}
 	logFailure(attempt(func() {
 		bundle := apple.Send(apple.Class("NSBundle"), "mainBundle")
-		if apple.Send(bundle, "bundleIdentifier") != 0 && strings.HasSuffix(goString(apple.Send(bundle, "bundlePath")), ".app") {
+		path := apple.Text(apple.Send(bundle, "bundlePath"))
+		if apple.Send(bundle, "bundleIdentifier") != 0 && strings.HasSuffix(path, ".app") {
 			center = apple.Send(apple.Send(apple.Class("UNUserNotificationCenter"), "currentNotificationCenter"), "retain")
 		}
 	}))
@@ -49,10 +62,13 @@ func RequestPermission(ctx context.Context) bool {
 		return true
 	}
 	answer := make(chan bool, 1)
-	handler := objc.NewBlock(func(_ objc.Block, granted bool, _ objc.ID) { answer <- granted })
+	handler := objc.NewBlock(func(_ objc.Block, granted bool, refusal objc.ID) {
+		logFailure(errorOf(refusal))
+		answer <- granted
+	})
 	defer handler.Release()
 	err := attempt(func() {
-		apple.Send(center(), "requestAuthorizationWithOptions:completionHandler:", authorizeSoundAndAlert, handler)
+		apple.Send(center(), "requestAuthorizationWithOptions:completionHandler:", authorizeSound|authorizeAlert, handler)
 	})
 	if err != nil {
 		logFailure(err)
@@ -66,6 +82,34 @@ func RequestPermission(ctx context.Context) bool {
 	}
 }
 
+// CurrentPermission says whether Telltale may show alerts, without asking the user.
+func CurrentPermission(ctx context.Context) Permission {
+	if center() == 0 {
+		return Undecided
+	}
+	ctx, cancel := context.WithTimeout(ctx, permissionTimeout)
+	defer cancel()
+	answer := make(chan int, 1)
+	handler := objc.NewBlock(func(_ objc.Block, settings objc.ID) {
+		logFailure(attempt(func() { answer <- apple.Ask[int](settings, "authorizationStatus") }))
+	})
+	defer handler.Release()
+	logFailure(attempt(func() { apple.Send(center(), "getNotificationSettingsWithCompletionHandler:", handler) }))
+	status := notDetermined
+	select {
+	case status = <-answer:
+	case <-ctx.Done():
+	}
+	switch status {
+	case notDetermined:
+		return Undecided
+	case denied:
+		return Denied
+	default:
+		return Allowed
+	}
+}
+
 func connect(clicked func(sessions.ID)) (notifier, func(), error) {
 	if center() == 0 {
 		return scripted{}, func() {}, nil
@@ -75,7 +119,7 @@ func connect(clicked func(sessions.ID)) (notifier, func(), error) {
 		Fn: func(_ objc.ID, _ objc.SEL, _, response objc.ID, done *systemBlock) {
 			logFailure(attempt(func() {
 				request := apple.Send(apple.Send(response, "notification"), "request")
-				go clicked(sessions.ID(goString(apple.Send(request, "identifier"))))
+				go clicked(sessions.ID(apple.Text(apple.Send(request, "identifier"))))
 			}))
 			done.call(0)
 		},
@@ -83,13 +127,14 @@ func connect(clicked func(sessions.ID)) (notifier, func(), error) {
 		// Without this, macOS drops alerts while the panel is the active app.
 		Cmd: objc.RegisterName("userNotificationCenter:willPresentNotification:withCompletionHandler:"),
 		Fn: func(_ objc.ID, _ objc.SEL, _, _ objc.ID, done *systemBlock) {
-			done.call(presentSoundListAndBanner)
+			done.call(presentSound | presentList | presentBanner)
 		},
 	}})
 	if err != nil {
 		return nil, nil, err
 	}
-	return bundled{}, func() {}, attempt(func() {
+	system := withFallback{system: bundled{}, fallback: scripted{}, permission: CurrentPermission}
+	return system, func() {}, attempt(func() {
 		apple.Send(center(), "setDelegate:", apple.Send(objc.ID(delegate), "new"))
 		// After a crash, the last run's alerts could never be withdrawn.
 		apple.Send(center(), "removeAllDeliveredNotifications")
@@ -99,21 +144,33 @@ func connect(clicked func(sessions.ID)) (notifier, func(), error) {
 // bundled uses the UserNotifications framework. A notification's identifier is its session's id.
 type bundled struct{}
 
-func (bundled) show(_ context.Context, a alert) error {
-	return attempt(func() {
+func (bundled) show(ctx context.Context, a alert) error {
+	answer := make(chan error, 1)
+	handler := objc.NewBlock(func(_ objc.Block, refusal objc.ID) { answer <- errorOf(refusal) })
+	defer handler.Release()
+	err := attempt(func() {
 		content := apple.Send(apple.Send(apple.Class("UNMutableNotificationContent"), "new"), "autorelease")
-		apple.Send(content, "setTitle:", nsString(a.title))
-		apple.Send(content, "setBody:", nsString(a.body))
+		apple.Send(content, "setTitle:", apple.String(a.title))
+		apple.Send(content, "setBody:", apple.String(a.body))
 		apple.Send(content, "setSound:", apple.Send(apple.Class("UNNotificationSound"), "defaultSound"))
 		request := apple.Send(apple.Class("UNNotificationRequest"), "requestWithIdentifier:content:trigger:",
-			nsString(string(a.session)), content, objc.ID(0))
-		apple.Send(center(), "addNotificationRequest:withCompletionHandler:", request, objc.ID(0))
+			apple.String(string(a.session)), content, objc.ID(0))
+		apple.Send(center(), "addNotificationRequest:withCompletionHandler:", request, handler)
 	})
+	if err != nil {
+		return err
+	}
+	select {
+	case err := <-answer:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (bundled) withdraw(_ context.Context, session sessions.ID) error {
 	return attempt(func() {
-		identifiers := apple.Send(apple.Class("NSArray"), "arrayWithObject:", nsString(string(session)))
+		identifiers := apple.Send(apple.Class("NSArray"), "arrayWithObject:", apple.String(string(session)))
 		apple.Send(center(), "removePendingNotificationRequestsWithIdentifiers:", identifiers)
 		apple.Send(center(), "removeDeliveredNotificationsWithIdentifiers:", identifiers)
 	})
@@ -160,8 +217,14 @@ func logFailure(err error) {
 	}
 }
 
-func nsString(text string) objc.ID {
-	return apple.Send(apple.Class("NSString"), "stringWithUTF8String:", strings.ToValidUTF8(text, "?"))
+// errorOf reads an NSError, which may be nil.
+func errorOf(refusal objc.ID) (err error) {
+	if refusal == 0 {
+		return nil
+	}
+	unreadable := attempt(func() {
+		domain, code := apple.Text(apple.Send(refusal, "domain")), apple.Ask[int](refusal, "code")
+		err = fmt.Errorf("%s (%s %d)", apple.Text(apple.Send(refusal, "localizedDescription")), domain, code)
+	})
+	return errors.Join(err, unreadable)
 }
-
-func goString(text objc.ID) string { return apple.Ask[string](text, "UTF8String") }

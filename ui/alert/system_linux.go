@@ -23,6 +23,9 @@ const (
 // RequestPermission reports whether Telltale may show alerts. Linux does not ask.
 func RequestPermission(context.Context) bool { return true }
 
+// CurrentPermission says whether Telltale may show alerts.
+func CurrentPermission(context.Context) Permission { return Allowed }
+
 // desktop joins the session bus when it has an alert to show, so alerts return after the bus does.
 type desktop struct {
 	clicked func(sessions.ID)

@@ -46,7 +46,7 @@ func (a *App) reportFailure(headline string, err error) {
 	}
 	slog.Warn(headline, "cause", err)
 	notice := panel.Notice{Headline: headline, Detail: textutil.Sentence(textutil.OneLine(err.Error()))}
-	a.do(func() { a.panel.Announce(notice) })
+	a.do(func() { a.announce(notice) })
 }
 
 func (a *App) act(action sessions.Action) {
@@ -118,7 +118,7 @@ func (a *App) followHotKey() {
 func (a *App) focusNext() {
 	next, found := sessions.Next(a.view.Board.Sessions)
 	if !found {
-		a.panel.Announce(panel.Notice{Headline: "No session is waiting for you."})
+		a.announce(panel.Notice{Headline: "No session is waiting for you."})
 		return
 	}
 	a.raise(next.ID, focus.Next)
@@ -130,7 +130,7 @@ type raiser func(context.Context, agents.List, focus.Board, sessions.ID) focus.O
 func (a *App) raise(id sessions.ID, raise raiser) {
 	if a.options.Demo {
 		a.act(sessions.Action{Verb: sessions.MarkSeen, ID: id})
-		a.panel.Announce(panel.Notice{Headline: "With a real session, this raises its window or tab."})
+		a.announce(panel.Notice{Headline: "With a real session, this raises its window or tab."})
 		return
 	}
 	go func() {
@@ -142,7 +142,7 @@ func (a *App) raise(id sessions.ID, raise raiser) {
 // showOutcome says what came of a click, unless it was all that the user asked for.
 func (a *App) showOutcome(outcome focus.Outcome) {
 	if outcome.Reach == focus.Exact {
-		a.panel.Dismiss()
+		a.dismiss()
 		return
 	}
 	lead := "Could not raise the session. "
@@ -152,15 +152,23 @@ func (a *App) showOutcome(outcome focus.Outcome) {
 	notice := panel.Notice{Headline: lead + outcome.Reason, Detail: textutil.OneLine(outcome.Detail)}
 	if permission := outcome.Missing; permission != "" {
 		notice.Remedy = menu.Item{Label: "Open " + string(permission) + " settings", Do: func() {
-			a.background("Could not open System Settings", func() error { return permission.OpenSettings(a.ctx) })
+			a.background("Could not open System Settings", func() error { return a.seekPermission(permission) })
 		}}
 	}
-	a.panel.Announce(notice)
+	a.announce(notice)
+}
+
+// seekPermission opens the permission's pane. Accessibility lists only the apps that have asked for it.
+func (a *App) seekPermission(permission focus.Permission) error {
+	if permission == focus.Accessibility {
+		return permission.Request(a.ctx)
+	}
+	return permission.OpenSettings(a.ctx)
 }
 
 func (a *App) openReport(id sessions.ID) {
 	if a.options.Demo {
-		a.panel.Announce(panel.Notice{Headline: "With a real session, this opens its evidence report."})
+		a.announce(panel.Notice{Headline: "With a real session, this opens its evidence report."})
 		return
 	}
 	a.withPlace(id, "Could not open the report", func(place sessions.Place) error {

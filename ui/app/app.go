@@ -58,6 +58,8 @@ type App struct {
 	memory      memory
 	snoozeTimer *timer.Timer
 	lastFocus   time.Time
+	// menuNotice is the headline of the last notice, where there is no panel to show it.
+	menuNotice string
 	// lastWrite is closed once all work given to inOrder is done.
 	lastWrite chan struct{}
 }
@@ -142,20 +144,6 @@ func (a *App) runAlerts() {
 // Reveal shows the panel if it is hidden. Any goroutine may call it.
 func (a *App) Reveal() { a.do(func() { a.panel.SetHidden(false) }) }
 
-// Inspect reads back from the system what the app has set. Call it off the main thread.
-func (a *App) Inspect() []native.Check {
-	found := make(chan []native.Check, 1)
-	a.do(func() {
-		found <- append(a.panel.Window().Inspect(), native.Check{Name: "menu-bar item", Err: a.desktop.InspectTray()})
-	})
-	select {
-	case checks := <-found:
-		return checks
-	case <-a.ctx.Done():
-		return []native.Check{{Name: "the app", Err: a.ctx.Err()}}
-	}
-}
-
 // follow shows each view in turn, and skips those that come while the main thread is busy.
 func (a *App) follow() {
 	for view := range a.options.Monitor.Watch(a.ctx) {
@@ -181,7 +169,7 @@ func (a *App) show(view api.View) {
 	a.panel.Show(view)
 	a.updateTray()
 	a.settings.Update(view)
-	if !a.memory.Welcomed && !a.options.Demo {
+	if !a.memory.Welcomed && !a.options.Demo && !a.windowless() {
 		a.memory.Welcomed = true
 		a.saveMemory()
 		a.settings.Welcome()

@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"slices"
 
 	"telltale/sessions"
 	"telltale/ui/internal/menu"
@@ -20,16 +21,17 @@ func (a *App) commands() []menu.Item {
 		until := board.SnoozedUntil.Local().Format("15:04")
 		snooze = a.verbItem("Unmute alerts (muted until "+until+")", sessions.Unsnooze, "")
 	}
-	return []menu.Item{
+	windowItems := []menu.Item{visibility, {Label: "Settings…", Do: a.openSettings}}
+	if a.windowless() {
+		windowItems = a.windowlessItems()
+	}
+	return slices.Concat([]menu.Item{
 		a.verbItem("Mark all seen", sessions.MarkAllSeen, ""),
 		{Label: fmt.Sprintf("Show %d hidden", len(board.Hidden)), Hidden: len(board.Hidden) == 0, Do: a.showHidden},
 		snooze,
 		{Label: "Private mode", Checkable: true, Checked: board.Private, Do: a.togglePrivate},
 		menu.Separator(),
-		visibility,
-		{Label: "Settings…", Do: a.openSettings},
-		{Label: "Quit Telltale", Do: a.quit},
-	}
+	}, windowItems, []menu.Item{{Label: "Quit Telltale", Do: a.quit}})
 }
 
 func (a *App) sessionMenu(session sessions.Session) []menu.Item {

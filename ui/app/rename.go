@@ -39,7 +39,7 @@ func (a *App) rename(session sessions.Session) {
 	window.SetOnClosed(func() { a.renaming = nil })
 	window.Resize(fyne.NewSize(width, content.MinSize().Height))
 	window.SetFixedSize(true)
-	window.CenterOnScreen()
+	a.desktop.Center(window)
 	window.Show()
 	window.RequestFocus()
 	window.Canvas().Focus(field)

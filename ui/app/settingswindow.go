@@ -14,6 +14,7 @@ func (a *App) newSettingsWindow() *settings.Window {
 		Write:   a.inOrder,
 		Quit:    a.quit,
 		Room:    a.panel.Window().Room,
+		Center:  a.desktop.Center,
 	})
 }
 

@@ -15,7 +15,8 @@ import (
 const (
 	keyboardEvents = 0x6B657962 // kEventClassKeyboard, 'keyb'
 	hotKeyPressed  = 5          // kEventHotKeyPressed
-	signature      = 0x54656C6C // 'Tell'
+	alreadyTaken   = -9878      // eventHotKeyExistsErr
+	signature      = 0x54656C6C // ours: 'Tell'
 )
 
 // carbon is the part of HIToolbox that a hot key needs.
@@ -69,8 +70,12 @@ func register(combination keys.Combination, pressed func()) (release func(), err
 	onPress = pressed
 	code, modifiers := macCodes(combination)
 	var registered uintptr
-	if c.register(code, modifiers, signature, c.target(), 0, &registered) != 0 {
+	switch status := c.register(code, modifiers, signature, c.target(), 0, &registered); status {
+	case 0:
+		return func() { c.unregister(registered) }, nil
+	case alreadyTaken:
 		return nil, errTaken
+	default:
+		return nil, fmt.Errorf("macOS refused it, with status %d", status)
 	}
-	return func() { c.unregister(registered) }, nil
 }

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -15,29 +14,31 @@ import (
 // Parking has not been run on a Mac.
 const parkByDefault = "off"
 
-// Values from AppKit's headers.
+// Values from AppKit's headers. `make lint-mac` looks up the name in each comment.
 const (
-	accessoryPolicy = 1 // NSApplicationActivationPolicyAccessory
+	accessoryPolicy = 1 // NSApplicationActivationPolicy.Accessory
 
-	normalLevel = 0  // NSNormalWindowLevel
-	statusLevel = 25 // NSStatusWindowLevel
-	liftedLevel = statusLevel + 1
+	normalLevel = 0   // NSNormalWindowLevel
+	statusLevel = 25  // NSStatusWindowLevel
 	popUpLevel  = 101 // NSPopUpMenuWindowLevel
+	liftedLevel = statusLevel + 1
 
-	canJoinAllSpaces    = 1 << 0 // NSWindowCollectionBehavior…
-	stationary          = 1 << 4
-	ignoresCycle        = 1 << 6
-	fullScreenAuxiliary = 1 << 8
+	canJoinAllSpaces    = 1 << 0 // NSWindowCollectionBehavior.CanJoinAllSpaces
+	stationary          = 1 << 4 // NSWindowCollectionBehavior.Stationary
+	ignoresCycle        = 1 << 6 // NSWindowCollectionBehavior.IgnoresCycle
+	fullScreenAuxiliary = 1 << 8 // NSWindowCollectionBehavior.FullScreenAuxiliary
 
-	trackEnterAndExit = 0x01 // NSTracking…
-	trackMoves        = 0x02
-	trackAlways       = 0x80
-	trackVisibleRect  = 0x200
+	trackEnterAndExit = 0x01  // NSTrackingAreaOptions.MouseEnteredAndExited
+	trackMoves        = 0x02  // NSTrackingAreaOptions.MouseMoved
+	trackAlways       = 0x80  // NSTrackingAreaOptions.ActiveAlways
+	trackVisibleRect  = 0x200 // NSTrackingAreaOptions.InVisibleRect
 
-	sharingNone     = 0 // NSWindowSharing…
-	sharingReadOnly = 1
+	sharingNone     = 0 // NSWindowSharingType.None
+	sharingReadOnly = 1 // NSWindowSharingType.ReadOnly
 
-	noAnimation = 2 // NSWindowAnimationBehaviorNone
+	noAnimation = 2 // NSWindowAnimationBehavior.None
+
+	awakeUntilTheMacSleeps = 0x00EFFFFF // NSActivityOptions.UserInitiatedAllowingIdleSystemSleep
 
 	coreEventClass = 'a'<<24 | 'e'<<16 | 'v'<<8 | 't' // kCoreEventClass
 	reopenEvent    = 'r'<<24 | 'a'<<16 | 'p'<<8 | 'p' // kAEReopenApplication
@@ -54,7 +55,17 @@ func connect(requests Requests) (system, error) {
 	c := cocoa{apple.Send(apple.Class("NSApplication"), "sharedApplication")}
 	apple.Send(c.app, "setActivationPolicy:", accessoryPolicy)
 	logFailure("hear of reopening and quitting", func() error { return listen(requests) })
+	logFailure("opt out of App Nap", stayAwake)
 	return c, nil
+}
+
+// stayAwake keeps timers and replies to hooks on time while the panel is hidden. The Mac may still sleep.
+func stayAwake() error {
+	process := apple.Send(apple.Class("NSProcessInfo"), "processInfo")
+	reason := apple.String("Watching coding agents")
+	activity := apple.Send(process, "beginActivityWithOptions:reason:", uint64(awakeUntilTheMacSleeps), reason)
+	apple.Send(activity, "retain") // It lasts as long as this object does.
+	return nil
 }
 
 // listen takes over two Apple events. GLFW ignores the first, and refuses the second, which would cancel a logout.
@@ -68,7 +79,8 @@ func listen(requests Requests) error {
 		return err
 	}
 	const setHandler = "setEventHandler:andSelector:forEventClass:andEventID:"
-	handler, manager := apple.Send(objc.ID(listener), "new"), apple.Send(apple.Class("NSAppleEventManager"), "sharedAppleEventManager")
+	handler := apple.Send(objc.ID(listener), "new")
+	manager := apple.Send(apple.Class("NSAppleEventManager"), "sharedAppleEventManager")
 	apple.Send(manager, setHandler, handler, reopen, uint32(coreEventClass), uint32(reopenEvent))
 	apple.Send(manager, setHandler, handler, quit, uint32(coreEventClass), uint32(quitEvent))
 	return nil
@@ -80,7 +92,7 @@ func (cocoa) run(work func()) {
 	work()
 }
 
-func (c cocoa) float(w *glfw.Window, role Role) error {
+func (cocoa) float(w *glfw.Window, role Role) error {
 	defer apple.Pool()()
 	window, level := id(w), statusLevel
 	if role == Popup {
@@ -97,42 +109,29 @@ func (c cocoa) float(w *glfw.Window, role Role) error {
 		rect{}, trackEnterAndExit|trackMoves|trackAlways|trackVisibleRect, view, objc.ID(0))
 	apple.Send(view, "addTrackingArea:", area)
 
-	c.handBackKeyboard(w)
 	w.SetAttrib(glfw.Decorated, glfw.False)
 	return nil
 }
 
-// handBackKeyboard undoes the activation that a click causes, since only an NSPanel can refuse it.
-func (c cocoa) handBackKeyboard(w *glfw.Window) {
-	var previous int32
-	var entered glfw.CursorEnterCallback
-	entered = w.SetCursorEnterCallback(func(w *glfw.Window, inside bool) {
-		entered(w, inside)
-		logFailure("note the active app", func() error {
-			front := apple.Send(apple.Send(apple.Class("NSWorkspace"), "sharedWorkspace"), "frontmostApplication")
-			if pid := apple.Ask[int32](front, "processIdentifier"); int(pid) != os.Getpid() {
-				previous = pid
-			}
-			return nil
-		})
-	})
-	var clicked glfw.MouseButtonCallback
-	clicked = w.SetMouseButtonCallback(func(w *glfw.Window, button glfw.MouseButton, action glfw.Action, keys glfw.ModifierKey) {
-		clicked(w, button, action, keys)
-		logFailure("hand back the keyboard", func() error {
-			// A key window that does not float is one that the click opened to be typed in.
-			key := apple.Send(c.app, "keyWindow")
-			if action == glfw.Release && (key == 0 || floats(key)) {
-				apple.Send(apple.Send(apple.Class("NSRunningApplication"), "runningApplicationWithProcessIdentifier:", previous), "activateWithOptions:", 0)
-			}
-			return nil
-		})
-	})
+// present is needed because, since macOS 14, an app's activation is only a request.
+func (cocoa) present(w *glfw.Window) { apple.Send(id(w), "orderFrontRegardless") }
+
+func (c cocoa) active() bool { return apple.Ask[bool](c.app, "isActive") }
+
+func (cocoa) buttonDown() bool {
+	return apple.Ask[uint](apple.Class("NSEvent"), "pressedMouseButtons") != 0
 }
 
-func floats(window objc.ID) bool {
-	level := apple.Ask[int](window, "level")
-	return level == statusLevel || level == popUpLevel
+// yieldKeyboard relies on the menu bar, which stays with the last ordinary app while an accessory app is active.
+func (c cocoa) yieldKeyboard() {
+	defer apple.Pool()()
+	workspace := apple.Send(apple.Class("NSWorkspace"), "sharedWorkspace")
+	owner := apple.Send(workspace, "menuBarOwningApplication")
+	isOther := int(apple.Ask[int32](owner, "processIdentifier")) != os.Getpid()
+	if isOther && apple.Ask[bool](owner, "activateWithOptions:", 0) {
+		return
+	}
+	apple.Send(c.app, "deactivate")
 }
 
 func (cocoa) lift(w *glfw.Window, lifted bool) {
@@ -177,7 +176,7 @@ func (c cocoa) inspect(w *glfw.Window) []Check {
 	}
 }
 
-// inspectTray looks for the window that AppKit gives a status item.
+// inspectTray looks for the window that AppKit gives a status item. It is there even if the notch hides it.
 func (c cocoa) inspectTray() error {
 	defer apple.Pool()()
 	windows := apple.Send(c.app, "windows")
@@ -186,7 +185,7 @@ func (c cocoa) inspectTray() error {
 			return nil
 		}
 	}
-	return errors.New("the app has no window in the menu bar")
+	return Reading("the app has no window in the menu bar")
 }
 
 func id(w *glfw.Window) objc.ID { return objc.ID(uintptr(w.GetCocoaWindow())) }

@@ -6,13 +6,11 @@ package native
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"log/slog"
 	"os"
 
-	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"telltale/internal/home"
@@ -21,11 +19,16 @@ import (
 // Desktop is the window system. The zero Desktop makes ordinary windows and
 // no native call. Only Do may be called off the main thread.
 type Desktop struct {
+	// joined is set once GLFW has started.
+	joined  bool
 	system  system
 	windows []*Window
 	// followed are the ordinary windows that FollowFocus knows.
-	followed []fyne.Window
+	followed []*glfw.Window
+	handBack handBack
 	loop     loop
+	// noOpenGL says why no window can be shown. It is nil if one can.
+	noOpenGL error
 }
 
 // system is the part that X11 and macOS each do their own way.
@@ -38,6 +41,14 @@ type system interface {
 	prepare(w *glfw.Window, size image.Point, radius float32, appearing bool) error
 	// lift puts an ordinary window above the panel, or back among the others.
 	lift(w *glfw.Window, lifted bool)
+	// present puts an ordinary window in front, even if the system refuses the app the keyboard.
+	present(w *glfw.Window)
+	// active reports whether the keyboard is the app's, on a system where it can be so with no window.
+	active() bool
+	// buttonDown reports a mouse button that is held anywhere, on a system where a click takes the keyboard.
+	buttonDown() bool
+	// yieldKeyboard gives the keyboard to the app that the user was last in.
+	yieldKeyboard()
 	conceal(w *glfw.Window, concealed bool)
 	inspect(w *glfw.Window) []Check
 	inspectTray() error
@@ -48,14 +59,6 @@ type Requests struct {
 	Reopen func()
 	Quit   func()
 }
-
-// Check is one setting, read back from the system. Err is nil if it holds.
-type Check struct {
-	Name string
-	Err  error
-}
-
-var errOrdinary = errors.New("native calls are off or have failed; unset TELLTALE_NATIVE, and see the log")
 
 // Open joins the window system, until ctx ends. Call it on the main thread, before Fyne makes a window.
 func Open(ctx context.Context, requests Requests) (*Desktop, error) {
@@ -79,7 +82,10 @@ func Open(ctx context.Context, requests Requests) (*Desktop, error) {
 	glfw.WindowHintString(glfw.X11ClassName, "Telltale")
 	glfw.WindowHintString(glfw.X11InstanceName, "telltale-panel")
 
-	d := &Desktop{}
+	d := &Desktop{joined: true, noOpenGL: probeOpenGL()}
+	if d.noOpenGL != nil {
+		slog.Warn("there is no OpenGL, so no window can open; the menu-bar item and alerts carry on", "cause", d.noOpenGL)
+	}
 	d.loop.done = ctx.Done()
 	if !native {
 		return d, nil
@@ -92,13 +98,8 @@ func Open(ctx context.Context, requests Requests) (*Desktop, error) {
 	return d, nil
 }
 
-// InspectTray reads back whether the menu-bar item is there.
-func (d *Desktop) InspectTray() error {
-	if d.system == nil {
-		return errOrdinary
-	}
-	return Attempt(d.system.inspectTray)
-}
+// WindowsError says why no window may be shown, and is nil if one may. Floating windows then stay hidden by themselves.
+func (d *Desktop) WindowsError() error { return d.noOpenGL }
 
 // Attempt turns a panic into an error. GLFW, purego and systray all panic when the system refuses them.
 func Attempt(call func() error) (err error) {
@@ -116,11 +117,4 @@ func logFailure(task string, call func() error) (succeeded bool) {
 		slog.Warn("a native call failed; carrying on without it", "task", task, "cause", err)
 	}
 	return err == nil
-}
-
-func expect(name string, holds bool, found any) Check {
-	if holds {
-		return Check{Name: name}
-	}
-	return Check{name, fmt.Errorf("the system reports %v", found)}
 }

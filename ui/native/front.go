@@ -11,26 +11,59 @@ import (
 // so that the panel never covers what is being worked in. Call it after opening one. From then on
 // it calls gained whenever that window gets the keyboard, which Fyne stops telling once a window has closed with it.
 func (d *Desktop) FollowFocus(gained func()) {
-	var ordinary []fyne.Window
+	ordinary := d.ordinaryWindows()
+	opened := slices.DeleteFunc(slices.Clone(ordinary), func(handle *glfw.Window) bool {
+		return slices.Contains(d.followed, handle)
+	})
+	d.followed = ordinary
+	for _, handle := range opened {
+		logFailure("follow a window's focus", func() error {
+			d.follow(handle, gained)
+			return nil
+		})
+	}
+	if len(opened) == 0 {
+		opened = ordinary // One that was already open has been asked for again.
+	}
+	for _, handle := range opened {
+		d.present(handle)
+	}
+	d.settleKeyboard()
+}
+
+// Center puts an ordinary window in the middle of its screen. While every display sleeps there is none,
+// and Fyne would panic.
+func (d *Desktop) Center(window fyne.Window) {
+	if d.joined && len(workAreas()) > 0 {
+		window.CenterOnScreen()
+	}
+}
+
+// ordinaryWindows lists the open windows that do not float.
+func (d *Desktop) ordinaryWindows() []*glfw.Window {
+	var ordinary []*glfw.Window
 	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
 		if slices.ContainsFunc(d.windows, func(floating *Window) bool { return floating.fyne == window }) {
 			continue
 		}
-		ordinary = append(ordinary, window)
-		if !slices.Contains(d.followed, window) {
-			logFailure("follow a window's focus", func() error {
-				d.follow(handleOf(window), gained)
-				return nil
-			})
+		if handle := handleOf(window); handle != nil {
+			ordinary = append(ordinary, handle)
 		}
 	}
-	d.followed = ordinary
+	return ordinary
+}
+
+func (d *Desktop) present(handle *glfw.Window) {
+	if d.system == nil {
+		return
+	}
+	logFailure("bring a window forward", func() error {
+		d.system.present(handle)
+		return nil
+	})
 }
 
 func (d *Desktop) follow(handle *glfw.Window, gained func()) {
-	if handle == nil {
-		return
-	}
 	var tellFyne glfw.FocusCallback
 	tellFyne = handle.SetFocusCallback(func(_ *glfw.Window, focused bool) {
 		tellFyne(handle, focused)
@@ -39,7 +72,7 @@ func (d *Desktop) follow(handle *glfw.Window, gained func()) {
 			gained()
 		}
 	})
-	d.lift(handle, handle.GetAttrib(glfw.Focused) == glfw.True)
+	d.lift(handle, hasKeyboard(handle))
 }
 
 func (d *Desktop) lift(handle *glfw.Window, lifted bool) {

@@ -70,6 +70,9 @@ func (w *Window) adopt() {
 	if system := w.desktop.system; system != nil {
 		w.floats = logFailure("float a window", func() error { return system.float(w.glfw, w.role) })
 	}
+	if w.floats {
+		w.desktop.refuseKeyboard(w.glfw)
+	}
 	w.Conceal(w.concealed)
 	w.arrange()
 }
@@ -96,6 +99,9 @@ func (w *Window) reportLeaving() {
 
 // Show gives the window a size and a place, and shows it if it is hidden.
 func (w *Window) Show(size fyne.Size, place Placement) {
+	if w.desktop.noOpenGL != nil {
+		return
+	}
 	w.size, w.place = size, place
 	if w.glfw != nil {
 		w.arrange()
@@ -191,7 +197,7 @@ func (w *Window) Room() float32 {
 // Inspect reads back from the system what was set on the window.
 func (w *Window) Inspect() []Check {
 	var checks []Check
-	err := errOrdinary
+	var err error = ErrOrdinary
 	if w.floats {
 		err = Attempt(func() error { checks = w.desktop.system.inspect(w.glfw); return nil })
 	}

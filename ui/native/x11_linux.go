@@ -93,6 +93,12 @@ func (xorg) lift(w *glfw.Window, lifted bool) {
 	w.SetAttrib(glfw.Floating, above)
 }
 
+// On X11 the window manager raises a new window, and keeps the keyboard from a floating one.
+func (xorg) present(*glfw.Window) {}
+func (xorg) active() bool         { return false }
+func (xorg) buttonDown() bool     { return false }
+func (xorg) yieldKeyboard()       {}
+
 // conceal does nothing: any X11 client may read any window.
 func (xorg) conceal(*glfw.Window, bool) {}
 

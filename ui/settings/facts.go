@@ -9,6 +9,7 @@ import (
 	"telltale/internal/textutil"
 	"telltale/monitor/api"
 	"telltale/sessions"
+	"telltale/ui/alert"
 	"telltale/ui/focus"
 )
 
@@ -32,6 +33,7 @@ type storedFacts struct {
 	allowed    []allow.Allowance
 	allowedErr error
 	granted    map[focus.Permission]bool
+	alerts     alert.Permission
 }
 
 func (w *Window) loadFacts() {
@@ -62,6 +64,7 @@ func (w *Window) readStored() storedFacts {
 	for _, permission := range focus.Permissions() {
 		stored.granted[permission] = permission.Granted()
 	}
+	stored.alerts = alert.CurrentPermission(w.ctx)
 	return stored
 }
 

@@ -25,7 +25,6 @@ func (w *Window) alertsRow() row {
 	const permission = "permission to notify"
 	setting := key("alerts")
 	set := func(on bool) {
-		delete(w.outcomes, permission)
 		w.set(setting, strconv.FormatBool(on))
 		if on && !w.options.Demo {
 			w.ask(permission, w.requestAlerts)
@@ -33,15 +32,16 @@ func (w *Window) alertsRow() row {
 	}
 	r := w.actionRow(setting.Name, "Notify me when a session needs me",
 		"When it asks something, fails, or ends with a warning.", toggle{on: setting.On(w.settings), set: set})
-	r.lines = append(r.lines, w.outcomeLines(permission)...)
+	if setting.On(w.settings) {
+		r.lines = append(r.lines, amber(w.facts.stored.alerts.Advice()))
+	}
 	return r
 }
 
+// requestAlerts has no outcome of its own: the answer shows once the facts have been read again.
 func (w *Window) requestAlerts() outcome {
-	if alert.RequestPermission(w.ctx) {
-		return outcome{}
-	}
-	return outcome{headline: "Allow Telltale's notifications in System Settings, under Notifications."}
+	alert.RequestPermission(w.ctx)
+	return outcome{}
 }
 
 func (w *Window) alertCommandRow() row {

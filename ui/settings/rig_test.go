@@ -66,10 +66,11 @@ func newRig(t *testing.T, more ...agents.Agent) *rig {
 	r.Window = New(t.Context(), Options{
 		Agents: append(agents.List{claude.Agent(), codex.Agent()}, more...),
 		Home:   r.home, Monitor: r.monitor, Program: program, Version: "1.2.3",
-		Do:    func(work func()) { r.work <- work },
-		Write: r.write,
-		Quit:  func() { r.quit = true },
-		Room:  func() float32 { return 1000 },
+		Do:     func(work func()) { r.work <- work },
+		Write:  r.write,
+		Quit:   func() { r.quit = true },
+		Center: fyne.Window.CenterOnScreen,
+		Room:   func() float32 { return 1000 },
 	})
 	r.now = func() time.Time { return noon }
 	r.sendView()

@@ -61,6 +61,8 @@ type Options struct {
 	Quit  func()
 	// Room is the height of the tallest window that fits the screen.
 	Room func() float32
+	// Center puts a window in the middle of the screen, if there is one.
+	Center func(fyne.Window)
 }
 
 // Window is the settings window, open or closed. Call its methods on the main thread.
@@ -179,7 +181,7 @@ func (w *Window) create() {
 	window.SetContent(container.NewBorder(nil, nil, w.sidebar.frame, nil, w.form.frame))
 	window.Resize(fyne.NewSize(windowWidth, min(windowHeight, w.options.Room()-titleBarHeight)))
 	window.SetFixedSize(true)
-	window.CenterOnScreen()
+	w.options.Center(window)
 	window.SetCloseIntercept(w.close)
 	w.loadFacts()
 }

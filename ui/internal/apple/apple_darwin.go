@@ -3,6 +3,7 @@ package apple
 
 import (
 	"runtime"
+	"strings"
 
 	"github.com/ebitengine/purego/objc"
 )
@@ -24,6 +25,14 @@ func Ask[T any](receiver objc.ID, selector string, args ...any) T {
 	}
 	return objc.Send[T](receiver, name, args...)
 }
+
+// String makes an NSString, which lasts until the pool is drained.
+func String(text string) objc.ID {
+	return Send(Class("NSString"), "stringWithUTF8String:", strings.ToValidUTF8(text, "?"))
+}
+
+// Text reads an NSString.
+func Text(text objc.ID) string { return Ask[string](text, "UTF8String") }
 
 // Pool opens an autorelease pool, and returns what drains it. A pool
 // belongs to one thread, so the goroutine stays on it until then.
