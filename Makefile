@@ -31,9 +31,8 @@ panel:
 	go build $(STAMP) -o bin/telltale-panel ./cmd/telltale-panel
 
 ifneq ($(MAC),)
-# Started from a shell, the panel would have the terminal's permissions instead of its own.
 run: app
-	open -n $(APP) --args $(ARGS)
+	packaging/macos/run "$(APP)" $(ARGS)
 else ifneq ($(DISPLAY),)
 run: build
 	@scripts/need display
@@ -53,9 +52,7 @@ race:
 	@scripts/need build test
 	GORACE=atexit_sleep_ms=0 go test -race $(TESTFLAGS) $(WITHOUT_OPENGL)
 
-lint:
-	@scripts/need build
-	go run ./scripts/check
+lint: lint-mac
 	go vet -tags lab ./...
 	scripts/tool "$(CACHE)" golangci-lint run
 	$(if $(WORKFLOWS),scripts/tool "$(CACHE)" actionlint $(WORKFLOWS))

@@ -46,18 +46,13 @@ jobs:
             osacompile -o "$RUNNER_TEMP/$name.scpt" "ui/focus/scripts/$name.applescript"
           done
 
-      # GLFW demands a graphics processor, and these runners have none.
-      - name: Let GLFW use Apple's software renderer
+      - run: make lint-mac
         if: ${{ !cancelled() }}
-        run: |
-          go mod vendor
-          sed -i '' '/addAttrib(NSOpenGLPFAAccelerated)/d' vendor/github.com/go-gl/glfw/v3.3/glfw/glfw/src/nsgl_context.m
 
       - name: Build and install the universal app
         if: ${{ !cancelled() }}
         run: |
-          make package
-          bin/package/telltale/install.sh
+          make install APP_ARCHS="arm64 amd64"
           app=~/Applications/Telltale.app
           plutil -lint "$app/Contents/Info.plist"
           iconutil --convert iconset --output "$RUNNER_TEMP/icon.iconset" "$app/Contents/Resources/Telltale.icns"
@@ -65,10 +60,15 @@ jobs:
           lipo "$app/Contents/MacOS/telltale" -verify_arch arm64 x86_64
           lipo "$app/Contents/MacOS/telltale-panel" -verify_arch arm64 x86_64
 
+      # These runners have no graphics processor, so the app runs there as the menu-bar item alone.
       - name: Self-test
         if: ${{ !cancelled() }}
         timeout-minutes: 5
-        run: ~/Applications/Telltale.app/Contents/MacOS/telltale-panel --self-test
+        run: |
+          report=$RUNNER_TEMP/self-test.txt
+          ~/Applications/Telltale.app/Contents/MacOS/telltale-panel --self-test | tee "$report" || true
+          grep --quiet '^ok    a signal from a hook' "$report"
+          test -z "$(grep '^FAIL' "$report" | grep --invert-match '^FAIL  OpenGL')"
 
       - name: Run the hooks' copy, then uninstall
         if: ${{ !cancelled() }}
@@ -77,3 +77,12 @@ jobs:
           ~/.telltale/bin/telltale status
           make uninstall
           test ! -e ~/Applications/Telltale.app
+
+      # The released app needs no patch. This throwaway copy is the only way to run the window code here.
+      - name: Self-test the windows, with Apple's software renderer
+        if: ${{ !cancelled() }}
+        timeout-minutes: 20
+        run: |
+          go mod vendor
+          sed -i '' '/addAttrib(NSOpenGLPFAAccelerated)/d' vendor/github.com/go-gl/glfw/v3.3/glfw/glfw/src/nsgl_context.m
+          make run ARGS=--self-test

@@ -54,7 +54,7 @@ func TestFindsMistakesInMacCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	problems, err := check(dir)
+	problems, err := check(dir, references{})
 	if err != nil {
 		t.Fatal(err)
 	}

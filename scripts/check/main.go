@@ -1,10 +1,12 @@
 // Check enforces what no linter does: the direction of imports, and that the macOS code
-// type-checks, cgo included, on a machine that cannot compile it.
+// type-checks, cgo included, on a machine that cannot compile it. Given macOS's typings and headers,
+// as `make lint-mac` gives them, it also looks up every name and number that this code takes on trust.
 package main
 
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,7 +25,11 @@ type listed struct {
 }
 
 func main() {
-	problems, err := check(".")
+	var against references
+	flag.StringVar(&against.typings, "typings", "", "the folder of NativeScript's typings of macOS")
+	flag.StringVar(&against.headers, "headers", "", "the folder of macOS's C headers")
+	flag.Parse()
+	problems, err := check(".", against)
 	if err != nil {
 		problems = append(problems, err.Error())
 	}
@@ -34,10 +40,13 @@ func main() {
 		os.Exit(1)
 	}
 	fmt.Println("Imports follow the layout, and the macOS code type-checks.")
+	if against.typings != "" {
+		fmt.Println("Its selectors, functions and constants match what is published.")
+	}
 }
 
 // check returns what is wrong with the module in dir.
-func check(dir string) ([]string, error) {
+func check(dir string, against references) ([]string, error) {
 	linux, err := list(dir, "linux")
 	if err != nil {
 		return nil, err
@@ -50,7 +59,13 @@ func check(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	problems := slices.Concat(importProblems(linux), importProblems(mac), typeProblems(withTests))
+	problems, sources := typeProblems(withTests)
+	if len(problems) == 0 && against.typings != "" {
+		if problems, err = macProblems(dir, sources, against); err != nil {
+			return nil, err
+		}
+	}
+	problems = slices.Concat(problems, importProblems(linux), importProblems(mac))
 	slices.Sort(problems)
 	return slices.Compact(problems), nil
 }

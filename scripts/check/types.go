@@ -14,8 +14,7 @@ import (
 
 // typeProblems type-checks this module's packages from source. Of a dependency it reads only the
 // declarations, and overlooks errors, which come from C that cannot be seen here.
-func typeProblems(packages []listed) []string {
-	var problems []string
+func typeProblems(packages []listed) (problems []string, sources []*source) {
 	fileSet := token.NewFileSet()
 	checked := map[string]*types.Package{"unsafe": types.Unsafe}
 	for _, p := range packages {
@@ -28,9 +27,13 @@ func typeProblems(packages []listed) []string {
 				problems = append(problems, "macOS: "+err.Error())
 			}
 		}
+		mode := parser.SkipObjectResolution
+		if ours {
+			mode |= parser.ParseComments
+		}
 		var files []*ast.File
 		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
-			file, err := parser.ParseFile(fileSet, filepath.Join(p.Dir, name), nil, parser.SkipObjectResolution)
+			file, err := parser.ParseFile(fileSet, filepath.Join(p.Dir, name), nil, mode)
 			if err != nil {
 				report(err)
 				continue
@@ -46,9 +49,18 @@ func typeProblems(packages []listed) []string {
 		}
 		// A package that is rebuilt for a test is listed as "path [path.test]".
 		path, _, _ := strings.Cut(p.ImportPath, " ")
-		checked[p.ImportPath], _ = config.Check(path, fileSet, files, nil)
+		var info *types.Info
+		if ours && path == p.ImportPath {
+			info = &types.Info{
+				Types: map[ast.Expr]types.TypeAndValue{},
+				Defs:  map[*ast.Ident]types.Object{},
+				Uses:  map[*ast.Ident]types.Object{},
+			}
+			sources = append(sources, &source{path, fileSet, files, info, map[types.Object]ast.Expr{}})
+		}
+		checked[p.ImportPath], _ = config.Check(path, fileSet, files, info)
 	}
-	return problems
+	return problems, sources
 }
 
 // importer serves the packages that have been checked so far.

@@ -1,0 +1,5 @@
+.PHONY: lint-mac
+
+lint-mac:
+	@scripts/need build mac
+	scripts/lint-mac "$(CACHE)"
