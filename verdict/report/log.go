@@ -50,23 +50,36 @@ func Load(ctx context.Context, format transcript.Format, log string) (*verdict.E
 func ForPlace(
 	ctx context.Context, dir home.Dir, agentTitle string, format transcript.Format, place sessions.Place,
 ) (string, error) {
-	if format == nil {
-		return "", errors.New("this agent's logs cannot be read")
-	}
-	if place.Transcript == "" {
-		return "", errors.New("the session has no log yet")
-	}
-	shown, err := Load(ctx, format, place.Transcript)
+	r, err := OfPlace(ctx, agentTitle, format, place)
 	if err != nil {
 		return "", err
 	}
+	if repo, ok := git.Find(place.Folder); ok {
+		return r.Save(repo)
+	}
+	return r.SaveInHome(dir)
+}
+
+// OfPlace makes a live session's report, and saves nothing.
+func OfPlace(ctx context.Context, agentTitle string, format transcript.Format, place sessions.Place) (*Report, error) {
+	if format == nil {
+		return nil, errors.New("this agent's logs cannot be read")
+	}
+	if place.Transcript == "" {
+		return nil, errors.New("the session has no log yet")
+	}
+	shown, err := Load(ctx, format, place.Transcript)
+	if err != nil {
+		return nil, err
+	}
 	r := New(place.ID, agentTitle, shown)
-	repo, ok := git.Find(place.Folder)
-	if !ok {
-		return r.save(string(dir), "reports", string(dir))
+	if repo, ok := git.Find(place.Folder); ok {
+		err = r.Compare(ctx, repo, "")
 	}
-	if err := r.Compare(ctx, repo, ""); err != nil {
-		return "", err
-	}
-	return r.Save(repo)
+	return r, err
+}
+
+// SaveInHome is Save for a session that has no repository on this machine.
+func (r *Report) SaveInHome(dir home.Dir) (string, error) {
+	return r.save(string(dir), "reports", string(dir))
 }
