@@ -13,6 +13,7 @@ import (
 	"telltale/detect"
 	"telltale/internal/home"
 	"telltale/monitor/api"
+	"telltale/monitor/remote"
 	"telltale/sessions"
 )
 
@@ -61,6 +62,8 @@ func newLeader(dir home.Dir, options Options, feed *feed, lock *flock.Flock, hom
 		configs: make(chan detect.Config, 1), troubles: map[string]string{},
 	}
 	l.loop = newLoop(options.Agents.Profiles(), memory, settings, feed, l.log)
+	l.loop.machines = remote.NewHub(dir, options.Agents.Profiles(), l.log, l.loop.markStale)
+	l.loop.unwatched = options.Unwatched
 	l.configs <- options.Agents.DetectionConfig(settings)
 
 	if homeErr == nil {
@@ -95,8 +98,10 @@ func (l *leader) run(ctx context.Context) {
 		l.workers.Go(func() { l.loop.judge.run(ctx, l.loop.tell) })
 	}
 	l.workers.Go(func() { l.loop.run(ctx) })
+	l.reloadMachines()
 	l.followHome(ctx)
 	stop()
+	l.loop.machines.Close()
 	l.workers.Wait()
 }
 
@@ -153,6 +158,7 @@ var (
 	settingsTopic = topic{SettingsTopic, "mend the file; until then the last good settings stand"}
 	stateTopic    = topic{"stored state", "mend or move the file, or free some space; until then seen marks last only for this run"}
 	privateTopic  = topic{"private mode", "free some space; until then a damaged settings file could end private mode at the next start"}
+	machinesTopic = topic{"machines", "mend or move the file; until then the links stay as they are"}
 	watchTopic    = topic{"settings watch", "raise the system's limit on file watches; until then settings apply within seconds"}
 )
 

@@ -10,6 +10,7 @@ import (
 
 	"telltale/internal/home"
 	"telltale/monitor/api"
+	"telltale/monitor/remote"
 	"telltale/sessions"
 )
 
@@ -28,7 +29,10 @@ type loop struct {
 	feed  *feed
 	drops dropLog
 	// judge is nil when a Source gives the facts, verdicts included.
-	judge *judge
+	judge    *judge
+	machines *remote.Hub
+	// unwatched is as in Options.
+	unwatched time.Time
 
 	// storing is set once something reads saves, and saveNow tells it not to pause before the next.
 	storing atomic.Bool
@@ -74,6 +78,7 @@ func (l *loop) run(ctx context.Context) {
 		return
 	case facts := <-l.facts:
 		l.board.Apply(time.Now(), facts...)
+		l.lightMissedEndings(time.Now())
 	}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -124,7 +129,9 @@ type pendingView struct {
 // publish holds back a view with a new session until that is stored: were the monitor
 // killed between showing and storing it, the next would take its answer for an old one.
 func (l *loop) publish(now time.Time) {
-	l.next = pendingView{view: viewOf(l.board, l.surfaces, l.names, l.settings), askers: l.askers}
+	view := viewOf(l.board, l.surfaces, l.names, l.settings, l.machines.Listings()...)
+	view.Troubled = view.Troubled || l.machines.Troubled()
+	l.next = pendingView{view: view, askers: l.askers}
 	l.names = l.next.view.Board.Names
 	l.stale, l.askers = false, nil
 	l.nextSnapshot = now.Add(time.Duration(len(l.next.view.Board.Sessions)) * snapshotPause)
@@ -152,9 +159,14 @@ func (l *loop) release() {
 	l.next = pendingView{}
 }
 
-func viewOf(board *sessions.Board, surfaces []sessions.SurfaceProfile, names sessions.Names, settings home.Settings) api.View {
+func viewOf(
+	board *sessions.Board, surfaces []sessions.SurfaceProfile, names sessions.Names, settings home.Settings,
+	otherMachines ...sessions.Listing,
+) api.View {
 	display := sessions.Display{Surfaces: surfaces, Names: names, Private: settings.Private, ShowHeadless: settings.ShowHeadless}
-	return api.View{Board: sessions.Compose(display, board.Listing()), Settings: settings, Troubled: len(board.Troubles()) > 0}
+	own := board.Listing()
+	snapshot := sessions.Compose(display, append([]sessions.Listing{own}, otherMachines...)...)
+	return api.View{Board: snapshot, Settings: settings, Troubled: len(board.Troubles()) > 0, Own: own}
 }
 
 // post runs call on the loop, after all that was posted before it.
@@ -164,6 +176,8 @@ func (l *loop) post(call func(now time.Time)) {
 	case <-l.stopped:
 	}
 }
+
+func (l *loop) markStale() { l.post(func(time.Time) { l.stale = true }) }
 
 func (l *loop) tell(fact sessions.Fact) {
 	l.post(func(now time.Time) { l.board.Apply(now, fact) })
@@ -216,7 +230,7 @@ func (l *loop) Health(ctx context.Context) (api.Health, error) {
 	return ask(ctx, l, func(time.Time) (api.Health, error) {
 		return api.Health{
 			Running: true, PID: os.Getpid(), Listening: l.listening,
-			Signalled: l.board.Signalled(), Troubles: l.board.Troubles(),
+			Signalled: l.board.Signalled(), Troubles: l.board.Troubles(), Machines: l.machines.Statuses(),
 		}, nil
 	})
 }

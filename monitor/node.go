@@ -28,6 +28,10 @@ type Options struct {
 	Listen string
 	// MustServe makes it an error if the socket or port cannot be opened. A display can do without them.
 	MustServe bool
+	// ServesLink makes the node the far side of another machine's link.
+	// Unwatched is then when that machine last had this one's board, if it ever did.
+	ServesLink bool
+	Unwatched  time.Time
 	// Source replaces detection. Its first batch, even if empty, starts the board.
 	Source func(context.Context, chan<- []sessions.Fact)
 }
@@ -37,6 +41,7 @@ type backend interface {
 	Act(context.Context, sessions.Action) error
 	Locate(context.Context, sessions.ID) (sessions.Place, error)
 	Health(context.Context) (api.Health, error)
+	api.Relayer
 }
 
 // Node runs the monitor, or follows it and takes over when it goes.
@@ -76,8 +81,12 @@ func (n *Node) takeRole(ctx context.Context) (runRole func(), err error) {
 	if errors.Is(lockErr, errLocked) && time.Since(n.served) < unservedTimeout {
 		client := api.NewClient(n.dir)
 		n.use(client)
+		follow := client.Follow
+		if n.options.ServesLink {
+			follow = client.FollowOwn
+		}
 		return func() {
-			if client.Follow(ctx, n.feed.publish) {
+			if follow(ctx, n.feed.publish) {
 				n.served = time.Now()
 			}
 		}, nil
@@ -147,3 +156,8 @@ func (n *Node) Locate(ctx context.Context, id sessions.ID) (sessions.Place, erro
 
 // Health implements api.Monitor.
 func (n *Node) Health(ctx context.Context) (api.Health, error) { return n.backend().Health(ctx) }
+
+// Relay implements api.Monitor.
+func (n *Node) Relay(ctx context.Context, request api.Request) (api.Answer, error) {
+	return n.backend().Relay(ctx, request)
+}

@@ -10,6 +10,7 @@ import (
 	"telltale/detect"
 	"telltale/internal/home"
 	"telltale/monitor/api"
+	"telltale/monitor/remote"
 	"telltale/sessions"
 )
 
@@ -71,5 +72,11 @@ func (s scan) Locate(_ context.Context, id sessions.ID) (sessions.Place, error) 
 }
 
 func (s scan) Health(context.Context) (api.Health, error) {
-	return api.Health{Signalled: s.board.Signalled(), Troubles: s.board.Troubles()}, nil
+	machines, err := remote.StoredStatuses(s.dir)
+	s.board.Apply(time.Now(), machinesTopic.trouble(err))
+	return api.Health{Signalled: s.board.Signalled(), Troubles: s.board.Troubles(), Machines: machines}, nil
+}
+
+func (s scan) Relay(context.Context, api.Request) (api.Answer, error) {
+	return api.Answer{}, errNoLinks
 }

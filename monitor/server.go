@@ -108,6 +108,7 @@ func (l *leader) route() api.Route {
 // View reads the settings first, so that a status asked for just after "config set private true" is private.
 func (l *leader) View(ctx context.Context) (api.View, error) {
 	l.reloadSettings()
+	l.reloadMachines()
 	return l.loop.view(ctx)
 }
 
@@ -120,16 +121,6 @@ func (l *leader) agentHomes(agent sessions.Agent) []string {
 
 // Watch implements api.Server.
 func (l *leader) Watch(ctx context.Context) <-chan api.View { return l.loop.feed.watch(ctx) }
-
-// Act implements api.Server.
-func (l *leader) Act(ctx context.Context, action sessions.Action) error {
-	return l.loop.Act(ctx, action)
-}
-
-// Locate implements api.Server.
-func (l *leader) Locate(ctx context.Context, id sessions.ID) (sessions.Place, error) {
-	return l.loop.Locate(ctx, id)
-}
 
 // Health implements api.Server.
 func (l *leader) Health(ctx context.Context) (api.Health, error) { return l.loop.Health(ctx) }

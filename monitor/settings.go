@@ -20,7 +20,7 @@ const (
 	savePause = 30 * time.Millisecond
 )
 
-// followHome applies changes to the settings. It returns when the leader should end.
+// followHome applies changes to the settings and the list of machines. It returns when the leader should end.
 func (l *leader) followHome(ctx context.Context) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
@@ -61,6 +61,7 @@ func (l *leader) followHome(ctx context.Context) {
 				return
 			}
 			l.reloadSettings()
+			l.reloadMachines()
 		}
 	}
 }

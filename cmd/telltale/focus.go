@@ -57,11 +57,7 @@ Exits 0 if the session or only its app was raised, 2 if nothing was, and 5 if th
 		result := focusDocument{ID: session.ID}
 		switch {
 		case dryRun:
-			place, err := reader.Locate(ctx, session.ID)
-			if err != nil {
-				return err
-			}
-			plan := focus.PlanFor(ctx, supported.Agents(), place)
+			plan := focus.PlanOf(ctx, supported.Agents(), reader, session.ID)
 			result.Outcome, result.Steps, result.Fallback = plan.Best, plan.Steps, plan.Fallback
 		case next:
 			result.Outcome = focus.Next(ctx, supported.Agents(), reader, session.ID)
@@ -89,7 +85,7 @@ func focusTarget(board sessions.Snapshot, args []string) (sessions.Session, erro
 
 // redact leaves only Telltale's own words.
 func (d *focusDocument) redact() {
-	d.Detail = ""
+	d.Detail, d.Command = "", ""
 	for i, step := range d.Steps {
 		d.Steps[i] = focus.Step{Does: step.Does}
 	}
@@ -102,6 +98,9 @@ func (d focusDocument) print(w io.Writer, title string, dryRun, asJSON bool) err
 	why := d.Reason
 	if d.Detail != "" {
 		why = strings.TrimSpace(why + " (" + d.Detail + ")")
+	}
+	if d.Command != "" {
+		why += " To attach, run: " + d.Command
 	}
 	var err, failure error
 	if d.Reach == focus.Failed && !dryRun {

@@ -60,9 +60,9 @@ func rootCommand() *cobra.Command {
 	root.Long = root.Short + ".\n\nThe menu-bar panel is a program of its own: telltale-panel."
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Every day:", statusCommand(), watchCommand(), focusCommand(), sessionCommand(), reportCommand())
-	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), configCommand(), doctorCommand())
+	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), configCommand(), machinesCommand(), doctorCommand())
 	addGroup(root, "Checks on agents:", guardCommand(), claimsCommand(), rulesCommand(), snippetCommand())
-	addGroup(root, "For other programs:", serveCommand(), hookCommand())
+	addGroup(root, "For other programs:", serveCommand(), hookCommand(), linkCommand())
 	return root
 }
 

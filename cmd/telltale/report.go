@@ -17,6 +17,8 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/textutil"
 	"telltale/monitor"
+	"telltale/monitor/api"
+	"telltale/monitor/remote"
 	"telltale/sessions"
 	"telltale/ui/focus"
 	"telltale/verdict/report"
@@ -90,6 +92,9 @@ func listed[T ~string](names []T) string {
 func (o *reportOptions) run(cmd *cobra.Command) error {
 	ctx := cmd.Context()
 	log, which, err := o.chooseLog(ctx)
+	if far, ok := errors.AsType[elsewhere](err); ok {
+		return o.runFar(cmd, far)
+	}
 	if err != nil {
 		return err
 	}
@@ -115,6 +120,36 @@ func (o *reportOptions) run(cmd *cobra.Command) error {
 		pageErr = exitf(exitNotFound, "there is no page to open outside a repository; use --format html > FILE")
 	}
 	printErr := o.print(cmd, r, which, page)
+	return cmp.Or(printErr, pageErr, o.checkFailOn(r))
+}
+
+// elsewhere is the error of looking here for the log of another machine's session.
+type elsewhere struct {
+	id      sessions.ID
+	dir     home.Dir
+	monitor api.Relayer
+}
+
+func (elsewhere) Error() string { return "the session runs on another machine" }
+
+// runFar has the report made where the session runs, and writes it here.
+func (o *reportOptions) runFar(cmd *cobra.Command, far elsewhere) error {
+	if o.base != "" {
+		return exitf(exitUsage, "--base is for this machine's sessions; run the command on the session's own")
+	}
+	r, err := remote.Report(cmd.Context(), supported.Agents(), far.monitor, far.id)
+	if err != nil {
+		return fmt.Errorf("cannot fetch the report: %w", err)
+	}
+	var page string
+	var pageErr error
+	if !o.noWrite {
+		page, pageErr = r.SaveInHome(far.dir)
+	}
+	if o.open && pageErr == nil {
+		pageErr = focus.Open(cmd.Context(), page)
+	}
+	printErr := o.print(cmd, r, "from its machine", page)
 	return cmp.Or(printErr, pageErr, o.checkFailOn(r))
 }
 
@@ -232,7 +267,7 @@ func logOfNamed(ctx context.Context, dir home.Dir, settings home.Settings, name 
 		ids = append(ids, sessions.NewID(agent.ID, name))
 	}
 	for _, id := range ids {
-		if found, ok := all.LogOf(settings, id); ok {
+		if found, ok := all.LogOf(settings, id); ok && id.Machine() == "" {
 			return found.Path, nil
 		}
 	}
@@ -247,6 +282,9 @@ func logOfNamed(ctx context.Context, dir home.Dir, settings home.Settings, name 
 	}
 	if err != nil {
 		return "", err
+	}
+	if session.ID.Machine() != "" {
+		return "", elsewhere{session.ID, dir, reader}
 	}
 	place, err := reader.Locate(ctx, session.ID)
 	if err != nil {

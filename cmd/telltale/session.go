@@ -103,6 +103,9 @@ func actOn(ctx context.Context, name []string, action sessions.Action) error {
 	if action.Verb == sessions.MarkSeen {
 		chosen = board.Sessions // Nobody has seen what is hidden.
 	}
+	if action.Verb != sessions.Hide && action.Verb != sessions.Unhide {
+		chosen = slices.DeleteFunc(slices.Clone(chosen), func(s sessions.Session) bool { return s.OutOfReach })
+	}
 	if len(name) > 0 {
 		session, err := pickSession(board, name[0])
 		if err != nil {
@@ -135,6 +138,11 @@ func pickSession(board sessions.Snapshot, name string) (sessions.Session, error)
 	if len(matches) == 0 {
 		matches = sessionsCalled(board, strings.ToLower(name), strings.HasPrefix)
 	}
+	// A name that meant a session here goes on meaning it, whatever another machine has.
+	here := slices.DeleteFunc(slices.Clone(matches), func(s sessions.Session) bool { return s.ID.Machine() != "" })
+	if len(here) == 1 {
+		matches = here
+	}
 	switch len(matches) {
 	case 0:
 		return sessions.Session{}, exitf(exitNotFound, "no session has that id or name; 'telltale status' lists them")
@@ -151,6 +159,9 @@ func pickSession(board sessions.Snapshot, name string) (sessions.Session, error)
 func sessionsCalled(board sessions.Snapshot, query string, matches func(name, query string) bool) []sessions.Session {
 	return slices.DeleteFunc(slices.Concat(board.Sessions, board.Hidden), func(s sessions.Session) bool {
 		names := []string{string(s.ID), s.ID.Native(), board.Title(s)}
+		if s.Machine != "" {
+			names = append(names, s.Machine+"/"+s.Name)
+		}
 		return !slices.ContainsFunc(names, func(name string) bool { return matches(strings.ToLower(name), query) })
 	})
 }
@@ -162,6 +173,9 @@ func completeSession(cmd *cobra.Command, args []string, _ string) ([]cobra.Compl
 		board := reader.View().Board
 		for _, session := range slices.Concat(board.Sessions, board.Hidden) {
 			name := cmp.Or(session.Name, string(session.ID))
+			if session.Machine != "" {
+				name = session.Machine + "/" + name
+			}
 			names = append(names, cobra.CompletionWithDesc(name, session.RowTitle+", "+session.Lamp().Word()))
 		}
 	}

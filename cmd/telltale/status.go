@@ -37,7 +37,7 @@ func statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer warnOfGaps(cmd.Context(), reader)
+			defer warnOfGaps(cmd.Context(), reader, all || !asJSON)
 			switch view := reader.View(); {
 			case asJSON:
 				return textutil.WriteJSON(os.Stdout, api.StatusOf(view.Board, all))
@@ -103,12 +103,16 @@ func homeForDisplay() (home.Dir, error) {
 }
 
 // warnOfGaps keeps "could not look" from passing for "found nothing".
-func warnOfGaps(ctx context.Context, reader *monitor.Reader) {
+func warnOfGaps(ctx context.Context, reader *monitor.Reader, withMachines bool) {
 	if reader.Unknown > 0 {
 		printError(errors.New("no monitor is running, so an answer that you have not read may show as idle; " +
 			"keep the panel or 'telltale serve' running to see it as done"))
 	}
 	health, _ := reader.Health(ctx) // The board is worth showing without it.
+	if withMachines && len(health.Machines) > 0 && !health.Running {
+		printError(errors.New("no monitor is running, so other machines' sessions are missing; " +
+			"keep the panel or 'telltale serve' running to see them"))
+	}
 	for _, trouble := range health.Troubles {
 		switch {
 		case trouble.Topic == monitor.SettingsTopic:

@@ -141,7 +141,7 @@ func (i Installer) homeFiles() []string {
 	}
 	for _, name := range []string{
 		"bin/telltale", session.MemoFolder + "/*.json", recordsFile, "settings.json", home.PrivateFile, "state.json",
-		"rules.json", "signals.json", "panel.json", "allowed.json", "refusals.json", "token",
+		"rules.json", "signals.json", "panel.json", "allowed.json", "refusals.json", home.MachinesFile, "token",
 	} {
 		patterns = append(patterns, home.LockPath(name), home.UnfinishedPattern(name), name)
 	}

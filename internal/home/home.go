@@ -14,6 +14,9 @@ import (
 	"telltale/internal/textutil"
 )
 
+// MachinesFile lists the other machines whose sessions are shown.
+const MachinesFile = "machines.json"
+
 // Dir is the absolute path of a Telltale home.
 type Dir string
 

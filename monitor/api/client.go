@@ -19,6 +19,8 @@ import (
 const (
 	// replyTimeout is how long a monitor may take to answer before it counts as stuck.
 	replyTimeout = 2 * time.Second
+	// relayTimeout is longer than the monitor waits for another machine.
+	relayTimeout = time.Minute
 	// pingEvery is how often a follower checks on the monitor: one that was stopped, as by Ctrl-Z, keeps its stream open.
 	pingEvery = 5 * time.Second
 )
@@ -62,6 +64,9 @@ func (c Client) open(ctx context.Context, method, path string, body []byte) (io.
 		return nil, sessions.ErrNoSession
 	}
 	reason, err := io.ReadAll(response.Body)
+	if response.StatusCode == http.StatusBadGateway {
+		return nil, errors.Join(errors.New(string(bytes.TrimSpace(reason))), err) // It is another machine's fault.
+	}
 	return nil, errors.Join(fmt.Errorf("the monitor refused: %s", bytes.TrimSpace(reason)), err)
 }
 
@@ -84,9 +89,18 @@ func (c Client) View(ctx context.Context) (View, error) {
 
 // Follow passes on the monitor's views, until it or ctx ends. It reports whether the monitor answered to the last.
 func (c Client) Follow(ctx context.Context, publish func(View)) (answered bool) {
+	return follow(ctx, c, "/v1/views", publish)
+}
+
+// FollowOwn is Follow for the far side of a link, whose views need only Own and Troubled.
+func (c Client) FollowOwn(ctx context.Context, publish func(View)) (answered bool) {
+	return follow(ctx, c, "/v1/views?own", func(view ownView) { publish(view.withOwn()) })
+}
+
+func follow[T any](ctx context.Context, c Client, path string, publish func(T)) (answered bool) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	stream, err := c.open(ctx, http.MethodGet, "/v1/views", nil)
+	stream, err := c.open(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return false
 	}
@@ -97,7 +111,7 @@ func (c Client) Follow(ctx context.Context, publish func(View)) (answered bool) 
 	}()
 	decoder := json.NewDecoder(stream)
 	for {
-		var view View
+		var view T
 		if decoder.Decode(&view) != nil {
 			return ctx.Err() == nil
 		}
@@ -141,4 +155,15 @@ func (c Client) Locate(ctx context.Context, id sessions.ID) (sessions.Place, err
 // Health implements Monitor.
 func (c Client) Health(ctx context.Context) (Health, error) {
 	return fetch[Health](ctx, c, http.MethodGet, "/v1/health", nil)
+}
+
+// Relay implements Monitor.
+func (c Client) Relay(ctx context.Context, request Request) (Answer, error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return Answer{}, err
+	}
+	c.transport = c.transport.Clone()
+	c.transport.ResponseHeaderTimeout = relayTimeout
+	return fetch[Answer](ctx, c, http.MethodPost, "/v1/relay", body)
 }

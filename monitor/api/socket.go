@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"telltale/internal/textutil"
@@ -29,6 +30,10 @@ func SocketRoutes(monitor Server) http.Handler {
 		stream(w, r, monitor, func(view View) sessions.Snapshot { return StatusOf(view.Board, asksForAll(r)) })
 	})
 	mux.HandleFunc("GET /v1/views", func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Has("own") {
+			stream(w, r, monitor, func(view View) ownView { return ownView{View{Troubled: view.Troubled}, &view.Own} })
+			return
+		}
 		stream(w, r, monitor, func(view View) View { return view })
 	})
 	mux.HandleFunc("GET /v1/health", func(w http.ResponseWriter, r *http.Request) {
@@ -40,7 +45,38 @@ func SocketRoutes(monitor Server) http.Handler {
 		Reply(w, place, err)
 	})
 	mux.HandleFunc("POST /v1/action", func(w http.ResponseWriter, r *http.Request) { act(w, r, monitor) })
+	mux.HandleFunc("POST /v1/relay", func(w http.ResponseWriter, r *http.Request) { relay(w, r, monitor) })
 	return mux
+}
+
+// ownView is what the far side of a link follows.
+type ownView struct {
+	View
+	// Listing is missing from a release that knows of no other machines, which sends its whole view.
+	Listing *sessions.Listing `json:"own,omitempty"`
+}
+
+func (v ownView) withOwn() View {
+	if v.Listing != nil {
+		v.Own = *v.Listing
+	} else {
+		v.Own.Sessions = slices.Concat(v.Board.Sessions, v.Board.Hidden)
+	}
+	return v.View
+}
+
+func relay(w http.ResponseWriter, r *http.Request, monitor Relayer) {
+	var request Request
+	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	answer, err := monitor.Relay(r.Context(), request)
+	if err != nil && !errors.Is(err, sessions.ErrNoSession) {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	Reply(w, answer, err)
 }
 
 func act(w http.ResponseWriter, r *http.Request, monitor Monitor) {

@@ -53,6 +53,7 @@ func Examine(ctx context.Context, input Input) Report {
 	e.add(OK, "Telltale", input.Version+", home "+home.Display(string(dir)), "")
 	e.checkHome()
 	e.checkMonitor()
+	e.checkMachines()
 	e.checkOpenFiles()
 	e.checkAgents(ctx)
 	if slices.ContainsFunc(e.report.Agents, AgentHealth.hooked) {

@@ -92,6 +92,7 @@ func (r Report) Concealed() Report {
 		r.Agents[n].Path = ""
 		r.Agents[n].Files = concealedFiles(r.Agents[n].Files)
 	}
+	r.Monitor.Machines = ConcealedMachines(r.Monitor.Machines)
 	r.Monitor.Troubles = slices.Clone(r.Monitor.Troubles)
 	for n, trouble := range r.Monitor.Troubles {
 		r.Monitor.Troubles[n] = concealedTrouble(trouble)

@@ -12,6 +12,7 @@ import (
 	"telltale/internal/home"
 	"telltale/internal/login"
 	"telltale/internal/textutil"
+	"telltale/monitor/remote"
 	"telltale/sessions"
 	"telltale/ui/focus"
 	"telltale/ui/internal/menu"
@@ -155,6 +156,11 @@ func (a *App) showOutcome(outcome focus.Outcome) {
 			a.background("Could not open System Settings", func() error { return a.seekPermission(permission) })
 		}}
 	}
+	if command := outcome.Command; command != "" {
+		notice.Remedy = menu.Item{Label: "Copy the command to attach", Do: func() {
+			fyne.CurrentApp().Clipboard().SetContent(command)
+		}}
+	}
 	a.announce(notice)
 }
 
@@ -169,6 +175,16 @@ func (a *App) seekPermission(permission focus.Permission) error {
 func (a *App) openReport(id sessions.ID) {
 	if a.options.Demo {
 		a.announce(panel.Notice{Headline: "With a real session, this opens its evidence report."})
+		return
+	}
+	if id.Machine() != "" {
+		a.background("Could not open the report", func() error {
+			page, err := remote.ReportPage(a.ctx, a.options.Home, a.options.Agents, a.options.Monitor, id)
+			if err != nil {
+				return err
+			}
+			return focus.Open(a.ctx, page)
+		})
 		return
 	}
 	a.withPlace(id, "Could not open the report", func(place sessions.Place) error {

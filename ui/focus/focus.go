@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	"telltale/agents"
+	"telltale/monitor/api"
 	"telltale/sessions"
 )
 
@@ -34,23 +35,25 @@ type Outcome struct {
 	Missing Permission `json:"missing_permission,omitempty"`
 	// Detail is what the program that failed had to say. It may name anything.
 	Detail string `json:"detail,omitempty"`
+	// Command attaches a new terminal to a session that none shows. It is for the user to copy, and names a machine.
+	Command string `json:"command,omitempty"`
 }
 
 // Board is the part of the monitor that a click needs.
 type Board interface {
 	Locate(ctx context.Context, id sessions.ID) (sessions.Place, error)
 	Act(ctx context.Context, action sessions.Action) error
+	api.Relayer
 }
 
-// Session raises a session and, unless that fails, marks it seen.
+// Session raises a session and, unless that fails, marks it seen. It first tries to reach a machine that was lost.
 func Session(ctx context.Context, all agents.List, board Board, id sessions.ID) Outcome {
-	place, err := board.Locate(ctx, id)
-	if errors.Is(err, sessions.ErrNoSession) {
-		return failure(errEnded)
-	} else if err != nil {
-		return failure(errors.Join(errNoMonitor, err))
+	if id.Machine() != "" {
+		if _, err := board.Relay(ctx, api.Request{Kind: api.Connect, ID: id}); err != nil {
+			return failure(errors.Join(errOutOfReach, errors.New(err.Error()))) // Its timeout is not the app's.
+		}
 	}
-	outcome := PlanFor(ctx, all, place).carryOut(ctx, Step.run)
+	outcome := PlanOf(ctx, all, board, id).carryOut(ctx, Step.run)
 	if outcome.Reach != Failed {
 		if err := board.Act(ctx, sessions.Action{Verb: sessions.MarkSeen, ID: id}); err != nil {
 			outcome.Detail = "it could not be marked seen: " + err.Error()
@@ -65,8 +68,22 @@ func Next(ctx context.Context, all agents.List, board Board, id sessions.ID) Out
 	return Session(ctx, all, board, id)
 }
 
-// PlanFor works out how to reach a session, and changes nothing.
-func PlanFor(ctx context.Context, all agents.List, place sessions.Place) Plan {
+// PlanOf works out how to reach a session, and changes nothing.
+func PlanOf(ctx context.Context, all agents.List, board Board, id sessions.ID) Plan {
+	if id.Machine() != "" {
+		return planFar(ctx, board, id)
+	}
+	place, err := board.Locate(ctx, id)
+	if errors.Is(err, sessions.ErrNoSession) {
+		return Plan{Best: failure(errEnded)}
+	}
+	if err != nil {
+		return Plan{Best: failure(errors.Join(errNoMonitor, err))}
+	}
+	return planAt(ctx, all, place)
+}
+
+func planAt(ctx context.Context, all agents.List, place sessions.Place) Plan {
 	agent, _ := all.Find(place.ID.Agent())
 	s, err := look(ctx, runtime.GOOS, agent, place)
 	if err != nil {
@@ -79,7 +96,10 @@ func PlanFor(ctx context.Context, all agents.List, place sessions.Place) Plan {
 func (p Plan) carryOut(ctx context.Context, run func(Step, context.Context) error) Outcome {
 	for _, step := range p.Steps {
 		if err := run(step, ctx); err != nil {
-			outcome := failure(err)
+			outcome := outcomeOf(err)
+			if errors.Is(err, errNoConnection) {
+				outcome.Command = p.attach
+			}
 			if p.Fallback != nil && run(*p.Fallback, ctx) == nil {
 				outcome.Reach = AppOnly
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 
 	"telltale/agents"
@@ -46,8 +47,8 @@ type hostSlot struct {
 }
 
 func look(ctx context.Context, system string, agent agents.Agent, place sessions.Place) (hostInfo, error) {
-	s := hostInfo{system: system, place: place}
-	s.userHome, _ = os.UserHomeDir() // With none, titles are searched for no ~ form.
+	s := thisSystem()
+	s.system, s.place = system, place
 	if system == macOS && agent.Focus != nil {
 		if app, ok := agent.Focus.MacApp(place); ok {
 			s.app = app
@@ -59,11 +60,21 @@ func look(ctx context.Context, system string, agent agents.Agent, place sessions
 	if err != nil {
 		return s, err
 	}
+	return s.around(ctx, process), nil
+}
+
+func thisSystem() hostInfo {
+	userHome, _ := os.UserHomeDir() // With none, titles are searched for no ~ form.
+	return hostInfo{system: runtime.GOOS, userHome: userHome}
+}
+
+// around adds the hosts that a process sits in.
+func (s hostInfo) around(ctx context.Context, process proc.Process) hostInfo {
 	s.slots = slotsOf(ctx, process)
 	if outer := s.slots[len(s.slots)-1]; outer.host.Kind == proc.Editor {
 		s.workspaces = openWorkspaces(outer.host)
 	}
-	return s, nil
+	return s
 }
 
 // process finds the process whose ancestry leads to the session's window.

@@ -17,6 +17,7 @@ import (
 	"telltale/agents/codex"
 	"telltale/detect/proc"
 	"telltale/internal/home"
+	"telltale/monitor/api"
 	"telltale/sessions"
 )
 
@@ -108,6 +109,7 @@ func TestAnEditorIsItsOwnHost(t *testing.T) {
 
 // oneSession is a board that remembers what was done to it.
 type oneSession struct {
+	api.Relayer
 	place sessions.Place
 	err   error
 	acts  []sessions.Action
@@ -186,7 +188,7 @@ func BenchmarkClick(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				plan := PlanFor(b.Context(), known(), sessions.Place{PID: pid, Ticks: process.Ticks, Folder: "/home/dev/shop"})
+				plan := planAt(b.Context(), known(), sessions.Place{PID: pid, Ticks: process.Ticks, Folder: "/home/dev/shop"})
 				if pid == pane && (len(plan.Steps) != 1 || plan.Steps[0].run(b.Context()) != nil) {
 					b.Fatalf("the pane was not selected by %+v", plan)
 				}

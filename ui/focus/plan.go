@@ -21,6 +21,8 @@ type Plan struct {
 	Fallback *Step `json:"fallback,omitempty"`
 	// Best is the outcome if every step works.
 	Best Outcome `json:"best"`
+	// attach is the outcome's Command, should no terminal here hold the connection.
+	attach string
 }
 
 // Step runs a program or raises a window.

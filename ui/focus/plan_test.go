@@ -198,7 +198,7 @@ func TestCarryOut(t *testing.T) {
 		"no fallback after an exact raise": {nil, "pane tab", Outcome{Reach: Exact}},
 		"a missing permission": {
 			map[string]error{"tab": denied}, "pane tab app",
-			Outcome{AppOnly, string(errAutomation), Automation, "execution error: Nicht berechtigt: shop. (-1743)"},
+			Outcome{Reach: AppOnly, Reason: string(errAutomation), Missing: Automation, Detail: "execution error: Nicht berechtigt: shop. (-1743)"},
 		},
 		"a program's own words stay out of the reason": {
 			map[string]error{"pane": errors.New("no /home/dev/shop"), "app": errNoWindow}, "pane app",

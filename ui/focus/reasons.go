@@ -36,6 +36,13 @@ const (
 	errNoTitle        reason = "No window's title names its folder or workspace."
 	errSeveralWindows reason = "Several windows have its folder's name in their titles."
 
+	errOutOfReach         reason = "Its machine is out of reach."
+	errNoAnswer           reason = "Its machine could not bring it forward."
+	errNotAttached        reason = "No terminal is attached to it on its machine."
+	errNoConnection       reason = "No terminal here is connected to it."
+	errSeveralConnections reason = "Several terminals are connected to its machine, and their titles cannot be read."
+	errNoRemoteWindow     reason = "No editor window here has its machine and folder in its title."
+
 	errAccessibility reason = "To choose the window, allow Telltale under Accessibility."
 	errAutomation    reason = "To choose the window or tab, allow Telltale under Automation."
 )

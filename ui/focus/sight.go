@@ -130,15 +130,21 @@ func terminalsBelow(pid int) int {
 
 // childrenOf lists a process's children, oldest first.
 func childrenOf(pid int) []proc.Process {
-	pids, _ := process.Pids() // What cannot be listed has no children to find.
-	var children []proc.Process
-	for _, other := range pids {
-		if child, err := proc.Lookup(int(other)); err == nil && child.Parent == pid {
-			children = append(children, child)
-		}
-	}
+	children := slices.DeleteFunc(allProcesses(), func(p proc.Process) bool { return p.Parent != pid })
 	slices.SortStableFunc(children, func(a, b proc.Process) int { return cmp.Compare(a.Ticks, b.Ticks) })
 	return children
+}
+
+// allProcesses leaves out what cannot be listed or looked at.
+func allProcesses() []proc.Process {
+	pids, _ := process.Pids()
+	var all []proc.Process
+	for _, pid := range pids {
+		if found, err := proc.Lookup(int(pid)); err == nil {
+			all = append(all, found)
+		}
+	}
+	return all
 }
 
 func (s *sight) viewers(ctx context.Context, slot hostSlot) []tmuxViewer {

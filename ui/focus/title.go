@@ -68,10 +68,8 @@ func fitOf(title, name string) fit {
 	const edge = "\x00"
 	plain := strings.NewReplacer(" — ", edge, " – ", edge, " - ", edge, " | ", edge, " · ", edge, " • ", edge, "● ", edge)
 	title, name = edge+plain.Replace(strings.ToLower(title))+edge, plain.Replace(strings.ToLower(name))
-	for _, remote := range []string{"[ssh: ", "[wsl: ", "[dev container", "[container ", "[codespaces: ", "[tunnel: "} {
-		if strings.Contains(title, remote) {
-			return noFit
-		}
+	if _, tag := cutRemoteTag(title); tag != "" {
+		return noFit
 	}
 	if strings.Contains(title, edge+name+edge) {
 		return wholeFit
@@ -85,4 +83,16 @@ func fitOf(title, name string) fit {
 		}
 	}
 	return noFit
+}
+
+// cutRemoteTag takes the tag of a remote window, such as "[SSH: devbox]", out of a title. Both come in lower case.
+func cutRemoteTag(title string) (rest, tag string) {
+	title = strings.ToLower(title)
+	for _, start := range []string{"[ssh: ", "[wsl: ", "[dev container", "[container ", "[codespaces: ", "[tunnel: "} {
+		if at := strings.Index(title, start); at >= 0 {
+			tag, after, _ := strings.Cut(title[at+1:], "]")
+			return strings.TrimRight(title[:at], " ") + after, tag
+		}
+	}
+	return title, ""
 }

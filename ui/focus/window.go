@@ -16,6 +16,8 @@ import (
 const (
 	markAttempts = 5
 	markInterval = 50 * time.Millisecond
+
+	saveTitle, restoreTitle = "\x1b[22;2t", "\x1b[23;2t"
 )
 
 // A window is anything that an app can bring forward: a window, a tab or a split.
@@ -82,21 +84,13 @@ func (t Target) choose(all listing) (window, error) {
 
 // raiseMarked finds a terminal's window by giving it, for a moment, a title that no other has.
 func (t Target) raiseMarked(ctx context.Context, d windowLister, before listing) error {
-	const saveTitle, restoreTitle = "\x1b[22;2t", "\x1b[23;2t"
-	tty, err := os.OpenFile(t.TTY, os.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return errors.Join(errNoTab, err)
-	}
-	defer tty.Close()
-	_ = tty.SetWriteDeadline(time.Now().Add(stepTimeout)) // A file that takes no deadline does not block either.
-
 	// Not every terminal can save a title, so the old one is also written back.
-	mark, title := "telltale-"+rand.Text()[:8], t.Title
-	defer func() { _, _ = tty.WriteString(setTitle(title) + restoreTitle) }()
+	mark, title := newMark(), t.Title
+	defer func() { _ = writeToTerminal(t.TTY, setTitle(title)+restoreTitle) }()
 	prefix := saveTitle
 	for range markAttempts {
 		// Again each time, since a working agent animates its title.
-		if _, err := tty.WriteString(prefix + setTitle(mark)); err != nil {
+		if err := writeToTerminal(t.TTY, prefix+setTitle(mark)); err != nil {
 			return errors.Join(errNoTab, err)
 		}
 		prefix = ""
@@ -123,3 +117,16 @@ func (l listing) titleOf(id string) string {
 }
 
 func setTitle(title string) string { return "\x1b]2;" + textutil.OneLine(title) + "\a" }
+
+func newMark() string { return "telltale-" + rand.Text()[:8] }
+
+func writeToTerminal(path, text string) error {
+	tty, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	defer tty.Close()
+	_ = tty.SetWriteDeadline(time.Now().Add(stepTimeout)) // A file that takes no deadline does not block either.
+	_, err = tty.WriteString(text)
+	return err
+}
