@@ -37,6 +37,7 @@ func pages() []page {
 		{"General", "page-general", (*Window).generalPage},
 		{"Notifications", "page-notifications", (*Window).notificationsPage},
 		{"Agents", "page-agents", (*Window).agentsPage},
+		{"Machines", "page-machines", (*Window).machinesPage},
 		{"Checks", "page-checks", (*Window).checksPage},
 		{"Working rules", "page-rules", (*Window).rulesPage},
 		{"Legend", "page-legend", (*Window).legendPage},
