@@ -190,6 +190,10 @@ func TestShipCommandLineBuildsStandAlone(t *testing.T) {
 				t.Errorf("%s is for %v, or is not static", platform, file.Machine)
 			}
 		}
+		unpack("darwin_arm64")
+		for _, platform := range []string{"linux_amd64", "linux_arm64"} {
+			l.Must("zcmp", "/tmp/darwin_arm64/telltale/share/telltale/telltale_"+platform+".gz", unpack(platform))
+		}
 		for platform, want := range map[string]macho.Cpu{"darwin_amd64": macho.CpuAmd64, "darwin_arm64": macho.CpuArm64} {
 			file, err := macho.Open(unpack(platform))
 			l.Check(err)

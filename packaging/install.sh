@@ -18,6 +18,8 @@ share/bash-completion/completions/telltale
 share/doc/telltale/copyright
 share/fish/vendor_completions.d/telltale.fish
 share/icons/hicolor/scalable/apps/telltale.svg
+share/telltale/telltale_linux_amd64.gz
+share/telltale/telltale_linux_arm64.gz
 share/zsh/site-functions/_telltale'
 
 fail() {
@@ -93,7 +95,7 @@ remove() {
 	for file in $files; do
 		rm -f "$prefix/$file"
 	done
-	rmdir "$prefix/share/doc/telltale" 2>/dev/null || :
+	rmdir "$prefix/share/doc/telltale" "$prefix/share/telltale" 2>/dev/null || :
 	echo "Removed Telltale."
 }
 
