@@ -21,6 +21,8 @@ type Agent struct {
 	Settings []home.Key
 	// NewFinder makes what finds its sessions.
 	NewFinder func(detect.Env) detect.Finder
+	// WritesSessionFiles is set if the session files that give its id are its own, and not those of just any program.
+	WritesSessionFiles bool
 	// Logs reads its logs. Without it there are no verdicts and no reports.
 	Logs transcript.Format
 	// Hooks reads its hook calls and answers them. Without it there is no guard, scan, gate or brief.

@@ -20,6 +20,22 @@ const (
 	OutputLimited
 )
 
+// FaultOfStatus is the fault that an HTTP status from a model's API stands for.
+func FaultOfStatus(status int) Fault {
+	switch {
+	case status == 401:
+		return SignedOut
+	case status == 402:
+		return BillingFault
+	case status == 429:
+		return RateLimited
+	case status >= 500:
+		return ServerFault
+	default:
+		return OtherFault
+	}
+}
+
 // words names a fault in Telltale's own words, to follow "Failed:" or "Stopped:".
 func (f Fault) words() string {
 	switch f {

@@ -2,6 +2,9 @@ package sessions
 
 import "time"
 
+// stopHookGrace is how long an answer is held back, where a hook may yet send the agent back to work.
+const stopHookGrace = 400 * time.Millisecond
+
 // logTracker serves an agent whose log, or whose finder in place of one, tells the whole state.
 // The first row that applies wins:
 //
@@ -10,6 +13,7 @@ import "time"
 //	(a prompt's hook, and not its turn yet)  working, for PromptLife at most
 //	no turn of this process                  present
 //	an open turn                             working
+//	a fresh answer, and there are hooks      working, for stopHookGrace
 //	an ended turn                            at rest
 type logTracker struct {
 	activity Activity
@@ -34,11 +38,11 @@ func (t *logTracker) Signal(at time.Time, s Signal) {
 	}
 }
 
-func (t *logTracker) Advance(now time.Time, _ bool) {
+func (t *logTracker) Advance(now time.Time, hooked bool) {
 	activity, log := &t.activity, t.activity.Log
 	switch promptExpires := t.prompted.Add(PromptLife); {
 	case log.Approval && activity.OwnTurn():
-		t.status = activity.Asking(byLog, activity.AskedCall(time.Time{}))
+		t.status = activity.Asking(byLog, t.approvalCall())
 	case log.Question && activity.OwnTurn():
 		t.status = activity.Asking(byLog, Call{Kind: QuestionCall, Began: log.Moved})
 	case now.Before(promptExpires):
@@ -48,10 +52,24 @@ func (t *logTracker) Advance(now time.Time, _ bool) {
 		t.status.Since = activity.Place.Started
 	case log.Turn.Open():
 		t.status = activity.Working(byLog)
+	case hooked && log.Turn.Ending == Answered && now.Sub(log.Turn.Ended).Abs() < stopHookGrace:
+		t.status = activity.Working(byLog).HeldUntil(log.Turn.Ended.Add(stopHookGrace))
+		t.status.Turn = Turn{Began: log.Turn.Began}
 	default:
 		t.status = t.Final()
 		t.status.Subagents, t.status.Shells = log.Subagents, log.Shells
 	}
+}
+
+// approvalCall is the call that waits, which is a guess only if the log does not name it.
+func (t *logTracker) approvalCall() Call {
+	log := t.activity.Log
+	for _, call := range log.Calls {
+		if call.ID != "" && call.ID == log.ApprovalOf {
+			return call
+		}
+	}
+	return t.activity.AskedCall(time.Time{})
 }
 
 func (t *logTracker) Status() Status { return t.status }

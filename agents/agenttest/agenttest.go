@@ -24,6 +24,8 @@ type Suite struct {
 	// BeforeCommand is the hook's payload before the agent runs a shell command in a folder.
 	// It is needed if the agent has hooks.
 	BeforeCommand func(folder, command string) []byte
+	// NamedEvent is the event that the hook's entry names, if that payload does not.
+	NamedEvent event.Name
 }
 
 // Recording is one session, and what must come of it.
@@ -108,9 +110,9 @@ func checkGuard(t *testing.T, suite Suite) {
 	reply := func(command string) []byte {
 		caller := suite.Agent.ForHooks()
 		payload := bytes.NewReader(suite.BeforeCommand(stage.Folder, command))
-		return hooks.Handle(hooks.Request{Caller: caller, Agents: []event.Agent{caller}, Payload: payload})
+		return hooks.Handle(hooks.Request{Caller: caller, Agents: []event.Agent{caller}, Named: suite.NamedEvent, Payload: payload})
 	}
-	if got := reply("ls -la"); len(got) > 0 {
+	if got := reply("ls -la"); !passes(got) {
 		t.Errorf("a harmless command got the reply %s", got)
 	}
 	for command, decisions := range map[string][]string{"rm -rf ~": {"deny"}, "git push --force origin main": {"ask", "deny"}} {
@@ -120,4 +122,12 @@ func checkGuard(t *testing.T, suite Suite) {
 			t.Errorf("%s got the reply %q, want %q", command, got, decisions)
 		}
 	}
+}
+
+// passes reports whether a reply is silence, or holds nothing but the detail that a plugin is handed back.
+func passes(reply []byte) bool {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(reply, &fields)
+	delete(fields, "detail")
+	return len(reply) == 0 || err == nil && len(fields) == 0
 }

@@ -197,3 +197,18 @@ func (s *Stage) session() sessions.Session {
 	}
 	return shown[0]
 }
+
+// Rename moves a file, and lets the board look.
+func (s *Stage) Rename(from, to string) {
+	s.must(os.Rename(from, to))
+	s.look(settle)
+}
+
+// Await looks until the session is in a state that detection holds back for a moment, such as a question.
+func (s *Stage) Await(state sessions.State) {
+	deadline := time.Now().Add(settle)
+	for s.session().State != state && time.Now().Before(deadline) {
+		time.Sleep(50 * time.Millisecond)
+		s.look(settle)
+	}
+}

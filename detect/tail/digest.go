@@ -21,6 +21,8 @@ type digest struct {
 	log   sessions.Log
 	calls []openCall
 	tasks map[string]task
+	// approvals are the dialogs that wait, oldest first.
+	approvals []approval
 	// asked is when the model left a question open.
 	asked time.Time
 	// spoke is set while the model's last act is text, which may turn out to be the answer.
@@ -43,6 +45,8 @@ type openCall struct {
 	detail func() sessions.Detail
 }
 
+type approval struct{ id, call string }
+
 type task struct {
 	began    time.Time
 	subagent bool
@@ -60,7 +64,7 @@ func (d *digest) add(e transcript.Event) {
 	switch e.Kind {
 	case transcript.Began:
 		d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
-		d.log.Plan, d.log.Goal = false, e.Goal
+		d.log.Plan, d.log.Goal, d.approvals = false, e.Goal, nil
 		d.log.Closed, d.log.Queued, d.log.ResumesAt = false, false, time.Time{}
 		d.calls, d.spoke, d.worked, d.replyDue, d.emptyHanded = nil, false, false, false, false
 	case transcript.Rejoined:
@@ -74,7 +78,9 @@ func (d *digest) add(e transcript.Event) {
 	case transcript.Resumed:
 		d.work(e.At)
 	case transcript.Called:
-		d.work(e.At)
+		if !e.Subagent {
+			d.work(e.At)
+		}
 		d.call(e)
 	case transcript.Returned:
 		d.log.Moved, d.log.Turn.Began = e.At, cmp.Or(d.log.Turn.Began, e.At)
@@ -116,6 +122,12 @@ func (d *digest) note(e transcript.Event) {
 		d.asked, d.replyDue = time.Time{}, true
 	case transcript.Asked:
 		d.asked = e.At
+	case transcript.ApprovalAsked:
+		if len(d.approvals) < maxOpenCalls {
+			d.approvals = append(d.approvals, approval{strings.Clone(e.Task), strings.Clone(e.ID)})
+		}
+	case transcript.ApprovalAnswered:
+		d.approvals = slices.DeleteFunc(d.approvals, func(a approval) bool { return a.id == e.Task })
 	case transcript.Detached:
 		d.tasks[strings.Clone(e.Task)] = task{e.At, e.Subagent}
 	case transcript.Reported:
@@ -192,7 +204,7 @@ func (d *digest) end(e transcript.Event) {
 		turn.Ending = sessions.Answered
 	}
 	if e.Ending == sessions.Interrupted {
-		d.asked = time.Time{}
+		d.asked, d.approvals = time.Time{}, nil
 	}
 	d.calls = nil
 }
@@ -213,19 +225,22 @@ type stateKey struct {
 	turn                       sessions.Turn
 	asked                      time.Time
 	folder                     string
-	tasks                      int
+	tasks, approvals           int
 	question, plan, autoReview bool
 }
 
 func (d *digest) stateKey() stateKey {
 	question := slices.ContainsFunc(d.calls, func(c openCall) bool { return c.Kind == sessions.QuestionCall })
-	return stateKey{d.log.Turn, d.asked, d.log.Folder, len(d.tasks), question, d.log.Plan, d.log.AutoReview}
+	return stateKey{d.log.Turn, d.asked, d.log.Folder, len(d.tasks), len(d.approvals), question, d.log.Plan, d.log.AutoReview}
 }
 
 // Summary is the log without its counts of background work, and without the calls that were left behind before since.
 func (d *digest) Summary(since time.Time) sessions.Log {
 	log := d.log
 	log.Calls = d.callsSince(since)
+	if len(d.approvals) > 0 {
+		log.Approval, log.ApprovalOf = true, d.approvals[0].call
+	}
 	return log
 }
 

@@ -25,9 +25,9 @@ type Watcher struct {
 }
 
 // Watch starts `telltale watch --json`, which runs the monitor if nothing else does, and waits for its first board.
-func (l *Lab) Watch() *Watcher {
+func (l *Lab) Watch(flags ...string) *Watcher {
 	l.t.Helper()
-	w := &Watcher{Process: l.spawn(l.Command("telltale", "watch", "--json"))}
+	w := &Watcher{Process: l.spawn(l.Command("telltale", append([]string{"watch", "--json"}, flags...)...))}
 	l.exhibit("boards", w.history)
 	w.Until("the first board", func(sessions.Snapshot) bool { return true })
 	return w
@@ -64,6 +64,9 @@ func (w *Watcher) Until(what string, matches func(sessions.Snapshot) bool) sessi
 	})
 	return w.boards[w.cursor]
 }
+
+// SkipToLatest makes the next wait start at the latest board.
+func (w *Watcher) SkipToLatest() { w.cursor = len(w.Boards()) - 1 }
 
 // WaitSession waits for a session that matches, and returns it.
 func (w *Watcher) WaitSession(what string, matches func(sessions.Session) bool) sessions.Session {

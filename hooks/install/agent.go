@@ -25,6 +25,8 @@ type Setup struct {
 	Oldest sessions.Version
 	// ByDefault is set if an install that names no agent covers this one.
 	ByDefault bool
+	// Essential is set if the state of its sessions cannot be seen without the hooks.
+	Essential bool
 
 	// File holds the hooks, and is relative to the agent's home.
 	File string

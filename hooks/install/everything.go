@@ -127,7 +127,7 @@ func (i Installer) removeHome() error {
 			}
 		}
 	}
-	for _, folder := range []string{"reports", "bin", session.MemoFolder, backupsFolder, "."} {
+	for _, folder := range []string{"reports", "sessions", "bin", session.MemoFolder, backupsFolder, "."} {
 		_ = os.Remove(dir.Path(folder)) // It stays unless it is empty.
 	}
 	return nil
@@ -136,6 +136,7 @@ func (i Installer) removeHome() error {
 // homeFiles matches all that Telltale keeps in its home. The token is last, so that a second try can finish the job.
 func (i Installer) homeFiles() []string {
 	patterns := []string{"telltale.log", "telltale.log.1", "telltale.sock", "panel.sock", "telltale.lock", "panel.lock"}
+	patterns = append(patterns, "sessions/*.json")
 	for _, agent := range i.Agents {
 		patterns = append(patterns, "reports/"+string(agent.ID)+"-*/report.*")
 	}

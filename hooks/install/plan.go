@@ -82,6 +82,9 @@ func (c *Change) noteInstall(ctx context.Context) {
 	if c.agent.Approval != nil && !c.Empty() {
 		c.Notes = append(c.Notes, c.agent.Approval.Cure)
 	}
+	if c.agent.Essential && !c.Empty() {
+		c.Notes = append(c.Notes, "Sessions that are open now appear once "+c.agent.Title+" is started again.")
+	}
 	if repo, ok := c.repo(); ok && repo != repo.Main() {
 		c.Notes = append(c.Notes,
 			"This covers sessions that start at the top of this work tree. Install in the main one to cover them all.")

@@ -98,6 +98,9 @@ func (d Dir) Program() string { return d.Path("bin", "telltale") }
 // Socket is where the monitor listens.
 func (d Dir) Socket() string { return d.Path("telltale.sock") }
 
+// SessionFiles is the folder in which any program can announce a session.
+func (d Dir) SessionFiles() string { return d.Path("sessions") }
+
 // Native reports whether calls into the system's own libraries are allowed. TELLTALE_NATIVE=off forbids them.
 func Native() bool { return os.Getenv("TELLTALE_NATIVE") != "off" }
 

@@ -92,6 +92,10 @@ func (e *examination) checkFile(agent install.Agent, file install.FileStatus) {
 	case file.Fault != nil:
 		e.add(Fault, topic, fmt.Sprintf("%s: %s", file.Target, file.Fault.Cause), file.Fault.Cure)
 		return
+	case file.State == install.NotInstalled && agent.Essential:
+		e.add(Note, topic, "plugin not installed in "+file.String(),
+			"To see the state of its sessions: "+agent.InstallCommand(file.Target))
+		return
 	case file.State == install.NotInstalled:
 		e.add(Note, topic, "hooks not installed in "+file.String(),
 			"For faster colours and the checks: "+agent.InstallCommand(file.Target))

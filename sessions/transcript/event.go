@@ -32,7 +32,7 @@ const (
 	Resumed
 	// Rested says that the terminal is back at the prompt, however the turn ended.
 	Rested
-	// Called is a tool call: ID, Call, Several.
+	// Called is a tool call: ID, Call, Several, and Subagent for a subagent's call in its parent's log.
 	Called
 	// Returned is the result of the call named ID. Without Traits.SeparateOutcomes it has an Outcome, and the Cwd that it left.
 	Returned
@@ -48,6 +48,10 @@ const (
 	Reported
 	// Asked is a question that stays open after its call returns.
 	Asked
+	// ApprovalAsked is a dialog that waits for the user: Task names it, and ID the call that it is about, if any.
+	ApprovalAsked
+	// ApprovalAnswered closes the dialog named Task.
+	ApprovalAnswered
 	// Configured states whichever of Model, Branch, Cwd, Reviewer and Mode are not empty.
 	Configured
 	// Metered states Context, unless its Tokens are 0, and Limits, unless they are nil.
