@@ -212,8 +212,14 @@ func TestCopilotWithoutHooks(t *testing.T) {
 		c.agent.Release()
 		c.board.WaitState(sessions.Done)
 
-		c.tui.Submit("!git tag typed")
+		c.tui.Press("!")
+		c.tui.Submit("git tag typed")
 		l.Eventually("the typed command", func() bool { return l.Must("git", "tag") == "typed" })
+		l.Consistently("the session to rest", time.Second, func() bool { return c.board.Board().Sessions[0].State != sessions.Working })
+		if c.tui.Shows("Shell · ") {
+			c.tui.Press("Escape")
+			l.Eventually("the shell mode to end", func() bool { return !c.tui.Shows("Shell · ") })
+		}
 		c.tui.Submit("/clear")
 		c.board.WaitSession("a new session", func(s sessions.Session) bool { return s.ID != done.ID })
 		if slices.ContainsFunc(c.board.Boards(), func(b sessions.Snapshot) bool { return len(b.Sessions) > 1 }) {

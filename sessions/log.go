@@ -20,8 +20,8 @@ type Log struct {
 	Question bool
 	// Approval is set while a call waits for the user's approval, if the log records that.
 	Approval bool
-	// ApprovalOf is the id of that call, if the log says.
-	ApprovalOf string
+	// ApprovalOf is that call, as far as the log describes it.
+	ApprovalOf Call
 	// Plan is set while the latest turn's result is a plan that the user has yet to take up or leave.
 	Plan bool
 	// Goal is set if the agent began the latest turn by itself, towards a goal, and so may begin another.

@@ -1,6 +1,9 @@
 package sessions
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // stopHookGrace is how long an answer is held back, where a hook may yet send the agent back to work.
 const stopHookGrace = 400 * time.Millisecond
@@ -42,7 +45,7 @@ func (t *logTracker) Advance(now time.Time, hooked bool) {
 	activity, log := &t.activity, t.activity.Log
 	switch promptExpires := t.prompted.Add(PromptLife); {
 	case log.Approval && activity.OwnTurn():
-		t.status = activity.Asking(byLog, t.approvalCall())
+		t.status = activity.Asking(byLog, cmp.Or(log.ApprovalOf, activity.AskedCall(time.Time{})))
 	case log.Question && activity.OwnTurn():
 		t.status = activity.Asking(byLog, Call{Kind: QuestionCall, Began: log.Moved})
 	case now.Before(promptExpires):
@@ -59,17 +62,6 @@ func (t *logTracker) Advance(now time.Time, hooked bool) {
 		t.status = t.Final()
 		t.status.Subagents, t.status.Shells = log.Subagents, log.Shells
 	}
-}
-
-// approvalCall is the call that waits, which is a guess only if the log does not name it.
-func (t *logTracker) approvalCall() Call {
-	log := t.activity.Log
-	for _, call := range log.Calls {
-		if call.ID != "" && call.ID == log.ApprovalOf {
-			return call
-		}
-	}
-	return t.activity.AskedCall(time.Time{})
 }
 
 func (t *logTracker) Status() Status { return t.status }

@@ -75,7 +75,7 @@ func (logFormat) Decode(line string, emit func(transcript.Event)) {
 	case "system.notification":
 		r.notification()
 	case "permission.requested":
-		r.emit(transcript.Event{Kind: transcript.ApprovalAsked, Task: r.text("requestId"), ID: r.text("permissionRequest.toolCallId")})
+		r.permissionRequested()
 	case "permission.completed":
 		r.emit(transcript.Event{Kind: transcript.ApprovalAnswered, Task: r.text("requestId")})
 	case "subagent.started":

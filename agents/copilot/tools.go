@@ -66,6 +66,23 @@ func (r record) toolStarted() {
 	}
 }
 
+// permissionRequested describes the call from the request, since a subagent's is logged only once it is approved.
+func (r record) permissionRequested() {
+	request := r.data.Get("permissionRequest")
+	call := sessions.ToolCall{Input: request.Get(`{"command":fullCommandText,"file_path":fileName,path,url}`).Raw}
+	switch request.Get("kind").Str {
+	case "shell":
+		call.Kind = sessions.CommandCall
+	case "write":
+		call.Kind = sessions.EditCall
+	case "read":
+		call.Kind = sessions.ReadCall
+	case "url":
+		call.Kind = sessions.WebCall
+	}
+	r.emit(transcript.Event{Kind: transcript.ApprovalAsked, Task: r.text("requestId"), ID: request.Get("toolCallId").Str, Call: call})
+}
+
 func (r record) toolCompleted() {
 	// A command that the person typed after "!" is no part of a turn.
 	if r.data.Get("isUserRequested").Bool() {

@@ -45,7 +45,10 @@ type openCall struct {
 	detail func() sessions.Detail
 }
 
-type approval struct{ id, call string }
+type approval struct {
+	id   string
+	call sessions.Call
+}
 
 type task struct {
 	began    time.Time
@@ -123,9 +126,7 @@ func (d *digest) note(e transcript.Event) {
 	case transcript.Asked:
 		d.asked = e.At
 	case transcript.ApprovalAsked:
-		if len(d.approvals) < maxOpenCalls {
-			d.approvals = append(d.approvals, approval{strings.Clone(e.Task), strings.Clone(e.ID)})
-		}
+		d.ask(e)
 	case transcript.ApprovalAnswered:
 		d.approvals = slices.DeleteFunc(d.approvals, func(a approval) bool { return a.id == e.Task })
 	case transcript.Detached:
@@ -191,6 +192,14 @@ func (d *digest) call(e transcript.Event) {
 	}
 	call := sessions.Call{ID: strings.Clone(e.ID), Kind: e.Call.Kind, Began: e.At, Several: e.Several}
 	d.calls = append(d.calls, openCall{call, e.Call.Detail})
+}
+
+func (d *digest) ask(e transcript.Event) {
+	if len(d.approvals) == maxOpenCalls {
+		d.approvals = slices.Delete(d.approvals, 0, 1)
+	}
+	call := sessions.Call{ID: strings.Clone(e.ID), Kind: e.Call.Kind, Detail: e.Call.Detail(), Began: e.At}
+	d.approvals = append(d.approvals, approval{strings.Clone(e.Task), call})
 }
 
 func (d *digest) end(e transcript.Event) {

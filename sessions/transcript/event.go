@@ -48,7 +48,7 @@ const (
 	Reported
 	// Asked is a question that stays open after its call returns.
 	Asked
-	// ApprovalAsked is a dialog that waits for the user: Task names it, and ID the call that it is about, if any.
+	// ApprovalAsked is a dialog that waits for the user: Task names it, and ID and Call say what it is about.
 	ApprovalAsked
 	// ApprovalAnswered closes the dialog named Task.
 	ApprovalAnswered
