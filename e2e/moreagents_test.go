@@ -232,9 +232,6 @@ func TestCopilotWithoutHooks(t *testing.T) {
 		if resumed := c.turn("Resumed", sessions.Done, lab.Say("Again.")); resumed.ID != done.ID {
 			t.Errorf("it resumed as %+v", resumed)
 		}
-		if os.Getenv("XKEEP") == "" {
-			t.Log(l.ReadFile(lab.Home + "/.copilot/session-state/" + done.ID.Native() + "/events.jsonl"))
-		}
 		c.finish(lab.Home + "/.copilot/hooks")
 	})
 }

@@ -30,7 +30,7 @@ var update = flag.Bool("update", false, "rewrite the .events files")
 func describe(e transcript.Event) string {
 	kinds := []string{
 		"", "Opened", "Began", "Prompted", "Said", "Ended", "Rejoined", "Proposed", "Resumed", "Rested", "Called", "Returned",
-		"Ran", "Patched", "Delegated", "Detached", "Reported", "Asked", "Configured", "Metered",
+		"Ran", "Patched", "Delegated", "Detached", "Reported", "Asked", "ApprovalAsked", "ApprovalAnswered", "Configured", "Metered",
 		"Enqueued", "Withdrawn", "ResumeScheduled", "ResumeCancelled", "Compacted", "Unfamiliar", "Damaged",
 	}
 	line := []string{kinds[e.Kind]}
