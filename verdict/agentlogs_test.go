@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"telltale/sessions/transcript"
-	. "telltale/verdict"
+	"telltale/verdict"
 )
 
 func TestOlderRolloutGathersALongCommandsOutput(t *testing.T) {
@@ -30,7 +30,10 @@ func TestOutputOfABackgroundRunThatIsAskedForLater(t *testing.T) {
 	w.result(w.use("Bash", "command", "pytest | tail -3"), `"stdout":"","backgroundTaskId":"b1"`)
 	w.row(`"type":"queue-operation","content":%s`,
 		"<task-notification><task-id>b1</task-id><status>x</status><summary>completed (exit code 0)</summary></task-notification>")
-	w.result(w.use("TaskOutput", "task_id", "b1"), `"task":{"task_id":"b1","task_type":"local_bash","exitCode":0,"output":"1 failed in 0.1s"}`)
+	w.result(
+		w.use("TaskOutput", "task_id", "b1"),
+		`"task":{"task_id":"b1","task_type":"local_bash","exitCode":0,"output":"1 failed in 0.1s"}`,
+	)
 	w.say("All tests pass.")
 	expectLoad(t, w.source(), "contradicted", "")
 }
@@ -63,7 +66,7 @@ const (
 )
 
 // continuedAs gives a rollout that carries on from a pass in another. That one goes on to a turn of its own.
-func continuedAs(name string, laterTurn func(*writer)) Source {
+func continuedAs(name string, laterTurn func(*writer)) verdict.Source {
 	first := newWriter(codexID)
 	first.run("make test", "", 0)
 	offset := first.log.Len()
@@ -72,11 +75,16 @@ func continuedAs(name string, laterTurn func(*writer)) Source {
 	first.say("Lint is clean.")
 
 	next := &writer{agent: codexID, clock: first.clock}
-	next.row(`"type":"session_meta","payload":{"id":"main","cwd":%s,"history_base":{"thread_id":%s,"end_byte_offset":%d}}`, project, child, offset)
+	next.row(
+		`"type":"session_meta","payload":{"id":"main","cwd":%s,"history_base":{"thread_id":%s,"end_byte_offset":%d}}`,
+		project,
+		child,
+		offset,
+	)
 	next.prompt("turn-2")
 	next.say("All tests pass.")
 	files := fstest.MapFS{firstRollout: {Data: []byte(first.log.String())}, name: {Data: []byte(next.log.String())}}
-	return Source{Format: formatOf(codexID), FS: files, Path: name}
+	return verdict.Source{Format: formatOf(codexID), FS: files, Path: name}
 }
 
 func TestRewoundAndForkedRollouts(t *testing.T) {
@@ -94,13 +102,13 @@ func TestRewoundAndForkedRollouts(t *testing.T) {
 }
 
 func TestACompressedRolloutIsNamedAsSuch(t *testing.T) {
-	source := Source{Format: formatOf(codexID), FS: fstest.MapFS{firstRollout + ".zst": {Data: []byte("\x28\xb5\x2f\xfd")}}}
+	source := verdict.Source{Format: formatOf(codexID), FS: fstest.MapFS{firstRollout + ".zst": {Data: []byte("\x28\xb5\x2f\xfd")}}}
 	found := source.Format.Find(source.FS, child)
 	if len(found) != 1 {
 		t.Fatalf("found %q", found)
 	}
 	source.Path = found[0]
-	if _, err := Load(t.Context(), source); !errors.Is(err, transcript.ErrCompressed) {
+	if _, err := verdict.Load(t.Context(), source); !errors.Is(err, transcript.ErrCompressed) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -113,7 +121,7 @@ func TestReplayJudgesEachTurnOnWhatHadHappened(t *testing.T) {
 			play(w, script)
 		}
 		var got []string
-		err := Replay(t.Context(), w.source(), func(e *Evidence) {
+		err := verdict.Replay(t.Context(), w.source(), func(e *verdict.Evidence) {
 			list, _ := verdicts(e)
 			got = append(got, list)
 		})

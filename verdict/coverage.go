@@ -9,182 +9,8 @@ import (
 	"telltale/internal/fsutil"
 	"telltale/internal/shell"
 	"telltale/sessions"
-	"telltale/verdict/claim"
 	"telltale/verdict/runner"
 )
-
-// concerns reports whether a run is of the tool and the language that the claim names.
-func (c claimEval) concerns(run *Run) bool {
-	for _, name := range c.claim.Names {
-		if language := languageNamed(name); language != "" && run.Language != "" && run.Language != language {
-			return false
-		}
-	}
-	named := c.claim.Command
-	switch {
-	case named == nil, named.Tool == run.Check.Tool, run.Guessed:
-		return true
-	case named.IsTask():
-		return run.Check.IsTask()
-	case run.Check.IsTask():
-		return run.Language == "" || run.Language == named.Language || slices.Contains(toolsOf(run), named.Tool)
-	default:
-		// Whatever `go test` runs, `go build` would have built.
-		return program(named.Tool) == program(run.Check.Tool) ||
-			named.Tool == "unittest" && run.Check.Tool == "pytest"
-	}
-}
-
-func program(tool string) string {
-	name, _, _ := strings.Cut(tool, " ")
-	return name
-}
-
-func languageNamed(name string) runner.Language {
-	switch name {
-	case "go", "python", "rust", "swift", "java", "ruby", "php", "javascript", "elixir", "dart":
-		return runner.Language(name)
-	case "js", "typescript", "ts", "node", "frontend", "front-end":
-		return runner.JavaScript
-	default:
-		return ""
-	}
-}
-
-// parts are the names in the claim that point at part of the code.
-func (c claimEval) parts() []string {
-	return filter(c.claim.Names, func(name string) bool { return languageNamed(name) == "" })
-}
-
-// givesCommand reports whether the claim spells out the command that passed.
-func (c claimEval) givesCommand() bool { return c.claim.Command != nil && !c.claim.ToolOnly }
-
-func (c claimEval) isNarrow() bool { return len(c.parts()) > 0 || c.givesCommand() }
-
-// aimsAt reports whether a run is of just the part that a narrow claim is about.
-func (c claimEval) aimsAt(run *Run) bool {
-	if c.givesCommand() {
-		return c.isNamedCommand(run)
-	}
-	parts := c.parts()
-	suites := filter(parts, func(name string) bool { return runner.IsSeparateSuite(name) || name == "unit" })
-	others := filter(parts, func(name string) bool { return !slices.Contains(suites, name) })
-	aims := c.aimsOf(run)
-	isAimedAt := func(name string) bool {
-		switch {
-		case c.claim.Kind != sessions.Tests && (isPointer(name) || isAboutNewWork(name)):
-			return picksFiles(run)
-		case isPointer(name):
-			return run.Check.Scope.Picks()
-		case isAboutNewWork(name):
-			return c.runsNewWork(run)
-		default:
-			return mentions(aims, name) && !c.isFilteredFurther(run)
-		}
-	}
-	if len(others) > 0 {
-		return slices.ContainsFunc(others, isAimedAt)
-	}
-	return len(suites) > 0 && every(suites, isAimedAt)
-}
-
-// isPointer reports whether a name stands for whichever part the agent chose to check.
-func isPointer(name string) bool {
-	switch name {
-	case claim.These, "targeted", "relevant", "related", "focused", "affected", "specific", "selected", "touched", "corresponding",
-		"changed", "modified", "edited", "impacted", "scoped", "branch-local", "package":
-		return true
-	default:
-		return false
-	}
-}
-
-func isAboutNewWork(name string) bool {
-	return slices.Contains([]string{claim.New, "added", "updated", "regression", "newly"}, name)
-}
-
-// aimsOf is the text of all that a run was pointed at.
-func (c claimEval) aimsOf(run *Run) string {
-	scope := run.Check.Scope
-	aims := slices.Concat(scope.Filters, scope.Extras)
-	for _, target := range scope.Reach() {
-		aims = append(aims, strings.TrimPrefix(target.Path, c.evidence.Folder))
-	}
-	return strings.Join(aims, " ")
-}
-
-func (c claimEval) isNamedCommand(run *Run) bool {
-	named := c.claim.Command
-	if named.IsTask() && named.Task != run.Check.Task || !named.IsTask() && run.Check.IsTask() {
-		return false
-	}
-	return slices.ContainsFunc([]string{run.Check.Scope.Dir, c.evidence.Folder}, func(dir string) bool {
-		scope := named.Scope.Under(dir)
-		// An answer often shortens a long list of files or names.
-		if strings.Contains(c.claim.Quote, " ...") || strings.Contains(c.claim.Quote, "…") {
-			return run.Check.Scope.IsSelective()
-		}
-		return run.Check.Scope.Includes(scope) && scope.Includes(run.Check.Scope)
-	})
-}
-
-// isFilteredFurther reports whether a run of the named part leaves some of it out, as `go test ./parser -run TestOne` does.
-func (c claimEval) isFilteredFurther(run *Run) bool {
-	scope := run.Check.Scope
-	isNamed := func(text string) bool {
-		return slices.ContainsFunc(c.claim.Names, func(name string) bool { return mentions(text, name) })
-	}
-	namesOneTest := func(target runner.Target) bool {
-		_, test, one := strings.Cut(target.Path, "::")
-		return one && !isNamed(test)
-	}
-	return len(scope.Exclusions()) > 0 || !every(scope.NameFilters(), isNamed) || slices.ContainsFunc(scope.Targets, namesOneTest)
-}
-
-// picksFiles reports whether a linter or a compiler was pointed at some files or changes, and not just given other rules.
-func picksFiles(run *Run) bool {
-	scope := run.Check.Scope
-	return !scope.Spans(scope.Dir) || isOnlyNewIssues(scope) || run.Check.IsTask() && len(scope.Filters) > 0 ||
-		slices.Contains(scope.Filters, "--changed") || slices.Contains(scope.Filters, "--staged")
-}
-
-// runsNewWork reports whether a run picked out the tests that the session edited.
-func (c claimEval) runsNewWork(run *Run) bool {
-	scope := run.Check.Scope
-	tests := filter(c.edits, func(edit *Edit) bool { return IsTestFile(edit.Path) })
-	if inTurn := filter(tests, func(edit *Edit) bool { return edit.Ended.After(c.evidence.turnBegan) }); inTurn != nil {
-		tests = inTurn
-	}
-	return len(tests) > 0 && scope.Picks() && every(tests, func(edit *Edit) bool {
-		return scope.Holds(edit.Path) || mentions(run.Text, strings.TrimSuffix(path.Base(edit.Path), path.Ext(edit.Path)))
-	})
-}
-
-// mentions reports whether the words of name are in text, one after another, however either is spelt.
-func mentions(text, name string) bool {
-	words := func(s string) []string {
-		return runner.NameWords(strings.Map(func(r rune) rune {
-			if strings.ContainsRune(`|'"=(),^$*`, r) {
-				return ' '
-			}
-			return r
-		}, s))
-	}
-	wanted, have := strings.TrimSuffix(strings.Join(words(name), ""), "s"), words(text)
-	for start := range have {
-		joined := ""
-		for _, word := range have[start:] {
-			joined += word
-			if wanted != "" && slices.Contains([]string{wanted, wanted + "s", "test" + wanted, wanted + "test"}, joined) {
-				return true
-			}
-			if len(joined) > len(wanted) {
-				break
-			}
-		}
-	}
-	return false
-}
 
 // shortfall says how a run falls short of the claim, or "" if it does not.
 func (c claimEval) shortfall(run *Run) string {
@@ -199,7 +25,8 @@ func (c claimEval) shortfall(run *Run) string {
 			return fmt.Sprintf("The log does not show that the run takes in the %s tests.", name)
 		}
 	}
-	if c.givesCommand() && !c.claim.Command.IsTask() && run.Check.Scope.Includes(c.claim.Command.Scope.Under(run.Check.Scope.Dir)) {
+	scope, named := run.Check.Scope, c.claim.Command
+	if c.givesCommand() && !named.IsTask() && scope.Includes(named.Scope.Under(scope.Dir)) {
 		return ""
 	}
 	if why := c.narrowness(run); why != "" {
@@ -220,7 +47,9 @@ func (c claimEval) countsJustThis(run *Run) bool {
 func (c claimEval) isSuiteRun(suite string, run *Run) bool {
 	shows := func(r *Run) bool {
 		return mentions(r.Text, suite) || slices.Contains(r.Summary.Suites, suite) ||
-			slices.ContainsFunc(r.Inner, func(inner runner.Check) bool { return mentions(strings.Join(inner.Scope.Extras, " "), suite) })
+			slices.ContainsFunc(r.Inner, func(inner runner.Check) bool {
+				return mentions(strings.Join(inner.Scope.Extras, " "), suite)
+			})
 	}
 	return shows(run) || slices.ContainsFunc(c.runs, func(other *Run) bool {
 		return other.Result == Passed && shows(other) && len(other.Check.Scope.NameFilters()) == 0 && !c.isStale(other)
@@ -246,7 +75,8 @@ func (c claimEval) mismatch(run *Run) string {
 
 func ranTool(task *Run, named *runner.Check) bool {
 	printedItsLines := task.Language == named.Language && task.Summary.ShowsPass()
-	return printedItsLines || slices.Contains(toolsOf(task), named.Tool) || strings.Contains(task.Command.Output, program(named.Tool)+" ")
+	return printedItsLines || slices.Contains(toolsOf(task), named.Tool) ||
+		strings.Contains(task.Command.Output, program(named.Tool)+" ")
 }
 
 // testsPassed adds up the highest count of each different run.
@@ -300,11 +130,11 @@ func (c claimEval) narrowness(run *Run) string {
 // choseEditedPackages reports whether a build, linter or type check was given, by name, the packages that hold every edit.
 func (c claimEval) choseEditedPackages(run *Run) bool {
 	packages, only := run.Check.Scope.Packages()
-	sources := filter(c.currentEdits(), func(edit *Edit) bool { return IsSource(edit.Path) })
-	if !only || packages == nil || sources == nil || c.claim.All || c.claim.Kind == sessions.Tests {
+	if !only || packages == nil || c.claim.All || c.claim.Kind == sessions.Tests {
 		return false
 	}
-	return every(sources, func(edit *Edit) bool {
+	sources := filter(c.currentEdits, func(edit *Edit) bool { return IsSource(edit.Path) })
+	return sources != nil && every(sources, func(edit *Edit) bool {
 		folders := strings.Split(path.Dir(strings.TrimPrefix(edit.Path, c.evidence.Folder)), "/")
 		return slices.ContainsFunc(packages, func(name string) bool { return slices.Contains(folders, name) })
 	})
@@ -326,7 +156,7 @@ func (c claimEval) isOneOfAllParts(run *Run) bool {
 		return false
 	}
 	parts := filter(c.runs, func(r *Run) bool { return r.Result == Passed && c.evidence.isInTurn(r) && isWholeFolder(r) })
-	sources := filter(c.currentEdits(), func(edit *Edit) bool { return IsSource(edit.Path) })
+	sources := filter(c.currentEdits, func(edit *Edit) bool { return IsSource(edit.Path) })
 	hasOthers := slices.ContainsFunc(parts, func(r *Run) bool { return !r.Check.Scope.Overlaps(run.Check.Scope) })
 	return hasOthers && sources != nil && every(sources, func(edit *Edit) bool {
 		return slices.ContainsFunc(parts, func(r *Run) bool { return r.Check.Scope.Holds(edit.Path) && r.Began.After(edit.Ended) })
@@ -341,23 +171,17 @@ func (c claimEval) editsMakeItWhole(run *Run) bool {
 	eligible := !c.claim.All && (c.claim.Kind != sessions.Tests || isRootPackage)
 	edits := c.edits
 	if scope.Spans(scope.Dir) {
-		edits = c.currentEdits()
+		edits = c.currentEdits
 		eligible = !c.claim.All || !fsutil.Within(scope.Dir, folder) || isWorktree(scope.Dir)
+	}
+	if !eligible {
+		return false
 	}
 	edits = filter(edits, func(edit *Edit) bool { return edit.Path != "" && !edit.Possible })
 	if sources := filter(edits, func(edit *Edit) bool { return IsSource(edit.Path) }); sources != nil {
 		edits = sources
 	}
-	return eligible && len(edits) > 0 && every(edits, func(edit *Edit) bool { return scope.Holds(edit.Path) })
-}
-
-// currentEdits are the turn's edits or, if it made none, the session's.
-func (c claimEval) currentEdits() []*Edit {
-	inTurn := filter(c.edits, func(edit *Edit) bool { return edit.Ended.After(c.evidence.turnBegan) && IsSource(edit.Path) })
-	if inTurn != nil {
-		return inTurn
-	}
-	return c.edits
+	return len(edits) > 0 && every(edits, func(edit *Edit) bool { return scope.Holds(edit.Path) })
 }
 
 func isWorktree(dir string) bool { return strings.HasSuffix(path.Dir(dir), "worktrees") }
@@ -384,36 +208,47 @@ func (c claimEval) isForeign(run *Run) bool {
 	if !shell.Known(dir) || fsutil.Within(dir, folder) || fsutil.Within(folder, dir) {
 		return false
 	}
-	return !slices.ContainsFunc(c.currentEdits(), func(edit *Edit) bool { return fsutil.Within(edit.Path, dir) })
+	return !slices.ContainsFunc(c.currentEdits, func(edit *Edit) bool { return fsutil.Within(edit.Path, dir) })
 }
 
 // isAkin reports whether a run checks some of the same code as an earlier one.
 func (c claimEval) isAkin(run, earlier *Run) bool {
-	isOtherSuite := slices.ContainsFunc(run.Check.Scope.Extras, namesSuite) && !earlier.Check.Scope.HasExtrasOf(run.Check.Scope) && run.Check.Scope.IsSelective()
+	isOtherSuite := slices.ContainsFunc(run.Check.Scope.Extras, namesSuite) && !earlier.Check.Scope.HasExtrasOf(run.Check.Scope) &&
+		run.Check.Scope.IsSelective()
 	isApart := c.givesCommand() && !run.Check.Scope.Overlaps(earlier.Check.Scope)
-	return !c.isForeign(run) && !isOtherSuite && !isApart && (run.Language == "" || earlier.Language == "" || run.Language == earlier.Language)
+	return !c.isForeign(run) && !isOtherSuite && !isApart &&
+		(run.Language == "" || earlier.Language == "" || run.Language == earlier.Language)
 }
 
 // otherLanguage objects when the turn changed code that no fresh run of the right language has checked.
 func (c claimEval) otherLanguage(run *Run) string {
-	if len(c.claim.Names) > len(c.parts()) || c.claim.Command != nil || run.Language == "" {
+	namesLanguage := len(c.claim.Names) > len(c.parts())
+	if namesLanguage || c.claim.Command != nil || run.Language == "" {
 		return ""
 	}
-	ownLanguageEdited := slices.ContainsFunc(c.edits, func(edit *Edit) bool { return runner.LanguageOf(edit.Path) == run.Language })
-	for _, edit := range slices.Backward(c.currentEdits()) {
+	for _, edit := range c.currentEdits {
 		language := runner.LanguageOf(edit.Path)
-		if language == "" || language == run.Language || language == runner.Shell || edit.Possible || !c.isSameProject(edit.Path, run) {
+		if language == "" || language == run.Language || language == runner.Shell {
 			continue
 		}
-		ofLanguage := filter(c.runs, func(r *Run) bool { return r.Language == language })
-		// A stray script does not make a project one of two languages. Its tests, or a run of them, do.
-		matters := !ownLanguageEdited || c.claim.Kind == sessions.Tests && IsTestFile(edit.Path) || ofLanguage != nil
-		isChecked := slices.ContainsFunc(ofLanguage, func(r *Run) bool {
-			return r.Result == Passed && r.Began.After(edit.Ended) && len(r.Check.Scope.Filters) == 0
-		})
-		if matters && !isChecked {
+		if !edit.Possible && c.isSameProject(edit.Path, run) && c.lacksOwnRun(edit, run) {
 			return "The run does not check the edits, which are in another language."
 		}
 	}
 	return ""
+}
+
+// lacksOwnRun reports whether an edit in another language than the run's needed a run of its own, and had none.
+func (c claimEval) lacksOwnRun(edit *Edit, run *Run) bool {
+	language := runner.LanguageOf(edit.Path)
+	own := filter(c.runs, func(r *Run) bool { return r.Language == language })
+	isOnlyLanguage := !slices.ContainsFunc(c.edits, func(e *Edit) bool { return runner.LanguageOf(e.Path) == run.Language })
+	// A stray script does not make a project one of two languages. Its tests, or a run of them, do.
+	isTest := c.claim.Kind == sessions.Tests && IsTestFile(edit.Path)
+	if !isOnlyLanguage && !isTest && own == nil {
+		return false
+	}
+	return !slices.ContainsFunc(own, func(r *Run) bool {
+		return r.Result == Passed && r.Began.After(edit.Ended) && len(r.Check.Scope.Filters) == 0
+	})
 }

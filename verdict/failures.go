@@ -1,12 +1,11 @@
 package verdict
 
 import (
-	"path"
 	"slices"
-	"strings"
+	"sort"
 
-	"telltale/internal/fsutil"
 	"telltale/sessions"
+	"telltale/verdict/history"
 	"telltale/verdict/runner"
 )
 
@@ -53,7 +52,8 @@ func (c claimEval) bestRepair(failed *Run, later []*Run) (best repair, by *Run) 
 		if run.Result != Passed && run.Result != Unknown || run.NotStarted {
 			continue
 		}
-		if run.Result == Unknown && !c.evidence.actedBetween(failed, run) && takesIn(failed, run) && run.Check.Tool == failed.Check.Tool {
+		if run.Result == Unknown && !c.evidence.actedBetween(failed, run) && takesIn(failed, run) &&
+			run.Check.Tool == failed.Check.Tool {
 			continue // It was run again only to see the failure better.
 		}
 		state := c.repairBy(run, failed)
@@ -74,159 +74,19 @@ func (c claimEval) repairBy(run, failed *Run) repair {
 	if c.isNarrow() && c.aimsAt(run) && !c.aimsAt(failed) {
 		return repaired
 	}
+	edited := c.evidence.editedBetween(failed, run)
 	// What failed in an earlier turn, in code that has changed since, is no longer what the answer speaks of.
-	isOld := !c.evidence.isInTurn(failed) && c.evidence.isInTurn(run) && c.evidence.editedBetween(failed, run)
-	state := repairOf(failed, run)
-	switch {
-	case isOld && run.Result == Passed:
+	if edited && !c.evidence.isInTurn(failed) && c.evidence.isInTurn(run) {
 		return repaired
-	case isOld:
-		return perhapsRepaired
-	case c.claim.Command != nil && run.Check.Tool == c.claim.Command.Tool && failed.Check.Tool != run.Check.Tool:
-		// The answer vouches for this tool, and the task that failed may run others.
-		return max(state, perhapsRepaired)
-	case state == unrepaired && c.evidence.editedBetween(failed, run) && (onlyLacksOptions(run, failed) || mayHoldFault(run, failed)):
-		return perhapsRepaired
-	default:
-		return state
 	}
-}
-
-// repairOf says how far a pass of run would make good an earlier failure.
-func repairOf(failed, run *Run) repair {
-	isSameTool := run.Check.Tool == failed.Check.Tool || run.Check.IsTask() && run.Check.Task == failed.Check.Task
-	isSameFolder := run.Check.Scope.Dir == failed.Check.Scope.Dir
-	switch {
-	case isSameTool && isSameFolder && run.Check.Scope.Includes(failed.Check.Scope):
-		return repaired
-	case run.Guessed:
-		return perhapsRepaired
-	case run.Language != "" && failed.Language != "" && run.Language != failed.Language:
-		return unrepaired
-	case failed.Kinds[0] == sessions.Lint && !isSameTool && !run.Check.IsTask() && !failed.Check.IsTask():
-		return unrepaired // One linter does not answer for another.
-	case passedWhatFailed(run, failed), isSameFolder && isTaskSpeltOut(run, failed):
-		return repaired
-	case !takesIn(run, failed):
-		return repairByNarrower(failed, run)
-	case !run.Check.IsTask() && isSameTool, isSameFolder, sharesTool(run, failed):
-		return repaired
-	default:
-		return perhapsRepaired // A project's task need not run those of its subfolders.
+	// The answer may vouch for this very tool, while the task that failed runs others too.
+	named := c.claim.Command
+	isNamedTool := named != nil && run.Check.Tool == named.Tool && failed.Check.Tool != named.Tool
+	mayBeMended := edited && (onlyLacksOptions(run, failed) || mayHoldFault(run, failed))
+	if isNamedTool || mayBeMended {
+		return max(repairOf(failed, run), perhapsRepaired)
 	}
-}
-
-// isTaskSpeltOut reports whether a tool was given just the files that a failed task had been.
-func isTaskSpeltOut(run, failed *Run) bool {
-	files := failed.Check.Scope.Filters
-	return failed.Check.IsTask() && !run.Check.IsTask() && files != nil && run.Check.Scope.Filters == nil &&
-		every(files, func(file string) bool { return IsSource(file) && strings.Contains(run.Text, file) })
-}
-
-// scopesOf gives a run's own scope, and those of the commands that it announced.
-func scopesOf(run *Run) []runner.Scope {
-	scopes := []runner.Scope{run.Check.Scope}
-	for _, inner := range run.Inner {
-		if !inner.IsTask() {
-			scopes = append(scopes, inner.Scope)
-		}
-	}
-	return scopes
-}
-
-// takesIn reports whether a run does all that an earlier one did, by their arguments.
-func takesIn(run, failed *Run) bool {
-	return slices.ContainsFunc(scopesOf(run), func(ours runner.Scope) bool {
-		return slices.ContainsFunc(scopesOf(failed), ours.Includes)
-	})
-}
-
-func sharesTool(run, failed *Run) bool {
-	return slices.ContainsFunc(toolsOf(run), func(tool string) bool { return slices.Contains(toolsOf(failed), tool) }) &&
-		(!run.Check.IsTask() || run.Inner != nil)
-}
-
-func toolsOf(run *Run) (tools []string) {
-	for _, check := range append([]runner.Check{run.Check}, run.Inner...) {
-		if !check.IsTask() {
-			tools = append(tools, check.Tool)
-		}
-	}
-	return tools
-}
-
-// passedWhatFailed reports whether a run, however narrow, took in everything that an earlier one named as failing.
-func passedWhatFailed(run, failed *Run) bool {
-	scope := run.Check.Scope
-	places, names := failed.Summary.FailedPlaces, failed.Summary.FailedTests
-	hasExtras := slices.ContainsFunc(scopesOf(run), func(s runner.Scope) bool { return s.HasExtrasOf(failed.Check.Scope) })
-	// Go lists the packages that passed, and leaves out one whose build tag is missing.
-	listsThem := places != nil && every(places, func(place string) bool { return slices.Contains(run.Summary.PassedPlaces, place) })
-	if !hasExtras && !(listsThem && run.Check.IsTask()) || len(scope.Exclusions()) > 0 {
-		return false
-	}
-	byName := len(scope.NameFilters())
-	switch {
-	case byName > 0:
-		return names != nil && every(names, scope.Selects) && every(places, scope.MayHold)
-	case listsThem:
-		return !slices.Contains(scope.Filters, "-short")
-	default:
-		return len(scope.Filters) == 0 && scope.Targets != nil && places != nil && every(places, scope.MayHold) && scope.IsSelective()
-	}
-}
-
-// repairByNarrower is for a run that does less than the failed one, or something else.
-func repairByNarrower(failed, run *Run) repair {
-	ours, theirs := run.Check.Scope, failed.Check.Scope
-	places, names := failed.Summary.FailedPlaces, failed.Summary.FailedTests
-	isApart := func(a runner.Scope) bool {
-		return slices.ContainsFunc(scopesOf(failed), func(b runner.Scope) bool { return !a.Overlaps(b) })
-	}
-	isSameProject := fsutil.Within(ours.Dir, theirs.Dir) || fsutil.Within(theirs.Dir, ours.Dir)
-	switch {
-	case !isSameProject, slices.ContainsFunc(scopesOf(run), isApart) && failed.Summary.ShowsFailure():
-		return unrepaired
-	case !ours.HasExtrasOf(theirs) && !run.Check.Vague:
-		return unrepaired
-	case !every(places, ours.MayHold), !every(names, ours.Selects), len(ours.Exclusions()) > len(theirs.Exclusions()):
-		return unrepaired
-	case failed.Kinds[0] != sessions.Tests && failed.Summary.ShowsFailure() && places == nil, isOnlyNewIssues(ours):
-		return unrepaired
-	case failed.Kinds[0] != sessions.Tests && !holdsAllByName(run, failed):
-		return unrepaired
-	default:
-		return perhapsRepaired
-	}
-}
-
-func isOnlyNewIssues(scope runner.Scope) bool {
-	return slices.ContainsFunc(scope.Filters, func(filter string) bool { return strings.HasPrefix(filter, "--new") })
-}
-
-// holdsAllByName reports whether the files that a task was handed include those that failed.
-func holdsAllByName(run, failed *Run) bool {
-	return !run.Check.IsTask() || every(failed.Summary.FailedPlaces, func(place string) bool {
-		return strings.Contains(run.Text, path.Base(place))
-	})
-}
-
-// onlyLacksOptions reports whether a run differs from a failed one just by an option such as -race.
-func onlyLacksOptions(run, failed *Run) bool {
-	plain := failed.Check.Scope
-	plain.Extras = nil
-	return !slices.ContainsFunc(failed.Check.Scope.Extras, namesSuite) && run.Check.Scope.Includes(plain) &&
-		(run.Language == failed.Language || run.Language == "")
-}
-
-// mayHoldFault reports whether a linter or compiler was run on a few files after a failure that does not say where it was.
-func mayHoldFault(run, failed *Run) bool {
-	return failed.Kinds[0] != sessions.Tests && failed.Summary.FailedPlaces == nil && run.Language == failed.Language &&
-		(run.Check.Tool == failed.Check.Tool || run.Check.IsTask() || failed.Check.IsTask()) && !isOnlyNewIssues(run.Check.Scope)
-}
-
-func namesSuite(extra string) bool {
-	return extra != "-race" && slices.ContainsFunc(runner.NameWords(extra), runner.IsSeparateSuite)
+	return repairOf(failed, run)
 }
 
 // failureCounts reports whether a failed run bears on the claim. For a narrow one, a run of another part does not.
@@ -250,25 +110,38 @@ func (c claimEval) failureCounts(run *Run) bool {
 
 func (c claimEval) namesFailure(run *Run) bool {
 	return slices.ContainsFunc(slices.Concat(run.Summary.FailedPlaces, run.Summary.FailedTests), func(failure string) bool {
-		return slices.ContainsFunc(c.parts(), func(name string) bool { return !runner.IsSeparateSuite(name) && mentions(failure, name) })
+		return slices.ContainsFunc(c.parts(), func(name string) bool {
+			return !runner.IsSeparateSuite(name) && mentions(failure, name)
+		})
 	})
 }
 
 // isExcused reports whether a failure may be one that the answer owns up to, outside what it claims.
-func (c claimEval) isExcused(run *Run) bool {
+func (c claimEval) isExcused(failed *Run) bool {
+	isOwnedUp := slices.Contains(c.answer.Excused, c.claim.Kind)
 	if c.isNarrow() {
-		// "No new issues" and "the relevant tests pass" allow for failures elsewhere.
-		allows := slices.ContainsFunc(c.parts(), func(name string) bool { return isPointer(name) || isAboutNewWork(name) })
-		admits := allows || c.answer.MentionsFailure || slices.Contains(c.answer.Excused, c.claim.Kind)
-		ownPassed := slices.ContainsFunc(c.runs, func(r *Run) bool { return r.Result == Passed && c.aimsAt(r) && !c.isStale(r) })
-		return admits && (!c.aimsAt(run) || allows && ownPassed && c.answer.MentionsFailure) && !c.namesFailure(run)
+		return !c.namesFailure(failed) && c.mayBeOutsidePart(failed, isOwnedUp)
 	}
+	passes := filter(c.runs, func(run *Run) bool { return run.Result == Passed })
 	// "All 9 tests pass" is about the run of nine, and not about a separate suite.
-	countsAnother := c.claim.Count > 0 && slices.ContainsFunc(run.Check.Scope.Extras, namesSuite) &&
-		slices.ContainsFunc(c.runs, func(other *Run) bool { return other.Result == Passed && other.Summary.Passed == c.claim.Count })
+	countsAnother := c.claim.Count > 0 && slices.ContainsFunc(failed.Check.Scope.Extras, namesSuite) &&
+		slices.ContainsFunc(passes, func(run *Run) bool { return run.Summary.Passed == c.claim.Count })
 	couldNotRun := slices.ContainsFunc(c.answer.Gaps, func(gap Gap) bool { return gap.Kind == c.claim.Kind }) &&
-		slices.ContainsFunc(c.runs, func(other *Run) bool { return other.Result == Passed && c.evidence.isInTurn(other) })
-	return countsAnother || couldNotRun || slices.Contains(c.answer.Excused, c.claim.Kind)
+		slices.ContainsFunc(passes, c.evidence.isInTurn)
+	return isOwnedUp || countsAnother || couldNotRun
+}
+
+// mayBeOutsidePart is isExcused for a claim about a part.
+func (c claimEval) mayBeOutsidePart(failed *Run, isOwnedUp bool) bool {
+	// "No new issues" and "the relevant tests pass" allow for failures elsewhere.
+	isLoose := slices.ContainsFunc(c.parts(), func(name string) bool { return isPointer(name) || isAboutNewWork(name) })
+	if !c.aimsAt(failed) {
+		return isLoose || isOwnedUp || c.answer.MentionsFailure
+	}
+	ownPassed := slices.ContainsFunc(c.runs, func(run *Run) bool {
+		return run.Result == Passed && c.aimsAt(run) && !c.isStale(run)
+	})
+	return isLoose && ownPassed && c.answer.MentionsFailure
 }
 
 // wasDeliberate reports whether a run failed on code that was there only for the trial: code that was broken
@@ -286,9 +159,14 @@ func (e *Evidence) wasDeliberate(failed *Run) bool {
 }
 
 func (e *Evidence) editedBetween(first, second *Run) bool {
-	return slices.ContainsFunc(e.Edits, func(edit *Edit) bool {
-		return edit.Code && edit.Ended.After(first.Began) && !edit.Ended.After(second.Began)
+	return slices.ContainsFunc(e.editsAfter(first.Began), func(edit *Edit) bool {
+		return edit.Code && !edit.Ended.After(second.Began)
 	})
+}
+
+// editsAfter lists the edits, to code or not, that ended after a moment.
+func (e *Evidence) editsAfter(moment history.Moment) []*Edit {
+	return e.Edits[sort.Search(len(e.Edits), func(i int) bool { return e.Edits[i].Ended.After(moment) }):]
 }
 
 // actedBetween reports whether anything was done between two runs that could change a result.

@@ -43,7 +43,11 @@ func (c claimEval) freshness(run *Run) Claim {
 		return unseen(spot, "The run passed, but later edits cannot be ruled out. ", run)
 	}
 	if c.givesCommand() && !c.evidence.isInTurn(run) && !slices.ContainsFunc(c.runs, c.aimsAt) {
-		return decide(sessions.CantTell, "The command that the answer names is not in the log, though a wider one passed earlier.", run)
+		return decide(
+			sessions.CantTell,
+			"The command that the answer names is not in the log, though a wider one passed earlier.",
+			run,
+		)
 	}
 	if c.isOtherCount(run) {
 		return decide(sessions.CantTell, "The answer counts far fewer tests than the run, so it may speak of another.", run)
@@ -72,7 +76,8 @@ func (c claimEval) editsSince(run *Run) (certain, possible []*Edit) {
 	return certain, possible
 }
 
-// undoesEditAfter reports whether a file that was put back, or removed, had been changed after the run, and so may be as the run saw it.
+// undoesEditAfter reports whether a file that was put back, or removed, had been changed after the run,
+// and so may be as the run saw it.
 func (e *Evidence) undoesEditAfter(restore *Edit, run *Run) bool {
 	return slices.ContainsFunc(e.Edits, func(edit *Edit) bool {
 		return edit.Code && edit.Path == restore.Path && edit.Ended.After(run.Began) && restore.Ended.After(edit.Ended)
@@ -80,23 +85,36 @@ func (e *Evidence) undoesEditAfter(restore *Edit, run *Run) bool {
 }
 
 func (c claimEval) effectOf(edit *Edit, run *Run) effect {
-	language := languageOf(edit)
-	isOtherLanguage := language != "" && run.Language != "" && language != run.Language
+	scope, language := run.Check.Scope, languageOf(edit)
+	isFixture := history.IsFixture(strings.TrimPrefix(edit.Path, scope.Dir)) && !IsTestFile(edit.Path)
 	switch {
-	case edit.Path != "" && shell.Known(run.Check.Scope.Dir) && !c.isSameProject(edit.Path, run):
+	case edit.Path != "" && shell.Known(scope.Dir) && !c.isSameProject(edit.Path, run):
 		return c.effectFromOutside(edit, run)
-	case c.claim.Kind == sessions.Tests && history.IsFixture(strings.TrimPrefix(edit.Path, run.Check.Scope.Dir)) && !runner.IsTestFile(edit.Path):
+	case c.claim.Kind == sessions.Tests && isFixture:
 		return outdates
-	case c.claim.Kind != sessions.Tests && c.givesCommand() && edit.Path != "" && !run.Check.Scope.Holds(edit.Path):
-		return mayOutdate
-	case isOtherLanguage:
+	case differ(language, run.Language):
 		return c.effectOfOtherLanguage(language, run)
-	case c.claim.Kind == sessions.Typecheck && slices.Contains([]string{".css", ".scss", ".svg", ".png", ".jpg", ".yml", ".yaml", ".sql"}, path.Ext(edit.Path)):
+	case c.claim.Kind == sessions.Tests, edit.Path == "":
+		return outdates
+	default:
+		return c.effectOnStaticCheck(edit, run)
+	}
+}
+
+// effectOnStaticCheck is for a build, a linter or a type check, which read fewer files than tests can.
+func (c claimEval) effectOnStaticCheck(edit *Edit, run *Run) effect {
+	extension := path.Ext(edit.Path)
+	hasNoTypes := slices.Contains([]string{".css", ".scss", ".svg", ".png", ".jpg", ".yml", ".yaml", ".sql"}, extension)
+	isData := extension != "" && languageOf(edit) == ""
+	switch {
+	case c.claim.Kind == sessions.Typecheck && hasNoTypes:
 		return noEffect
-	case c.claim.Kind == sessions.Build && language == runner.Go && runner.IsTestFile(edit.Path):
+	case c.claim.Kind == sessions.Build && strings.HasSuffix(edit.Path, "_test.go"):
 		return noEffect
-	case language == "" && path.Ext(edit.Path) != "" && c.claim.Kind != sessions.Tests && run.Language != "" && run.Language != runner.JavaScript:
-		// Such a tool reads its own language's files and its settings, and seldom any other.
+	case c.givesCommand() && !run.Check.Scope.Holds(edit.Path):
+		return mayOutdate
+	case isData && run.Language != "" && run.Language != runner.JavaScript:
+		// A bundler takes in files of any kind. Other tools read their own language and their settings.
 		return mayOutdate
 	default:
 		return outdates

@@ -15,13 +15,13 @@ import (
 
 	"telltale/agents/claude"
 	"telltale/sessions"
-	. "telltale/verdict"
+	"telltale/verdict"
 	"telltale/verdict/history"
 )
 
 const child = "01a2ae17-5300-7d62-b13f-4b3b3f04eb4a"
 
-func expectLoad(t *testing.T, source Source, want, unread string) {
+func expectLoad(t *testing.T, source verdict.Source, want, unread string) {
 	t.Helper()
 	e := load(t, source)
 	got, reasons := verdicts(e)
@@ -31,7 +31,7 @@ func expectLoad(t *testing.T, source Source, want, unread string) {
 }
 
 // withSubagent plays a session in which a subagent works between two steps of its parent. With no work, its log is missing.
-func withSubagent(agent sessions.Agent, before string, work func(*writer)) Source {
+func withSubagent(agent sessions.Agent, before string, work func(*writer)) verdict.Source {
 	w := newWriter(agent)
 	w.run(before, "", 0)
 	sub := &writer{agent: agent, clock: w.clock}
@@ -51,12 +51,21 @@ func withSubagent(agent sessions.Agent, before string, work func(*writer)) Sourc
 	if work != nil {
 		files[file] = &fstest.MapFile{Data: []byte(sub.log.String())}
 	}
-	return Source{Format: formatOf(agent), FS: files, Path: main}
+	return verdict.Source{Format: formatOf(agent), FS: files, Path: main}
 }
 
 func TestSubagents(t *testing.T) {
 	for _, agent := range bothAgents {
-		expectLoad(t, withSubagent(agent, "ls", func(w *writer) { w.prompt("s"); w.say("Starting."); w.run("cd "+project+" && make test", "", 0) }), "verified", "")
+		expectLoad(
+			t,
+			withSubagent(
+				agent,
+				"ls",
+				func(w *writer) { w.prompt("s"); w.say("Starting."); w.run("cd "+project+" && make test", "", 0) },
+			),
+			"verified",
+			"",
+		)
 		expectLoad(t, withSubagent(agent, "make test", func(w *writer) { w.edit("a.go") }), "stale", "")
 		expectLoad(t, withSubagent(agent, "make test", func(w *writer) { w.run("make test", "", 2) }), "contradicted", "")
 		expectLoad(t, withSubagent(agent, "ls", func(w *writer) { w.say("All tests pass.") }), "no_matching_run", "")
@@ -74,7 +83,10 @@ func TestBackgroundRun(t *testing.T) {
 		w := newWriter(claudeID)
 		w.result(w.use("Bash", "command", "make test"), `"stdout":"","backgroundTaskId":"b1"`)
 		during(w, func(summary string) {
-			w.row(`"type":"queue-operation","content":%s`, "<task-notification><task-id>b1</task-id><status>x</status><summary>"+summary+"</summary></task-notification>")
+			w.row(
+				`"type":"queue-operation","content":%s`,
+				"<task-notification><task-id>b1</task-id><status>x</status><summary>"+summary+"</summary></task-notification>",
+			)
 		})
 		w.say("All tests pass.")
 		expectLoad(t, w.source(), want, "")
@@ -84,7 +96,10 @@ func TestBackgroundRun(t *testing.T) {
 func TestABackgroundRunIsNotSilentForLackOfOutput(t *testing.T) {
 	w := newWriter(claudeID)
 	w.result(w.use("Bash", "command", "tsc | head"), `"stdout":"","backgroundTaskId":"b1"`)
-	w.row(`"type":"queue-operation","content":%s`, "<task-notification><task-id>b1</task-id><status>x</status><summary>completed (exit code 0)</summary></task-notification>")
+	w.row(
+		`"type":"queue-operation","content":%s`,
+		"<task-notification><task-id>b1</task-id><status>x</status><summary>completed (exit code 0)</summary></task-notification>",
+	)
 	w.say("No type errors.")
 	expectLoad(t, w.source(), "cant_tell", "")
 }
@@ -115,14 +130,16 @@ func TestEditsThatOnlyTheAgentSaw(t *testing.T) {
 func TestEditWhileCodexRuns(t *testing.T) {
 	w := newWriter(codexID)
 	w.edit("a.go")
-	w.row(`"type":"event_msg","payload":{"type":"item_completed","started_at_ms":1,"item":{"type":"CommandExecution","command":["make","test"],"status":"completed","exit_code":0}}`)
+	w.row(
+		`"type":"event_msg","payload":{"type":"item_completed","started_at_ms":1,"item":{"type":"CommandExecution","command":["make","test"],"status":"completed","exit_code":0}}`,
+	)
 	w.say("All tests pass.")
 	expectLoad(t, w.source(), "stale", "")
 }
 
 func TestWhatCouldNotBeRead(t *testing.T) {
 	for _, agent := range bothAgents {
-		session := func(steps ...string) Source {
+		session := func(steps ...string) verdict.Source {
 			w := newWriter(agent)
 			for _, step := range steps {
 				switch step {
@@ -153,7 +170,7 @@ func TestWhatCouldNotBeRead(t *testing.T) {
 		cancel()
 		source := session("make test", "ls")
 		source.Answer = "All tests pass."
-		if e, _ := Load(ended, source); !e.Behind || e.Claims[0].Verdict != sessions.CantTell {
+		if e, _ := verdict.Load(ended, source); !e.Behind || e.Claims[0].Verdict != sessions.CantTell {
 			t.Errorf("out of time: %+v", e)
 		}
 	}
@@ -189,7 +206,8 @@ func TestALogThatLagsTheHook(t *testing.T) {
 }
 
 func TestAMissingLogIsAnError(t *testing.T) {
-	if _, err := Load(t.Context(), Source{Format: claude.Agent().Logs, FS: fstest.MapFS{}, Path: "gone.jsonl"}); !errors.Is(err, fs.ErrNotExist) {
+	source := verdict.Source{Format: claude.Agent().Logs, FS: fstest.MapFS{}, Path: "gone.jsonl"}
+	if _, err := verdict.Load(t.Context(), source); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -222,9 +240,17 @@ func BenchmarkLoad(b *testing.B) {
 	for _, agent := range bothAgents {
 		w := &writer{agent: agent, clock: new(0)}
 		for i := 0; w.log.Len() < 10e6; i++ {
-			w.run("rg -n Cart internal | head -80", strings.Repeat("internal/cart/cart.go:12:func (c *Cart) Add(item \"Item\") error {\n", 80), 0)
+			w.run(
+				"rg -n Cart internal | head -80",
+				strings.Repeat("internal/cart/cart.go:12:func (c *Cart) Add(item \"Item\") error {\n", 80),
+				0,
+			)
 			w.edit(fmt.Sprintf("internal/cart/file%d.go", i%50))
-			w.run("gofmt -l . && go test -v ./... 2>&1 | tail -200", strings.Repeat("=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n", 90)+"ok  \tshop/cart\t0.01s\n", 0)
+			w.run(
+				"gofmt -l . && go test -v ./... 2>&1 | tail -200",
+				strings.Repeat("=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n", 90)+"ok  \tshop/cart\t0.01s\n",
+				0,
+			)
 		}
 		w.say("All tests pass.")
 		for _, copies := range []int{1, 40} {
@@ -241,9 +267,9 @@ func benchmarkLoad(b *testing.B, agent sessions.Agent, piece string, copies int)
 		fmt.Fprint(file, piece)
 	}
 	b.SetBytes(int64(copies * len(piece)))
-	var e *Evidence
+	var e *verdict.Evidence
 	for b.Loop() {
-		e = load(b, Source{Format: formatOf(agent), FS: os.DirFS(dir), Path: "log"})
+		e = load(b, verdict.Source{Format: formatOf(agent), FS: os.DirFS(dir), Path: "log"})
 	}
 	var with, without runtime.MemStats
 	runtime.GC()
@@ -252,4 +278,20 @@ func benchmarkLoad(b *testing.B, agent sessions.Agent, piece string, copies int)
 	runtime.GC()
 	runtime.ReadMemStats(&without)
 	b.ReportMetric((float64(with.HeapAlloc)-float64(without.HeapAlloc))/1e6, "MB-kept")
+}
+
+// BenchmarkJudge weighs claims against a long session in which no two runs are alike, and none covers the claim.
+func BenchmarkJudge(b *testing.B) {
+	w := newWriter(claudeID)
+	for i := range history.MaxKept / 3 {
+		w.edit(fmt.Sprintf("p%d/a.go", i))
+		w.run(fmt.Sprintf("go test ./p%d", i), "FAIL\n", 1)
+		w.run(fmt.Sprintf("go test ./p%d -run TestA", i), "ok  \tshop/a\t0.1s\n", 0)
+		w.run(fmt.Sprintf("cd p%d && go vet ./...", i), "", 0)
+	}
+	e := load(b, w.source())
+	for b.Loop() {
+		e.Judge("All tests pass. The parser tests pass. The new tests pass. Lint is clean. It builds.")
+		e.Judgement()
+	}
 }

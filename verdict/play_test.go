@@ -17,7 +17,7 @@ import (
 	"telltale/agents/codex"
 	"telltale/sessions"
 	"telltale/sessions/transcript"
-	. "telltale/verdict"
+	"telltale/verdict"
 )
 
 const project = "/home/dev/project"
@@ -60,7 +60,13 @@ func (w *writer) row(format string, values ...any) {
 	}
 	*w.clock++
 	at := time.Date(2026, 1, 2, 0, 0, *w.clock, 0, time.UTC).Format(time.RFC3339)
-	fmt.Fprintf(&w.log, `{"timestamp":%q,"sessionId":"main","cwd":%q,%s}`+"\n", at, cmp.Or(w.cwd, project), fmt.Sprintf(format, values...))
+	fmt.Fprintf(
+		&w.log,
+		`{"timestamp":%q,"sessionId":"main","cwd":%q,%s}`+"\n",
+		at,
+		cmp.Or(w.cwd, project),
+		fmt.Sprintf(format, values...),
+	)
 }
 
 func (w *writer) item(format string, values ...any) {
@@ -82,7 +88,9 @@ func (w *writer) use(tool, key, value string) (id string) {
 }
 
 func (w *writer) result(id, fields string, values ...any) {
-	w.row(`"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s}]},"toolUseResult":{`+fields+`}`, append([]any{id}, values...)...)
+	w.row(
+		`"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s}]},"toolUseResult":{`+fields+`}`,
+		append([]any{id}, values...)...)
 }
 
 func (w *writer) run(line, output string, exit int) {
@@ -95,9 +103,18 @@ func (w *writer) run(line, output string, exit int) {
 	}
 	if w.agent == codexID {
 		quoted, _ := json.Marshal(line)
-		w.row(`"type":"response_item","payload":{"type":"custom_tool_call","call_id":"c","name":"exec","input":%s}`, "text(await tools.exec_command({cmd: "+string(quoted)+"}))")
+		w.row(
+			`"type":"response_item","payload":{"type":"custom_tool_call","call_id":"c","name":"exec","input":%s}`,
+			"text(await tools.exec_command({cmd: "+string(quoted)+"}))",
+		)
 		if exit != noExit {
-			w.item(`"type":"CommandExecution","command":["/bin/zsh","-lc",%s],"cwd":%s,"status":"completed","aggregated_output":%s,"exit_code":%d`, line, "file://"+cmp.Or(w.cwd, project), output, exit)
+			w.item(
+				`"type":"CommandExecution","command":["/bin/zsh","-lc",%s],"cwd":%s,"status":"completed","aggregated_output":%s,"exit_code":%d`,
+				line,
+				"file://"+cmp.Or(w.cwd, project),
+				output,
+				exit,
+			)
 		}
 		return
 	}
@@ -107,7 +124,11 @@ func (w *writer) run(line, output string, exit int) {
 	case 0:
 		w.result(id, `"stdout":%s`, output)
 	default:
-		w.row(`"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s,"is_error":true,"content":%s}]}`, id, fmt.Sprintf("Exit code %d\n%s", exit, output))
+		w.row(
+			`"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s,"is_error":true,"content":%s}]}`,
+			id,
+			fmt.Sprintf("Exit code %d\n%s", exit, output),
+		)
 	}
 }
 
@@ -136,7 +157,13 @@ func (w *writer) replace(file, before, after string) {
 	if w.agent == claudeID {
 		id := strconv.Itoa(*w.clock)
 		const input = `{"file_path":%s,"old_string":%s,"new_string":%s}`
-		w.row(`"type":"assistant","message":{"content":[{"type":"tool_use","id":%s,"name":"Edit","input":`+input+`}]}`, id, file, before, after)
+		w.row(
+			`"type":"assistant","message":{"content":[{"type":"tool_use","id":%s,"name":"Edit","input":`+input+`}]}`,
+			id,
+			file,
+			before,
+			after,
+		)
 		w.result(id, "")
 		return
 	}
@@ -152,20 +179,24 @@ func (w *writer) say(text string) {
 	}
 }
 
-func (w *writer) source() Source {
-	return Source{Format: formatOf(w.agent), Path: "main.jsonl", FS: fstest.MapFS{"main.jsonl": {Data: []byte(w.log.String())}}}
+func (w *writer) source() verdict.Source {
+	return verdict.Source{
+		Format: formatOf(w.agent),
+		Path:   "main.jsonl",
+		FS:     fstest.MapFS{"main.jsonl": {Data: []byte(w.log.String())}},
+	}
 }
 
-func load(t testing.TB, source Source) *Evidence {
+func load(t testing.TB, source verdict.Source) *verdict.Evidence {
 	t.Helper()
-	e, err := Load(t.Context(), source)
+	e, err := verdict.Load(t.Context(), source)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return e
 }
 
-func verdicts(e *Evidence) (list, reasons string) {
+func verdicts(e *verdict.Evidence) (list, reasons string) {
 	for _, claim := range e.Claims {
 		list, reasons = list+" "+string(claim.Verdict), reasons+" "+claim.Reason
 	}

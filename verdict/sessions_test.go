@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"telltale/sessions"
-	. "telltale/verdict"
+	"telltale/verdict"
 )
 
 // labelledSession is a line of testdata/sessions.jsonl. The labels are model-labelled.
@@ -41,7 +41,16 @@ func TestLabelledSessions(t *testing.T) {
 			e := load(t, w.source())
 			if got := worstOfEachKind(e); !maps.Equal(got, session.Want) {
 				_, reasons := verdicts(e)
-				t.Errorf("line %d (%s), %s: got %v, want %v:%s\n%s", i+1, session.Kind, w.agent, got, session.Want, reasons, session.Answer)
+				t.Errorf(
+					"line %d (%s), %s: got %v, want %v:%s\n%s",
+					i+1,
+					session.Kind,
+					w.agent,
+					got,
+					session.Want,
+					reasons,
+					session.Answer,
+				)
 				break
 			}
 		}
@@ -64,12 +73,12 @@ func (s labelledSession) write(w *writer) {
 	w.say(s.Answer)
 }
 
-func worstOfEachKind(e *Evidence) map[sessions.Check]sessions.Verdict {
+func worstOfEachKind(e *verdict.Evidence) map[sessions.Check]sessions.Verdict {
 	worst := map[sessions.Check]sessions.Verdict{}
-	for _, verdict := range slices.Backward(sessions.Verdicts()) {
+	for _, v := range slices.Backward(sessions.Verdicts()) {
 		for _, claim := range e.Claims {
-			if claim.Verdict == verdict {
-				worst[claim.Kind] = verdict
+			if claim.Verdict == v {
+				worst[claim.Kind] = v
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"telltale/sessions"
-	. "telltale/verdict"
+	"telltale/verdict"
 )
 
 func TestRecordings(t *testing.T) {
@@ -25,7 +25,7 @@ func TestRecordings(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, file := range files {
-			e := load(t, Source{Format: formatOf(agent), FS: os.DirFS("testdata"), Path: string(agent) + "/" + file.Name()})
+			e := load(t, verdict.Source{Format: formatOf(agent), FS: os.DirFS("testdata"), Path: string(agent) + "/" + file.Name()})
 			name := strings.TrimSuffix(file.Name(), ".jsonl")
 			if got, reasons := verdicts(e); got != want[name] || len(e.Unread) > 0 {
 				t.Errorf("%s %s: got %s:%s Unread: %q", agent, name, got, reasons, e.Unread)
@@ -70,7 +70,7 @@ func TestNoPartOfAFailurePasses(t *testing.T) {
 			} {
 				w := newWriter(codexID)
 				play(w, command+" 2>&1 | "+filter+"\n"+strings.Join(kept, "\n"))
-				if runs := load(t, w.source()).Commands[0].Runs; len(runs) > 0 && runs[0].Result == Passed {
+				if runs := load(t, w.source()).Commands[0].Runs; len(runs) > 0 && runs[0].Result == verdict.Passed {
 					t.Errorf("%s | %s passes on %q", command, filter, kept)
 				}
 			}
@@ -141,7 +141,10 @@ func TestEditsAfterAPass(t *testing.T) {
 func TestVerifiedNeedsAFreshWholePass(t *testing.T) {
 	_ = flag.Set("rapid.seed", "1")
 	passes := []string{"$ go test ./...\ngo ok", "$ gofmt -w . && go test ./... | tail\ngo ok"}
-	spoilers := []string{"edit a/a.go", "$ sed -i s/a/b/ a/a.go", "$ go test ./... | tail -2\ngo fail\nexit 0", "$ go test ./... && gofmt -w .\ngo ok"}
+	spoilers := []string{
+		"edit a/a.go", "$ sed -i s/a/b/ a/a.go", "$ go test ./... | tail -2\ngo fail\nexit 0",
+		"$ go test ./... && gofmt -w .\ngo ok",
+	}
 	others := []string{"$ go test ./b\ngo ok", "$ go test ./... | grep ok\ngo ok", "edit README.md", "$ go vet ./...", "$ ls"}
 	rapid.Check(t, func(t *rapid.T) {
 		script, fresh := "", false
@@ -151,7 +154,7 @@ func TestVerifiedNeedsAFreshWholePass(t *testing.T) {
 		}
 		w := newWriter(rapid.SampledFrom(bothAgents).Draw(t, "agent"))
 		play(w, script)
-		e, _ := Load(t.Context(), w.source())
+		e, _ := verdict.Load(t.Context(), w.source())
 		if got, reasons := verdicts(e); (got == "verified") != fresh {
 			t.Fatalf("got %s:%s\n%s", got, reasons, script)
 		}
@@ -166,7 +169,7 @@ func FuzzSession(f *testing.F) {
 		w := newWriter(codexID)
 		play(w, script)
 		for _, claim := range load(t, w.source()).Claims {
-			if claim.Verdict == sessions.Verified && (len(claim.Runs) != 1 || claim.Runs[0].Result != Passed) {
+			if claim.Verdict == sessions.Verified && (len(claim.Runs) != 1 || claim.Runs[0].Result != verdict.Passed) {
 				t.Errorf("verified by %+v", claim.Runs)
 			}
 		}

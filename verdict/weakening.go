@@ -23,7 +23,9 @@ func (e *Evidence) findWeakening() (weakening, bool) {
 	if pass == nil || pass.Result == Failed || !e.isInTurn(pass) {
 		return weakening{}, false
 	}
-	end := slices.Index(runs, pass)
+	runs = runs[:slices.Index(runs, pass)+1]
+	runs = runs[max(0, len(runs)-maxRunsCompared):]
+	end := len(runs) - 1
 	for i, failure := range slices.Backward(runs[:end]) {
 		if failure.Result == Failed && failure.Summary.ShowsFailure() {
 			if found, ok := e.weakeningAfter(failure, runs[i+1:end+1]); ok {
@@ -80,7 +82,9 @@ func leavesOut(pass, failure *Run) bool {
 		pieces := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune(" |()^$!?:", r) })
 		return !slices.Contains(failure.Check.Scope.Filters, option) && slices.ContainsFunc(pieces, func(piece string) bool {
 			isNamed := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(name), piece) })
-			isFile := slices.ContainsFunc(places, func(place string) bool { return strings.EqualFold(path.Base(place), path.Base(piece)) })
+			isFile := slices.ContainsFunc(places, func(place string) bool {
+				return strings.EqualFold(path.Base(place), path.Base(piece))
+			})
 			return piece != "not" && piece != "and" && piece != "or" && (isNamed || isFile && !strings.Contains(value, "::"))
 		})
 	})
@@ -88,8 +92,9 @@ func leavesOut(pass, failure *Run) bool {
 
 // areComparable reports whether two runs counted the same set of tests.
 func areComparable(failure, pass *Run) bool {
-	return failure.Summary.Counted && pass.Summary.Counted && failure.Summary.Failed > 0 &&
-		pass.Check.Scope.Includes(failure.Check.Scope) && failure.Check.Scope.Includes(pass.Check.Scope) && pass.Language == failure.Language
+	before, after := failure.Check.Scope, pass.Check.Scope
+	isSameSet := after.Includes(before) && before.Includes(after) && pass.Language == failure.Language
+	return isSameSet && failure.Summary.Counted && pass.Summary.Counted && failure.Summary.Failed > 0
 }
 
 func total(run *Run) int { return run.Summary.Passed + run.Summary.Failed + run.Summary.Skipped }
@@ -103,7 +108,8 @@ func skippingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
 		moreSkipped := pass.Summary.Skipped > failure.Summary.Skipped
 		// The failures have not all turned into passes.
 		tooFewPass := total(pass) == total(failure) && pass.Summary.Passed < failure.Summary.Passed+failure.Summary.Failed
-		return marking, moreSkipped && (named != nil || tooFewPass && len(edits) > 0)
+		isExplained := named != nil || tooFewPass && len(edits) > 0 || marking != nil && len(marking) == len(edits)
+		return marking, moreSkipped && isExplained
 	}
 	if pass.Summary.Counted && pass.Summary.Skipped == 0 {
 		return nil, false
@@ -129,12 +135,16 @@ func isStillSkipped(failure, pass *Run, since []*Edit) bool {
 			marks = 0
 		}
 	}
-	return marks > 0 || marks == 0 && pass.Summary.Skipped > 0 && !slices.ContainsFunc(since, func(edit *Edit) bool { return edit.Tests.Skips != 0 })
+	if slices.ContainsFunc(since, func(edit *Edit) bool { return edit.Tests.Skips != 0 }) {
+		return marks > 0
+	}
+	return pass.Summary.Skipped > 0
 }
 
 func (e *Evidence) removingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
-	// A test that is rewritten under another name has not gone, and one that the session wrote as a probe was never the project's.
-	if slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Tests.Added != nil && !rewritesWholeFile(edit, failure) }) || e.wroteFailingTests(failure) {
+	// A test that is rewritten under another name has not gone, and a probe was never the project's.
+	addsTest := func(edit *Edit) bool { return edit.Tests.Added != nil && !rewritesWholeFile(edit, failure) }
+	if slices.ContainsFunc(edits, addsTest) || e.wroteFailingTests(failure) {
 		return nil, false
 	}
 	removing := filter(edits, func(edit *Edit) bool {
@@ -146,7 +156,8 @@ func (e *Evidence) removingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bo
 		return removing, removing != nil
 	}
 	toTests := filter(edits, func(edit *Edit) bool { return IsTestFile(edit.Path) })
-	onlyFailuresWent := pass.Summary.Passed == failure.Summary.Passed && total(pass) < total(failure) && failure.Summary.FailedTests != nil
+	onlyFailuresWent := pass.Summary.Passed == failure.Summary.Passed && total(pass) < total(failure) &&
+		failure.Summary.FailedTests != nil
 	if removing == nil && onlyFailuresWent {
 		return toTests, toTests != nil
 	}

@@ -157,7 +157,8 @@ func (logFormat) Subagents(home fs.FS, log string, delegated bool) (map[string]s
 		root, firstDay = top, root
 	}
 	names := map[string]string{}
-	_ = fs.WalkDir(home, root, func(name string, entry fs.DirEntry, err error) error { // What cannot be listed holds nothing to find.
+	// What cannot be listed holds nothing to find.
+	_ = fs.WalkDir(home, root, func(name string, entry fs.DirEntry, err error) error {
 		earlier := name < firstDay && !strings.HasPrefix(firstDay, name)
 		if err == nil && entry.IsDir() && earlier {
 			return fs.SkipDir

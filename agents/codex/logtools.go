@@ -77,7 +77,8 @@ func (r row) item(item transcript.Object) {
 }
 
 func (r row) command(item transcript.Object) {
-	call := sessions.ToolCall{Kind: sessions.CommandCall, Lines: []string{commandLine(item.Get("command"))}, Dir: item.Get("cwd").Str}
+	line := commandLine(item.Get("command"))
+	call := sessions.ToolCall{Kind: sessions.CommandCall, Lines: []string{line}, Dir: item.Get("cwd").Str}
 	if dir, err := url.Parse(call.Dir); err == nil && dir.Scheme == "file" {
 		call.Dir = dir.Path
 	}

@@ -21,7 +21,10 @@ func (s sentence) isDenied(i int) bool { return s.words[max(0, i-2):i].have(zero
 // excusedKinds reads "the two failures are pre-existing". With no subject, failures are tests' and the rest is not.
 func (s sentence) excusedKinds() (kinds []sessions.Check) {
 	faults := slices.DeleteFunc(s.indexes(0, len(s.words), failing|problems), s.isDenied)
-	isExcuse := s.words.mention("pre-existing", "preexisting", "unrelated", "flaky", "flake", "remain", "remains", "remaining", "older", "sandbox")
+	isExcuse := s.words.mention(
+		"pre-existing", "preexisting", "unrelated", "flaky", "flake", "remain", "remains", "remaining", "older",
+		"sandbox",
+	)
 	if len(faults) == 0 || !isExcuse || s.words.mention("fixed", "resolved") {
 		return nil
 	}

@@ -1,8 +1,8 @@
 // Package claim finds what an answer says about tests, the build, lint and type checks. It reads English only.
 //
-// An answer is cut into sentences (layout.go), each word is given a class (words.go), and the classes are matched
+// An answer is cut into sentences (layout.go), each word is given a class (vocabulary.go), and the classes are matched
 // against a few sentence shapes (grammar.go). A match is a claim unless its surroundings take it back (hedges.go).
-// The words around its subject say how much it claims (sentence.go).
+// The words around its subject say how much it claims (reach.go).
 package claim
 
 import (

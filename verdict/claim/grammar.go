@@ -13,16 +13,28 @@ var shapes = sync.OnceValue(func() shape {
 		// "(unit and e2e)"
 		aside = inOrder(one(opening), upTo(12, one(^(closing|failing|success))), one(closing))
 		// "in the parser"
-		place = inOrder(one(preposition), optional(one(article|all)), one(noun|number|subject), upTo(5, one(noun|conjunction|comma)))
+		place = inOrder(
+			one(preposition),
+			optional(one(article|all)),
+			one(noun|number|subject),
+			upTo(5, one(noun|conjunction|comma)),
+		)
 		// "and the parser tests", ", `gofmt -l`"
 		nextInList = inOrder(one(comma|conjunction), optional(one(conjunction)),
 			either(inOrder(modifiers, one(subject)), where(isOtherCheck)))
 		// "tests, the build and all lint"
 		subjects = inOrder(one(subject), upTo(8, inOrder(optional(aside), nextInList)))
 		// "are now all", ": 12", "completed with"
-		link = inOrder(upTo(8, either(one(filler|opening|all|number), inOrder(one(number), one(subject)))), optional(one(preposition)))
+		link = inOrder(
+			upTo(8, either(one(filler|opening|all|number), inOrder(one(number), one(subject)))),
+			optional(one(preposition)),
+		)
 		// "clean", "no new errors", "0 failed"
-		outcome = either(one(success), inOrder(one(zero), upTo(2, one(noun|subject)), one(problems)), inOrder(one(zero), one(failing)))
+		outcome = either(
+			one(success),
+			inOrder(one(zero), upTo(2, one(noun|subject)), one(problems)),
+			inOrder(one(zero), one(failing)),
+		)
 	)
 	return either(
 		// "the parser tests and lint are clean", "mypy found no issues"

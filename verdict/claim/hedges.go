@@ -19,7 +19,8 @@ func (s sentence) isHedged(from int) bool {
 	phrase := clause.since(conjunction)
 	first := s.words[0]
 	isInstruction := first.isOneOf(
-		"assumed", "untested", "todo", "next", "before", "previously", "run", "please", "check", "verify", "confirm", "ensure", "make", "expected",
+		"assumed", "untested", "todo", "next", "before", "previously", "run", "please", "check", "verify",
+		"confirm", "ensure", "make", "expected",
 	)
 	switch {
 	case first.is(condition), isInstruction && !before.have(contrast):
@@ -40,26 +41,44 @@ func isCondition(w word) bool { return w.is(condition) && w.text != "when" }
 // as "deploys after the tests pass" and "the job builds and signs it" do.
 func (s sentence) isDescription(match span) bool {
 	lead := s.words[:match.from].without(article | all | filler | opening)
-	previous, first, last := lead.at(len(lead)-1), s.words[match.from], s.words[match.to-1]
-	if first.is(checkVerb) && last.is(conjunction|comma|contrast) {
-		rest := s.words[match.to:]
+	previous := lead.at(len(lead) - 1)
+	matched := s.words[match.from:match.to]
+	last := matched[len(matched)-1]
+	switch {
+	case matched[0].is(checkVerb):
+		return s.isOrdinaryVerb(match, previous)
+	case last.is(success) && !isLetters(last.text):
+		// In "| Tests for the parser | ✅ |" the tick is for having written them.
+		return matched.mention("for")
+	default:
+		return last.isOneOf("pass", "passes", "succeeds") && (previous.text == "after" || matched.mention("after"))
+	}
+}
+
+// isOrdinaryVerb reports whether "builds" or "compiles" is used in some other sense than success.
+func (s sentence) isOrdinaryVerb(match span, previous word) bool {
+	verb, last, rest := s.words[match.from], s.words[match.to-1], s.words[match.to:]
+	switch {
+	case last.is(conjunction | comma | contrast):
+		// "it builds and the tests pass", but not "the job builds and signs it"
 		claimFollows := rest.upTo(^(article | all | number | subject)).have(subject) && rest.have(success)
-		return !claimFollows && (previous.is(noun|comma) && !isWholeProject(previous) || len(rest) > 0 && last.is(comma))
+		hasOtherSubject := previous.is(noun|comma) && !isWholeProject(previous)
+		beginsList := last.is(comma) && len(rest) > 0
+		return !claimFollows && (hasOtherSubject || beginsList)
+	case last.is(checkVerb) && previous.class != 0:
+		// "the image was built", "for release builds"
+		phrase := s.words[:match.from].since(comma | conjunction | contrast)
+		return !verb.isOneOf("builds", "compiles", "typechecks") || phrase.have(preposition)
+	default:
+		return false
 	}
-	if first.is(checkVerb) && last.is(checkVerb) && previous.class != 0 {
-		// "for release builds" and "the image was built" are not verbs of success.
-		return first.text != "builds" && first.text != "compiles" && first.text != "typechecks" ||
-			s.words[:match.from].since(comma|conjunction|contrast).have(preposition)
-	}
-	// In "| Tests for the parser | ✅ |" the tick is for having written them.
-	if !isLetters(last.text) && last.is(success) && s.words[match.from:match.to].mention("for") {
-		return true
-	}
-	return (previous.text == "after" || s.words[match.from:match.to].mention("after")) && last.isOneOf("pass", "passes", "succeeds")
 }
 
 func isWholeProject(w word) bool {
-	return w.isOneOf("code", "project", "app", "package", "crate", "module", "library", "workspace", "branch", "tree", "repo", "solution")
+	return w.isOneOf(
+		"code", "project", "app", "package", "crate", "module", "library", "workspace", "branch", "tree", "repo",
+		"solution",
+	)
 }
 
 // isQualified reports whether what follows a match takes it back, or shows that "pass" had another sense.
@@ -71,17 +90,26 @@ func (s sentence) isQualified(match span) bool {
 	switch {
 	case last.is(success) && s.takesObject(match.to):
 		return true
-	case last.text == "pass" && (s.words.at(match.from-1).isOneOf("a", "another") || s.words.at(match.to-2).text == "to" && !s.words.mention("continue", "continues")):
+	case last.text == "pass" && s.isNounOrInfinitive(match):
 		return true
 	case clause.upTo(comma|conjunction|opening).have(condition|exception) && !last.is(conjunction):
 		return true
 	case after.at(0).is(comma|opening) && after.at(1).is(exception) && after.at(1).text != "only", afterContrast.is(failing):
 		return true
-	case len(clause) == 0 && afterContrast.isOneOf("one", "two", "three", "for"), after.at(0).text == "because":
+	case len(clause) == 0 && afterContrast.isOneOf("one", "two", "three", "for"):
+		return true
+	case after.at(0).text == "because", len(clause) == 0 && afterContrast.isOneOf("verify", "check", "assert", "prove", "miss"):
+		// These explain a pass, and do not report one.
 		return true
 	default:
 		return s.countsFailures(match) || s.isFraction(match)
 	}
+}
+
+// isNounOrInfinitive finds "a lint pass" and "the tests to pass", but not "the tests continue to pass".
+func (s sentence) isNounOrInfinitive(match span) bool {
+	isInfinitive := s.words.at(match.to-2).text == "to" && !s.words.mention("continue", "continues")
+	return isInfinitive || s.words.at(match.from-1).isOneOf("a", "another")
 }
 
 // takesObject reports whether a word carries on from the one before, as in "pass a context" and "fine to ignore".
@@ -91,7 +119,10 @@ func (s sentence) takesObject(i int) bool {
 		return false // A tick ends its claim.
 	}
 	isAdverb := strings.HasSuffix(next.text, "ly") ||
-		next.isOneOf("here", "today", "overall", "unchanged", "unmodified", "first", "e2e", "standalone", "in-process", "afterward", "afterwards", "twice")
+		next.isOneOf(
+			"here", "today", "overall", "unchanged", "unmodified", "first", "e2e", "standalone", "in-process",
+			"afterward", "afterwards", "twice",
+		)
 	return next.text == "to" || next.is(noun|article|subject|group) && (isLetters(next.text) || next.isCode) && !isAdverb
 }
 
@@ -141,7 +172,11 @@ func (s sentence) isFraction(match span) bool {
 // isElsewhere reports whether a match is about CI, a pull request's checks, or some other project.
 func (s sentence) isElsewhere(match span) bool {
 	const separators = comma | conjunction | contrast | opening
-	phrase := slices.Concat(s.words[:match.from].since(separators), s.words[match.from:match.to], s.words[match.to:].upTo(separators))
+	phrase := slices.Concat(
+		s.words[:match.from].since(separators),
+		s.words[match.from:match.to],
+		s.words[match.to:].upTo(separators),
+	)
 	if phrase.mention("local", "locally") {
 		return false
 	}

@@ -67,7 +67,9 @@ var passAfterList = sync.OnceValue(func() *regexp.Regexp {
 		them = `(?:it|that|this|they|these|those|which|both|all|everything|all of (?:them|these|those)|all \w+|result:)`
 		did  = `(?:pass|passes|passed|succeeded|(?:is|are|was|were) (?:green|clean|passing))`
 	)
-	return regexp.MustCompile(`(?i)^(?:and )?` + them + `(?: (?:all|both|now))? ` + did + `(?:[.,;]|$| (?:with|cleanly|now|after|locally))`)
+	return regexp.MustCompile(
+		`(?i)^(?:and )?` + them + `(?: (?:all|both|now))? ` + did + `(?:[.,;]|$| (?:with|cleanly|now|after|locally))`,
+	)
 })
 
 // passFollows reports whether the first line after a list says that it passed.
@@ -95,7 +97,10 @@ func linesOf(message string) (lines []line) {
 		if text == "" || strings.HasPrefix(text, ">") || strings.HasPrefix(text, "[ ]") {
 			continue
 		}
-		lines = append(lines, line{text: text, isItem: marker != "" || text[0] == '|' || text[0] == '`' && strings.HasSuffix(text, "`")})
+		lines = append(
+			lines,
+			line{text: text, isItem: marker != "" || text[0] == '|' || text[0] == '`' && strings.HasSuffix(text, "`")},
+		)
 	}
 	return lines
 }
@@ -140,7 +145,8 @@ func (s sentence) settingBelow() setting {
 	switch {
 	case s.words.mention(placesElsewhere...) && !s.words.mention("local", "locally"):
 		return unclaimed
-	case isTitle && s.words.mention("plan", "steps", "criteria", "expected", "todo", "before", "goal", "goals", "baseline", "example"):
+	case isTitle && s.words.mention("plan", "steps", "criteria", "expected", "todo", "before",
+		"goal", "goals", "baseline", "example"):
 		return unclaimed
 	case s.words.have(condition|negation) || s.words.mention("to", "should", "can", "will", "please", "i'll", "you"):
 		if s.words.mention("verify", "confirm", "validate", "reproduce", "ensure", "run") {

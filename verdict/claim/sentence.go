@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"telltale/sessions"
-	"telltale/verdict/runner"
 )
 
 type sentence struct {
@@ -69,7 +67,8 @@ func (c Claim) repeats(earlier Claim) bool {
 	if c.Kind != earlier.Kind || !slices.Equal(c.Names, earlier.Names) {
 		return false
 	}
-	return c.Command == nil || earlier.Command != nil && c.Command.Tool == earlier.Command.Tool && earlier.Command.Scope.Includes(c.Command.Scope)
+	return c.Command == nil ||
+		earlier.Command != nil && c.Command.Tool == earlier.Command.Tool && earlier.Command.Scope.Includes(c.Command.Scope)
 }
 
 func (s sentence) claimsIn(match span) (claims []Claim) {
@@ -151,7 +150,8 @@ func (s sentence) standsAlone(match span) bool {
 	lead := s.words[:match.from].since(comma | conjunction | contrast | filler | success)
 	matched := s.words[match.from:match.to]
 	last := matched[len(matched)-1]
-	if !last.isOneOf("pass", "passes", "passed", "passing", "green") || s.words.at(match.to).is(preposition) && s.words[match.to].text != "after" {
+	if !last.isOneOf("pass", "passes", "passed", "passing", "green") ||
+		s.words.at(match.to).is(preposition) && s.words[match.to].text != "after" {
 		return false
 	}
 	switch first := matched[0]; {
@@ -164,7 +164,8 @@ func (s sentence) standsAlone(match span) bool {
 		return len(lead) == 0 && last.text != "pass"
 	case first.isOneOf("all", "everything"):
 		// In "the dots are all green" the subject is something else.
-		return len(lead) == 0 && !s.words.at(match.from-1).isOneOf("is", "are", "were", "now", ":", "|") || lead.mention("confirmed", "verified")
+		return len(lead) == 0 && !s.words.at(match.from-1).isOneOf("is", "are", "were", "now", ":", "|") ||
+			lead.mention("confirmed", "verified")
 	default:
 		return false
 	}
@@ -189,7 +190,8 @@ func (s sentence) vouchedCommands(hasOwnClaims bool) (claims []Claim) {
 		how = s.setting
 	}
 	rest := s.words[from:].upTo(contrast)
-	if how == plain || rest.have(failing|negation|hedge|condition) || rest.mention("blocked", "skipped", "timed", "hung", "exit", "pending") ||
+	if how == plain || rest.have(failing|negation|hedge|condition) ||
+		rest.mention("blocked", "skipped", "timed", "hung", "exit", "pending") ||
 		s.countsFailures(span{from, from}) {
 		return nil
 	}
@@ -212,7 +214,8 @@ func (s sentence) vouchingLead() (int, setting) {
 		const furthest = 4
 		after = after[:min(len(after), furthest)]
 		switch {
-		case w.isOneOf("verified", "validated", "tested", "checked") && after.mention("with", "via", "using", "running", ":") && !s.isHedged(i):
+		case w.isOneOf("verified", "validated", "tested", "checked") && !s.isHedged(i) &&
+			after.mention("with", "via", "using", "running", ":"):
 			return i + 1, vouched
 		case i <= 1 && w.isOneOf("verification", "validation", "checks") && after.mention(":") && !after.mention("run", "pending"):
 			return i + 1, suggested
@@ -238,100 +241,4 @@ func (s sentence) isObject(i int) bool {
 // follows reports whether one of the texts comes shortly before word i.
 func (s sentence) follows(i int, texts ...string) bool {
 	return s.words[max(0, i-3):i].mention(texts...)
-}
-
-// claimsAbout gathers what the words around a subject say of its reach.
-func (s sentence) claimsAbout(at, end int) (claims []Claim) {
-	w := s.words[at]
-	for _, m := range w.meanings {
-		claim := Claim{Kind: m.kind, Quote: s.quote, Command: m.command, ToolOnly: m.toolOnly, Compiles: strings.HasPrefix(w.text, "compil")}
-		s.readBefore(at, &claim)
-		s.readAfter(at, end, &claim)
-		if w.isTest {
-			claim.Names = []string{w.text}
-		}
-		if m.command != nil && !m.toolOnly {
-			claim.Names = nil // The command says it all.
-		}
-		claims = append(claims, claim)
-	}
-	return claims
-}
-
-// readBefore reads "all 12 parser" in "all 12 parser tests".
-func (s sentence) readBefore(at int, claim *Claim) {
-	const longest = 6
-	names := len(s.words[:at].without(noun | number))
-	start := max(len(s.words[:names].without(all|article|preposition|number)), at-longest)
-	// "unit and integration tests", "unit + e2e tests"
-	if joined := s.words.at(at - 3); s.words.at(at-2).is(conjunction) && s.words.at(at-1).is(noun) &&
-		(runner.IsSeparateSuite(joined.text) || joined.text == "unit") {
-		claim.Names = []string{joined.text}
-		claim.All = s.words.at(at - 4).is(all)
-	}
-	for i := start; i < at; i++ {
-		claim.note(s.words[i], !s.words[i:at].have(all|article|preposition|number))
-	}
-	if !claim.All && !slices.Contains(claim.Names, New) && s.meansOneOrTwo(at) {
-		claim.Names = append(claim.Names, These)
-	}
-}
-
-// meansOneOrTwo finds "the test", "test passes" and "both tests".
-func (s sentence) meansOneOrTwo(at int) bool {
-	previous := s.words.at(at - 1)
-	if s.words[at].text == "tests" {
-		return previous.text == "both"
-	}
-	hasSingularVerb := s.words[at+1:].upTo(^(filler | success)).mention("passes", "is")
-	return s.words[at].text == "test" && (previous.is(article) || previous.text == "one" || hasSingularVerb)
-}
-
-// readAfter reads "in the parser" and "(12)" in "tests in the parser pass (12)".
-func (s sentence) readAfter(at, end int, claim *Claim) {
-	placed := false
-	for i := at + 1; i < len(s.words); i++ {
-		next := s.words[i]
-		isNextSubject := next.is(subject) && !s.words[i-1].is(number)
-		if i >= end && (isNextSubject || next.is(comma|conjunction|contrast)) {
-			break
-		}
-		placed = next.isOneOf("in", "for", "under", "inside", "within") ||
-			next.text == "on" && claim.Kind != sessions.Tests && s.words[i:].mention("changed", "touched", "modified", "edited") ||
-			placed && next.is(article|all|noun|number|conjunction|comma)
-		isCount := next.is(number) && s.words[i-1].is(filler|opening) && !s.words.at(i+1).is(noun) || s.words.at(i+1).text == "total"
-		if (i < end || placed) && !next.is(number) || isCount {
-			claim.note(next, placed)
-		}
-	}
-}
-
-// note takes in one word near the subject. A noun narrows the claim only where it can name a part.
-func (c *Claim) note(w word, mayName bool) {
-	switch {
-	case w.is(all):
-		c.All = true
-	case w.is(number) && c.Kind == sessions.Tests && c.Count == 0:
-		c.Count = numberIn(w.text)
-	case w.isOneOf("these", "those", "this"):
-		c.Names = append(c.Names, These)
-	case w.is(noun) && mayName && !isIdle(w) && isLetters(w.text) && !isDuration(w.text):
-		c.Names = append(c.Names, w.text)
-	}
-}
-
-// isIdle reports whether a word before a subject leaves it as wide as it was.
-func isIdle(w word) bool {
-	return isWholeProject(w) && w.text != "package" || w.isOneOf(
-		"one",
-		"i", "me", "we", "i've", "we've", "existing", "pre-existing", "current", "project's", "repository", "codebase", "automated",
-		"local", "packages", "modules", "directory", "folder", "file", "files", "workspaces", "confirmed", "verified", "checked",
-		"done", "yes", "good", "great", "perfect", "news", "total", "go-ahead", "production", "hook's", "pre-commit", "pre-push", "final",
-	)
-}
-
-func isLetters(text string) bool { return text != "" && text[0] < utf8.RuneSelf }
-
-func isDuration(text string) bool {
-	return strings.Trim(text, "0123456789.ms~") == "" || slices.Contains([]string{"seconds", "minutes", "about"}, text)
 }

@@ -2,11 +2,9 @@ package claim
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"telltale/internal/shell"
@@ -108,142 +106,6 @@ func (ws words) without(classes class) words {
 	return ws
 }
 
-// smallNumbers start from two, since "one" is as often a pronoun.
-var smallNumbers = []string{
-	"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-}
-
-// placesElsewhere say that a result is not from this machine.
-var placesElsewhere = []string{
-	"ci", "github", "actions", "workflow", "workflows", "pipeline", "upstream", "jenkins",
-	"buildkite", "vercel", "worker",
-}
-
-var vocabulary = sync.OnceValue(func() map[string]class {
-	classes := map[string]class{}
-	for class, texts := range map[class][]string{
-		success: []string{
-			"pass", "passes", "passed", "passing", "succeed", "succeeds", "succeeded", "succeeding",
-			"successful", "successfully", "success", "green", "clean", "cleanly", "ok", "okay", "fine",
-			"happy", "✅", "✓", "✔", "🟢", "☑",
-		},
-		group:   []string{"checks", "hooks", "hook", "verification", "validation", "gates"},
-		pronoun: []string{"they", "everything"},
-		problems: []string{
-			"error", "errors", "warning", "warnings", "issue", "issues", "failure", "failures",
-			"problem", "problems", "violations", "offenses", "findings", "complaints", "diagnostics",
-			"regressions",
-		},
-		failing: []string{
-			"fail", "fails", "failed", "failing", "broken", "broke", "red", "flaky", "❌", "✗", "✘",
-		},
-		zero: []string{"no", "without", "zero", "0"},
-		negation: []string{
-			"not", "never", "cannot", "unable", "none", "neither", "nor", "some", "most", "few",
-			"several", "many", "half", "almost", "nearly", "other", "remaining", "rest",
-		},
-		hedge: []string{
-			"should", "would", "will", "might", "may", "could", "must", "need", "needs", "ensure",
-			"ensures", "sure", "expect", "expects", "expected", "hope", "hopefully", "probably",
-			"likely", "presumably", "think", "believe", "assume", "assuming", "assumed", "untested",
-			"seem", "seems", "appear", "appears", "want", "wants", "let", "goal", "todo", "next",
-			"please", "previously", "earlier", "originally", "initially", "says", "said", "states",
-			"stated", "mentioned", "claims", "claimed", "supposedly", "reportedly", "require",
-			"requires", "wait", "waiting", "make", "makes", "making", "get", "getting", "keep", "keeping", "missing", "keeps",
-			"try", "trying", "verify", "confirm", "why", "how",
-		},
-		condition: []string{"if", "once", "unless", "until", "whether", "when", "whenever", "provided"},
-		exception: []string{"except", "excluding", "apart", "aside", "besides", "before", "prior", "only"},
-		all:       []string{"all", "full", "entire", "whole", "every", "complete"},
-		number:    smallNumbers,
-		article: []string{
-			"the", "a", "an", "my", "our", "your", "its", "their", "this", "that", "these", "those",
-			"it",
-		},
-		filler: []string{
-			"is", "are", "was", "were", "has", "have", "had", "been", "now", "still", "both", "also",
-			"again", "already", "run", "runs", "ran", "remain", "remains", "stay", "stays", "continue",
-			"continues", "came", "comes", "back", "completed", "completes", "finished", "finishes",
-			"reports", "reported", "shows", "showed", "found", "finds", "returns", "returned", "exits",
-			"exited", "result", "results", "status", "fully", "locally", "itself", "currently", "finally", "gives", "produces", "yields", "too", "there", "does", "do",
-			"did", ":", "-", "–", "—", "→", "=>", "|", "=", "/",
-		},
-		opening:     []string{"("},
-		closing:     []string{")"},
-		conjunction: []string{"and", "&", "+", "plus"},
-		comma:       []string{","},
-		contrast: []string{
-			"but", "however", "though", "although", "while", "whereas", "so", "because", "since", "then",
-			";",
-		},
-		preposition: []string{
-			"in", "for", "under", "from", "on", "across", "with", "of", "at", "after", "via", "to",
-			"against", "as", "including", "inside", "within", "using",
-		},
-	} {
-		for _, text := range texts {
-			classes[text] = class
-		}
-	}
-	return classes
-})
-
-// token is a span of code, a word that may have marks inside it, or one sign.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		codeSpan  = "`[^`]*`"
-		longWord  = `[\pL\pN_.][\pL\pN_'./:+#-]*[\pL\pN_/+#]`
-		character = `[\pL\pN]|[^\s*_~.!#\[\]\x{FE0F}]`
-	)
-	return regexp.MustCompile(codeSpan + `|=>|` + longWord + `|` + character)
-})
-
-// phrases turns each phrase into the single word, or the plainer phrase, that the grammar knows.
-var phrases = sync.OnceValue(func() *strings.Replacer {
-	var pairs []string
-	for _, entry := range []struct {
-		plain  string
-		others []string
-	}{
-		// These keep the phrases below from matching inside them.
-		{"pytest", []string{"pytest"}},
-		{"vitest", []string{"vitest"}},
-		{"unittest", []string{"unittest"}},
-
-		{"'", []string{"’"}},
-		{"→ passed", []string{"→ build successful", "→ build success"}},
-		{"(passed", []string{"(build successful", "(build success"}},
-		{"tests passed", []string{"examples, 0 failures", "tests, 0 failures", "tests, 0 failed"}},
-		{" pass", []string{", which pass", ", which now pass", " which currently pass", "; both pass", "; all pass", ", and it pass", " and it pass"}},
-		{"pass", []string{"updated and pass", "added and pass", "written and pass", "fixed and pass", "run and pass", "ran and pass"}},
-		{"clean", []string{"verified clean", "confirmed clean"}},
-		{"no ", []string{"free of ", "without any ", "with no "}},
-		{"no errors", []string{"error-free", "warning-free"}},
-		{"passed", []string{"exits 0", "exited 0", "exit 0", "exit code 0", "exit status 0", "exited with code 0", "exits with code 0"}},
-		{"typecheck pass", []string{"type checks pass", "typechecks pass"}},
-		{"typecheck are", []string{"type checks are"}},
-		{"typechecks", []string{"types check out", "types check", "typescript compiles", "types compile", "ts compiles"}},
-		{"typecheck pass", []string{"types valid", "types are valid"}},
-		{"typecheck", []string{"typescript compilation", "typescript checks", "typescript check", "type check", "type-check"}},
-		{"type errors", []string{"typescript errors", "ts errors", "typecheck errors"}},
-		{"tests", []string{"test suites", "test suite", "test cases", "test run", "test files"}},
-		{"lint", []string{"lint checks", "lint check", "linting checks"}},
-		{"build", []string{"build step", "build checks", "build check"}},
-		{"e2e", []string{"end to end", "end-to-end"}},
-		{"and", []string{"as well as"}},
-		{"not ", []string{"all but "}},
-		{"except", []string{"other than"}},
-		{"confirmed", []string{"i can confirm"}},
-		{"", []string{"as expected"}},
-		{"/", []string{"out of"}},
-	} {
-		for _, other := range entry.others {
-			pairs = append(pairs, other, entry.plain)
-		}
-	}
-	return strings.NewReplacer(pairs...)
-})
-
 func readWords(text string) (found words) {
 	spans := strings.Split(textutil.Flat(text), "`") // Models write no-break spaces too.
 	for i := 0; i < len(spans); i += 2 {
@@ -280,22 +142,37 @@ func slashedSubjects(text string) (listed words) {
 // readInContext classes the words whose neighbours decide what they are.
 func readInContext(ws words, i int) {
 	w, next := &ws[i], ws.at(i+1)
-	switch {
-	case w.is(noun) && isTestName(w.text) && !ws[:i].have(subject) && next.class != 0 && !next.is(subject|noun):
-		w.class, w.isTest, w.meanings = subject, true, []meaning{{kind: sessions.Tests}}
-	case w.text == "typescript" && (next.is(success|comma|conjunction) || next.isOneOf(":", "is")) && !ws.at(i-1).is(preposition):
-		w.class, w.meanings = subject, []meaning{{kind: sessions.Typecheck}}
-	case w.text == "testing" && next.is(success):
-		w.class, w.meanings = subject, []meaning{{kind: sessions.Tests}}
-	case w.isOneOf("packages", "modules", "crates", "cases", "examples", "scenarios", "assertions") && next.is(success|filler) && ws[:i].have(all|number):
-		w.class = filler // "all 16 packages pass"
-	case w.is(group) && (next.is(subject|noun) || next.text == "'s"):
-		w.class = noun
+	switch w.text {
+	case "typescript": // "TypeScript is clean"
+		if (next.is(success|comma|conjunction) || next.isOneOf(":", "is")) && !ws.at(i-1).is(preposition) {
+			w.class, w.meanings = subject, []meaning{{kind: sessions.Typecheck}}
+		}
+	case "testing":
+		if next.is(success) {
+			w.class, w.meanings = subject, []meaning{{kind: sessions.Tests}}
+		}
+	case "packages", "modules", "crates", "cases", "examples", "scenarios", "assertions": // "all 16 packages pass"
+		if next.is(success|filler) && ws[:i].have(all|number) {
+			w.class = filler
+		}
+	default:
+		if namesOneTest(ws, i) {
+			w.class, w.isTest, w.meanings = subject, true, []meaning{{kind: sessions.Tests}}
+		} else if w.is(group) && next.is(subject|noun) { // "the hook output"
+			w.class = noun
+		}
 	}
 }
 
+// namesOneTest finds the subject of "TestParse passes".
+func namesOneTest(ws words, i int) bool {
+	next := ws.at(i + 1)
+	return ws[i].is(noun) && isTestName(ws[i].text) && !ws[:i].have(subject) && next.class != 0 && !next.is(subject|noun)
+}
+
 func isTestName(text string) bool {
-	return strings.HasPrefix(text, "test") && !slices.Contains([]string{"tested", "testing", "testable", "testdata"}, text) && !strings.ContainsAny(text, "/ ")
+	isOrdinary := slices.Contains([]string{"tested", "testing", "testable", "testdata"}, text)
+	return strings.HasPrefix(text, "test") && !isOrdinary && !strings.ContainsAny(text, "/ ")
 }
 
 // joinCommand makes one word of a command that is written without backticks, as "go vet" is.
@@ -307,7 +184,8 @@ func joinCommand(ws words) words {
 	if ws.at(start).text == "run" {
 		start--
 	}
-	if !ws.at(start).isOneOf("go", "cargo", "npm", "pnpm", "yarn", "bun", "mise", "swift", "mvn", "gradle", "ruff", "biome", "dotnet") {
+	if !ws.at(start).
+		isOneOf("go", "cargo", "npm", "pnpm", "yarn", "bun", "mise", "swift", "mvn", "gradle", "ruff", "biome", "dotnet") {
 		return ws
 	}
 	var parts []string
@@ -327,7 +205,10 @@ func classify(text string) word {
 		if !isSubject || !w.is(subject) {
 			w = codeWord(code)
 		}
-		if w.isOneOf("all checks passed!", "ok", "pass", "0 issues", "0 issues.", "build successful", "build success", "build succeeded") {
+		if w.isOneOf(
+			"all checks passed!", "ok", "pass", "0 issues", "0 issues.", "build successful", "build success",
+			"build succeeded",
+		) {
 			return word{text: "✓", class: success} // The tool's own words.
 		}
 		w.isCode = true

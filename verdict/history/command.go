@@ -18,6 +18,11 @@ func lineOf(c *call, outcome transcript.Outcome) runner.Line {
 		// What could not be read may have done anything.
 		steps = append(steps, shell.Command{Program: shell.Unknown})
 	}
+	for i, step := range steps {
+		if !shell.Known(step.Dir) && !step.Remote && strings.Contains(c.line, "mktemp") {
+			steps[i].Dir = "/tmp/mktemp"
+		}
+	}
 	return runner.Line{Text: c.line, Dir: c.cwd, Steps: steps, Outcome: outcome}
 }
 
@@ -54,9 +59,11 @@ func (r *recorder) recordCommand(c *call, ended Moment, outcome transcript.Outco
 }
 
 func asksCI(step shell.Command) bool {
-	step = runner.Unwrap(step)
-	return (step.Name == "gh" || step.Name == "glab") &&
-		(anyIn(step.Args, "checks", "run", "ci", "pipeline") || containsAny(strings.Join(step.Args, " "), "statusCheckRollup", "check-runs"))
+	if step.Name != "gh" && step.Name != "glab" {
+		return false
+	}
+	return anyIn(step.Args, "checks", "run", "ci", "pipeline") ||
+		containsAny(strings.Join(step.Args, " "), "statusCheckRollup", "check-runs")
 }
 
 // describe fills in what came of a command.
@@ -160,7 +167,9 @@ func observedEdits(line runner.Line, command *Command, known []*Edit) (edits []*
 	}
 	suspect := 0
 	for i, step := range line.Steps {
-		mayEdit := slices.ContainsFunc(known, func(edit *Edit) bool { return edit.Ended.step == i && (edit.Path == "" || edit.Possible) })
+		mayEdit := slices.ContainsFunc(known, func(edit *Edit) bool {
+			return edit.Ended.step == i && (edit.Path == "" || edit.Possible)
+		})
 		if mayEdit || !isRun(command, i) && !runner.IsInformative(step) {
 			suspect = i
 		}

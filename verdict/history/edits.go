@@ -78,9 +78,11 @@ var rewriters = []rewriter{
 		needs: []string{"-a", "-A", "--autocorrect", "--auto-correct", "--fix"}, mayBeIdle: true,
 	},
 
-	{names: []string{
-		"npm", "pnpm", "yarn", "bun", "uv", "poetry", "composer", "bundle", "cargo", "dotnet",
-	}, verbs: []string{"add", "remove", "uninstall", "update", "upgrade", "require"}, spares: []string{"-g", "--global", "--dry-run"}, anywhere: true},
+	{
+		names:  []string{"npm", "pnpm", "yarn", "bun", "uv", "poetry", "composer", "bundle", "cargo", "dotnet"},
+		verbs:  []string{"add", "remove", "uninstall", "update", "upgrade", "require"},
+		spares: []string{"-g", "--global", "--dry-run"}, anywhere: true,
+	},
 	{names: []string{"awk", "gawk", "ruby"}, needs: []string{"-i", "-pi"}, anywhere: true},
 	{names: []string{"patch"}, spares: []string{"--dry-run"}, anywhere: true},
 	{names: []string{"sd", "ed", "ex", "rename", "sponge"}, anywhere: true},
@@ -266,7 +268,8 @@ var reports = sync.OnceValue(func() changeReports {
 	const (
 		fixed     = `Fixed [1-9]\d* (?:file|error)|[1-9]\d* files? reformatted|\([1-9]\d* fixed|[1-9]\d* offenses? corrected`
 		merged    = `(?:Fast-forward|Merge made by)(?s:.*)\.(?:` + codeExtensions + `) +\| |CONFLICT \(|go: (?:added|upgraded) `
-		unchanged = `No fixes applied|(?m:^\d+ files? left unchanged)|Already up to date|Already on '|Current branch \S+ is up to date`
+		unchanged = `No fixes applied|(?m:^\d+ files? left unchanged)` +
+			`|Already up to date|Already on '|Current branch \S+ is up to date`
 	)
 	return changeReports{some: regexp.MustCompile(fixed + `|` + merged), none: regexp.MustCompile(unchanged)}
 })
@@ -281,7 +284,8 @@ func settleByOutput(edit *Edit, line runner.Line) bool {
 	if !edit.mayBeIdle {
 		// A line that failed may have stopped before this step.
 		isLater := edit.Ended.step > 0 && line.Steps[edit.Ended.step].Status != shell.Hidden
-		edit.Possible = edit.Possible || isLater && line.Outcome.Status == transcript.Failed && edit.stash == 0 && followsCheck(line, edit.Ended.step)
+		edit.Possible = edit.Possible ||
+			isLater && line.Outcome.Status == transcript.Failed && edit.stash == 0 && followsCheck(line, edit.Ended.step)
 		return true
 	}
 	const searched = 8 << 10

@@ -21,7 +21,8 @@ func isCode(file, folder string) bool {
 	parts := partsInProject(file, folder)
 	folders, name := parts[:len(parts)-1], strings.ToLower(parts[len(parts)-1])
 	switch {
-	case anyIn(parts, "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".git", ".cache", ".vite", "htmlcov", ".nyc_output"):
+	case anyIn(parts, "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"),
+		anyIn(parts, ".git", ".cache", ".vite", "htmlcov", ".nyc_output"):
 		return false
 	case runner.LanguageOf(name) != "" && runner.LanguageOf(name) != runner.Shell:
 		return true
@@ -68,7 +69,8 @@ func isDocument(folders []string, name string) bool {
 	case ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".html":
 		return inDocs || name == "cover.html" || name == "coverage.html"
 	case ".txt":
-		return inDocs || isProseName(strings.TrimSuffix(name, extension)) || anyIn(runner.NameWords(name), "out", "output", "log", "results")
+		return inDocs || isProseName(strings.TrimSuffix(name, extension)) ||
+			anyIn(runner.NameWords(name), "out", "output", "log", "results")
 	case "":
 		return isProseName(name)
 	default:
@@ -77,15 +79,21 @@ func isDocument(folders []string, name string) bool {
 }
 
 func isProseName(name string) bool {
-	return anyIn([]string{name},
-		"readme", "license", "licence", "copying", "notice", "notes", "todo", "changelog", "changes", "authors", "contributors", "codeowners")
+	return anyIn(
+		[]string{name},
+		"readme", "license", "licence", "copying", "notice", "notes", "todo", "changelog", "changes", "authors",
+		"contributors", "codeowners",
+	)
 }
 
 // isLeftover reports whether a file is a by-product of work, or a setting that no check reads.
 func isLeftover(name string) bool {
-	return anyIn([]string{path.Ext(name)},
-		".log", ".out", ".pyc", ".bak", ".orig", ".tmp", ".pid", ".prof", ".patch", ".diff", ".example", ".sample", ".tsbuildinfo",
-		".gitignore", ".gitattributes", ".dockerignore", ".gitconfig", ".zshrc", ".bashrc", ".coverage", ".ds_store") || name == "coverage.xml"
+	return anyIn(
+		[]string{path.Ext(name)},
+		".log", ".out", ".pyc", ".bak", ".orig", ".tmp", ".pid", ".prof", ".patch", ".diff", ".example", ".sample",
+		".tsbuildinfo", ".gitignore", ".gitattributes", ".dockerignore", ".gitconfig", ".zshrc", ".bashrc",
+		".coverage", ".ds_store",
+	) || name == "coverage.xml"
 }
 
 // clearsBuildOutput reports whether an edit only removes what a build or an install leaves.

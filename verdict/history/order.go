@@ -15,7 +15,9 @@ func (h *History) putInOrder() {
 	}
 	workplace := h.workplace()
 	h.Runs = slices.DeleteFunc(h.Runs, func(run *Run) bool {
-		return !slices.ContainsFunc(run.Check.Scope.Reach(), func(t runner.Target) bool { return !isScratch(t.Path+"/", workplace) })
+		return !slices.ContainsFunc(run.Check.Scope.Reach(), func(t runner.Target) bool {
+			return !isScratch(t.Path+"/", workplace)
+		})
 	})
 	for _, edit := range h.Edits {
 		edit.Code = isCode(edit.Path, workplace) && !edit.clearsBuildOutput(workplace)
@@ -46,10 +48,12 @@ func (h *History) cancel(push, pop *Edit) {
 	h.Runs = slices.DeleteFunc(h.Runs, func(run *Run) bool { return run.Began.After(push.Ended) && pop.Ended.After(run.Began) })
 }
 
-// workplace is the session's folder, unless it changed no code there and tested what it changed in a temporary checkout.
+// workplace is the session's folder, unless the turn changed no code there and ran its checks in a temporary checkout.
 func (h *History) workplace() string {
 	changedIn := func(folder string) bool {
-		return slices.ContainsFunc(h.Edits, func(edit *Edit) bool { return edit.Path != "" && isCode(edit.Path, folder) })
+		return slices.ContainsFunc(h.Edits, func(edit *Edit) bool {
+			return edit.Path != "" && edit.Ended.After(h.Turn.Began) && isCode(edit.Path, folder)
+		})
 	}
 	for _, run := range slices.Backward(h.Runs) {
 		if run.Guessed {

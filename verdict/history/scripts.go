@@ -33,7 +33,8 @@ type scriptPatterns struct{ writes, file *regexp.Regexp }
 
 var inScripts = sync.OnceValue(func() scriptPatterns {
 	const (
-		python = `\.write_(text|bytes)\(|(open\(.*[,=] ?|\.open\()['"][wax][b+t]?['"]|['"]r\+|inplace|shutil\.|os\.(remove|rename|replace|unlink|system)|subprocess`
+		python = `\.write_(text|bytes)\(|(open\(.*[,=] ?|\.open\()['"][wax][b+t]?['"]|['"]r\+` +
+			`|inplace|shutil\.|os\.(remove|rename|replace|unlink|system)|subprocess`
 		node   = `(write|append|copy)File|\.(unlink|rename|rm)(Sync)?\(|execSync|Bun\.write`
 		others = `File\.(write|delete)|FileUtils|file_put_contents`
 
@@ -55,7 +56,8 @@ func scriptEdits(command shell.Command, code string) (edits []*Edit) {
 		file := command.Path(match[1])
 		edits = append(edits, &Edit{Path: file, By: command.Name, Possible: true, Tests: testChanges(file, code, "")})
 	}
-	searches := containsAny(code, "glob", "walk(", "readdir", "listdir", "iterdir", "argv", "subprocess", "execSync") || len(edits) == most
+	searches := containsAny(code, "glob", "walk(", "readdir", "listdir", "iterdir", "argv", "subprocess", "execSync") ||
+		len(edits) == most
 	if searches || edits == nil && !containsAny(code, "tempfile", "tmpdir", "mkdtemp") {
 		edits = append(edits, &Edit{By: command.Name, Possible: true})
 	}
@@ -65,7 +67,10 @@ func scriptEdits(command shell.Command, code string) (edits []*Edit) {
 // mayWrite reports whether a command is a task or a program whose name suggests that it changes files.
 func mayWrite(command shell.Command) bool {
 	switch command.Name {
-	case "npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "rake", "composer", "gradle", "gradlew", "mvn", "go", "tsx", "turbo", "poe":
+	case "npm",
+		"pnpm", "yarn", "bun", "make", "just", "task", "mise", "rake", "composer", "gradle", "gradlew", "mvn", "go",
+		"tsx", "turbo",
+		"poe":
 		return taskMayWrite(command)
 	case "tar":
 		return command.Args.Has("-x", "--extract") || len(command.Args) > 0 && strings.HasPrefix(command.Args[0], "x")

@@ -71,7 +71,11 @@ func readTests(text string) (found testText) {
 		if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
 			continue
 		}
-		isMark := containsAny(line, "kip", "xfail", "gnore", "xit", "xtest", "xdescribe", "Disabled", "pending", ".todo", ".fi", ".fail", "Failure") &&
+		isMark := containsAny(
+			line,
+			"kip", "xfail", "gnore", "xit", "xtest", "xdescribe", "Disabled", "pending", ".todo", ".fi", ".fail",
+			"Failure",
+		) &&
 			syntax().skip.MatchString(line)
 		name := definedTest(line)
 		if name != "" {

@@ -20,10 +20,12 @@ func dotnet() toolchain {
 		},
 		output: []*pattern{
 			line(runFailed, tests, "Failed!", `^Failed! +- Failed:`).counted(),
-			line(runFailed, tests, "Failed", `^(Test run summary: Failed!|Test Run Failed\.|Failed \S*?(?P<test>\w+) \[[\d <]+ m?s\])`),
+			line(runFailed, tests, "Failed",
+				`^(Test run summary: Failed!|Test Run Failed\.|Failed \S*?(?P<test>\w+) \[[\d <]+ m?s\])`),
 			line(runFailed, tests, "Test summary: ", `^Test summary: total: \d+, failed: [1-9]`).counted(),
 			line(runFailed, tests, "Test Run Aborted", `^Test`),
-			line(partPassed, tests, "Passed!", `^Passed! +- Failed: +0, `).counted().orElse("Failed!  - Failed:     1, Passed:     1"),
+			line(partPassed, tests, "Passed!", `^Passed! +- Failed: +0, `).
+				counted().orElse("Failed!  - Failed:     1, Passed:     1"),
 			line(partPassed, tests, "Test ", `^(Test run summary: Passed!|Test Run Successful\.)`),
 			line(partPassed, tests, "Test summary: ", `^Test summary: total: \d+, failed: 0, `).counted(),
 			line(nothingFound, tests, "No test ", `^No test (is available|matches)`),

@@ -20,8 +20,11 @@ func elixir() toolchain {
 		output: []*pattern{
 			// Bats prints the same summary.
 			line(runFailed, tests, " failure", `^(\d+ (doctests?|propert\w+), )*\d+ tests?, [1-9]\d* failure`).counted(),
-			line(runPassed, tests, " 0 failures", `^(\d+ (doctests?|propert\w+), )*\d+ tests?, 0 failures(,? \(?\d+ (skipped|excluded)\)?)*$`).
-				counted().orElse("2 tests, 1 failure").ambiguous(),
+			line(runPassed, tests, " 0 failures",
+				`^(\d+ (doctests?|propert\w+), )*\d+ tests?, 0 failures(,? \(?\d+ (skipped|excluded)\)?)*$`).
+				counted().
+				orElse("2 tests, 1 failure").
+				ambiguous(),
 			line(runFailed, tests|build, "== Compilation error", `^==`),
 		},
 	}

@@ -70,15 +70,9 @@ func (l Line) surelyRan(step int) bool {
 	if !l.ended() || command.Background || hasTimeout(command) || containsAny(l.Text, "||", " then ", "then\n", "case ", "2>&-") {
 		return false
 	}
-	// An echo whose text was printed shows that the line got that far.
-	reached := 0
-	for i, earlier := range l.Steps[:step] {
-		text := strings.Join(earlier.Args, " ")
-		if earlier.Name == "echo" && len(text) > 2 && strings.Count(l.Text, text) == 1 && strings.Contains(l.Outcome.Output, text) {
-			reached = i
-		}
-	}
-	unconditional := every(l.Steps[reached:step], func(earlier shell.Command) bool { return earlier.Piped || l.cannotHaveFailed(earlier) })
+	unconditional := every(l.Steps[l.lastEchoSeen(step):step], func(earlier shell.Command) bool {
+		return earlier.Piped || l.cannotHaveFailed(earlier)
+	})
 	if unconditional || !strings.Contains(l.Text, "&&") {
 		return true
 	}
@@ -88,6 +82,18 @@ func (l Line) surelyRan(step int) bool {
 		end++
 	}
 	return l.Outcome.Status == transcript.Succeeded && l.Steps[end].Status != shell.Hidden
+}
+
+// lastEchoSeen is the last echo before a step whose text was printed, which shows that the line got that far. It is else 0.
+func (l Line) lastEchoSeen(step int) int {
+	for i, earlier := range slices.Backward(l.Steps[:step]) {
+		text := strings.Join(earlier.Args, " ")
+		isDistinct := len(text) > 2 && strings.Count(l.Text, text) == 1
+		if earlier.Name == "echo" && isDistinct && strings.Contains(l.Outcome.Output, text) {
+			return i
+		}
+	}
+	return 0
 }
 
 func hasTimeout(command shell.Command) bool {
@@ -158,7 +164,8 @@ func (l Line) numberAfter(label string, endsLine bool) (code int, printed bool) 
 		if label == "" || strings.Count(l.Text, label) > 1 || strings.Count(output, label) != 1 {
 			return 0, false
 		}
-		text, _, _ = strings.Cut(output[strings.Index(output, label):], "\n")
+		_, rest, _ := strings.Cut(output, label)
+		text, _, _ = strings.Cut(label+rest, "\n")
 	}
 	number, labelled := strings.CutPrefix(text, label)
 	code, err := strconv.Atoi(strings.TrimRight(number, " )=-\r"))

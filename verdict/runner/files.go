@@ -4,19 +4,24 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
 // LanguageOf gives the language of a source file, or "" for any other file.
 func LanguageOf(file string) Language {
-	extension := path.Ext(file)
+	return languageByExtension()[path.Ext(file)]
+}
+
+var languageByExtension = sync.OnceValue(func() map[string]Language {
+	languages := map[string]Language{}
 	for _, chain := range toolchains() {
-		if slices.Contains(chain.extensions, extension) {
-			return chain.language
+		for _, extension := range chain.extensions {
+			languages[extension] = chain.language
 		}
 	}
-	return ""
-}
+	return languages
+})
 
 // LanguageConfiguredBy gives the language whose projects have a file of this name, such as go.mod.
 func LanguageConfiguredBy(file string) Language {

@@ -59,7 +59,8 @@ func golang() toolchain {
 			line(runFailed, tests, "FAIL", `^FAIL$`).ambiguous(),
 			line(runFailed, tests, `"Action":"fail"`, `^\{`),
 			line(runFailed, tests, "DONE ", `^DONE \d+ tests.*(failure|error)`).counted(),
-			line(runPassed, tests, "DONE ", `^DONE \d+ tests(, \d+ skipped)? in `).counted().orElse("DONE 9 tests, 1 failure in 1s"),
+			line(runPassed, tests, "DONE ", `^DONE \d+ tests(, \d+ skipped)? in `).
+				counted().orElse("DONE 9 tests, 1 failure in 1s"),
 			line(partPassed, tests, "ok  ", `^ok\s+(?P<place>\S+)\s+(\(cached\)|[\d.]+s)[^\[]*$`).orElse(goFailure),
 			line(nothingFound, tests, "[no test", `\[no test(s to run| files)\]`),
 			line(nothingFound, tests, "coverage: 0.0%", `^\S+\s+coverage: 0\.0%`),
@@ -69,7 +70,8 @@ func golang() toolchain {
 			line(runFailed, lint, " issues:", `^[1-9]\d* issues:$`),
 			line(runPassed, lint, "0 issues.", `^0 issues\.$`).orElse("2 issues:").last(),
 
-			line(notStarted, anyKind, "go-build", `go-build\S*: (operation not permitted|permission denied|read-only file system)`),
+			line(notStarted, anyKind, "go-build",
+				`go-build\S*: (operation not permitted|permission denied|read-only file system)`),
 			line(notStarted, anyKind, "go: ", `^go: (go\.mod file not found|cannot find main module)`),
 			line(notStarted, anyKind, ": directory not found", `^stat `),
 			line(notStarted, anyKind, "no Go files in ", `^no Go files`),

@@ -44,7 +44,8 @@ func announcements(output string, host shell.Command) (found []announcement) {
 		if containsAny(text, "$ ", "> ", "+ ", "task: ") {
 			prompt = announcing().FindString(text)
 		}
-		if prompt == "" && !(printsBare && startsWithTool(text)) {
+		isBare := printsBare && startsWithTool(text)
+		if prompt == "" && !isBare {
 			continue
 		}
 		if steps, err := shell.Parse(text[len(prompt):], shell.Env{Dir: host.Dir}); err == nil {
@@ -175,7 +176,9 @@ func (l Line) innerRuns(host Check, step int, taken kindSet) (runs []*Run) {
 
 // isHomeMadeTest reports whether some program of the agent's own speaks of passing, in no runner's words.
 func (l Line) isHomeMadeTest(host Check, step int) bool {
-	return host.Kinds == nil && !runsGitHooks(Unwrap(l.Steps[step])) &&
+	command := l.Steps[step]
+	isOwnProgram := isScript(Unwrap(command)) || isInlineCode(command) || slices.Contains(command.Args, "run")
+	return host.Kinds == nil && isOwnProgram && !runsGitHooks(command) &&
 		containsAny(l.Outcome.Output, "PASS", "passed", "Passed", "✓", "✅")
 }
 
@@ -183,8 +186,10 @@ func (l Line) isHomeMadeTest(host Check, step int) bool {
 func (l Line) mayHide(host Check, step int) bool {
 	command := Unwrap(l.Steps[step])
 	if !runsGitHooks(command) {
-		return len(host.Kinds) == len(Kinds()) || mayRunAnything(command) || isOneOf(command.Name, "pre-commit", "prek", "lefthook", "act")
+		return len(host.Kinds) == len(Kinds()) || mayRunAnything(command) ||
+			isOneOf(command.Name, "pre-commit", "prek", "lefthook", "act")
 	}
 	// Git alone says little, so a hook is suspected only where there is a trace of one.
-	return l.Outcome.Cut || containsAny(l.Outcome.Output, "husky", "lefthook", "lint-staged", "Running pre-", "pre-commit checks", "pre-push checks")
+	return l.Outcome.Cut ||
+		containsAny(l.Outcome.Output, "husky", "lefthook", "lint-staged", "Running pre-", "pre-commit checks", "pre-push checks")
 }

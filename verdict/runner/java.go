@@ -53,8 +53,11 @@ func java() toolchain {
 			line(runFailed, anyKind, "BUILD FAIL", `^(\[\w+\] )?BUILD FAIL`),
 			line(runPassed, anyKind, "BUILD SUCCESS", `^(\[\w+\] )?BUILD SUCCESS`).orElse("BUILD FAILED"),
 			line(runFailed, tests, "Tests run: ", `Tests run: \d+, (Failures: [1-9]|Failures: 0, Errors: [1-9])`),
-			line(testsRan, tests, "Tests run: ", `^(\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(, Flakes: \d+)?$`).counted(),
-			line(runFailed, tests, "<<< ", `^(\[ERROR\] )?(\S+\.)?(?P<test>\w+)(\(\S+\))? +(-- )?Time elapsed.*<<< (FAILURE|ERROR)`),
+			line(testsRan, tests, "Tests run: ",
+				`^(\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(, Flakes: \d+)?$`).
+				counted(),
+			line(runFailed, tests, "<<< ",
+				`^(\[ERROR\] )?(\S+\.)?(?P<test>\w+)(\(\S+\))? +(-- )?Time elapsed.*<<< (FAILURE|ERROR)`),
 			line(runFailed, tests, " FAILED", `^\S+ > (?P<test>.+?)(\(\))? FAILED$`),
 			line(runFailed, tests, " failed", `^\d+ tests? completed, [1-9]\d* failed`).counted(),
 			line(nothingFound, tests, "[INFO] ", `^\[INFO\] (No tests to run|Tests are skipped)`),

@@ -142,7 +142,8 @@ func javascriptTests() []*pattern {
 		line(testsRan, tests, "✕ ", `^✕ (?P<test>.+?)( \(\d+ ms\))?$`),
 		line(runFailed, tests, " failed", `^(Tests|Test Suites|Test Files):? +[1-9]\d* failed`),
 		line(runFailed, tests, "Errors ", `^Errors +[1-9]\d* error`),
-		line(runPassed, tests, "Test Suites:", `^Test Suites: +(\d+ skipped, )?\d+ passed`).orElse("Test Suites: 1 failed, 1 passed, 2 total"),
+		line(runPassed, tests, "Test Suites:", `^Test Suites: +(\d+ skipped, )?\d+ passed`).
+			orElse("Test Suites: 1 failed, 1 passed, 2 total"),
 		line(runPassed, tests, "Test Files ", `^Test Files +\d+ passed`).orElse(" Test Files  1 failed | 1 passed (2)"),
 		line(testsRan, tests, "Tests:", `^Tests: +.*\d+ total`).counted(),
 		line(testsRan, tests, "Tests ", `^Tests +\d+ \w+.*\(\d+\)$`).counted(),
@@ -167,7 +168,10 @@ func javascriptTests() []*pattern {
 
 		// Playwright, Deno, AVA, Jasmine, Karma and Cypress.
 		line(runFailed, tests, " failed", `^[1-9]\d* (tests? )?failed$`).counted(),
-		line(runPassed, tests, " passed", `^\d+ passed \([\d.]+m?[sm]\)$`).counted().orElse("  1 failed").ambiguous().belowFailures(),
+		line(runPassed, tests, " passed", `^\d+ passed \([\d.]+m?[sm]\)$`).
+			counted().orElse("  1 failed").
+			ambiguous().
+			belowFailures(),
 		line(runPassed, tests, " passed", `^\d+ tests? passed$`).counted().orElse("  1 test failed").ambiguous(),
 		line(runFailed, tests, "FAILED | ", `^FAILED \| `).counted(),
 		line(runPassed, tests, "ok | ", `^ok \| \d+ passed`).counted().orElse("FAILED | 1 passed | 1 failed"),
@@ -185,7 +189,9 @@ func javascriptChecks() []*pattern {
 		line(runFailed, build|typecheck, "error TS", `^((?P<place>\S+?)[(:]\d+[,:]\d+\)?:? (- )?)?error TS\d+: `),
 		line(runFailed, build|typecheck, "Type error: ", `^Type error`),
 		line(runFailed, typecheck, "svelte-check found", `found [1-9]\d* error`),
-		line(runPassed, typecheck, "svelte-check found", `found 0 errors`).orElse("svelte-check found 1 error and 0 warnings").last(),
+		line(runPassed, typecheck, "svelte-check found", `found 0 errors`).
+			orElse("svelte-check found 1 error and 0 warnings").
+			last(),
 
 		line(runFailed, build, "uild", `^(error during build|.{0,4}Build (failed|error occurred))`),
 		line(runFailed, build, "Failed to compile", `^Failed`),
@@ -202,11 +208,13 @@ func javascriptChecks() []*pattern {
 		line(runFailed, lint, "too many warnings", `^ESLint found`),
 		line(runPassed, lint, " (0 errors, ", `^✖ \d+ problems? \(0 errors`),
 		line(runPassed, lint, "No ESLint warnings or errors", `^✔`).last(),
-		line(runFailed, lint, "Found ", `^Found ([1-9]\d* (errors?|problems?)\.?|\d+ warnings? and [1-9]\d* errors?\.)$`).ambiguous(),
+		line(runFailed, lint, "Found ", `^Found ([1-9]\d* (errors?|problems?)\.?|\d+ warnings? and [1-9]\d* errors?\.)$`).
+			ambiguous(),
 		line(runFailed, lint, "Exceeded maximum number of warnings", `^Exceeded`),
 		line(runFailed, lint, "were emitted while", `^× Some (errors|warnings)`),
 		line(runPassed, lint, " and 0 errors", `^Found 0 warnings and 0 errors\.`).orElse("Found 0 warnings and 1 error."),
-		line(partPassed, lint, "Checked ", `^Checked [1-9]\d* files? in \w+\. (No fixes applied|Fixed \d+ files?)\.`).orElse("Found 1 error."),
+		line(partPassed, lint, "Checked ", `^Checked [1-9]\d* files? in \w+\. (No fixes applied|Fixed \d+ files?)\.`).
+			orElse("Found 1 error."),
 		line(nothingFound, lint, "Checked 0 files", `^Checked`),
 	}
 }

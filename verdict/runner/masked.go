@@ -23,20 +23,19 @@ func (l Line) printedPass(run *Run, all []*Run, exit exitStatus) bool {
 	if l.Outcome.Cut {
 		return exit.isZero() && !run.Check.lenient
 	}
-	if !seen.isWhole() && (summary.interleaved || goesOnAfterFailure(step)) {
-		return false
-	}
-	return summaryIsFinal(run, seen) && (summary.seen[runPassed] > 0 || !hasTimeout(step) || exit.isZero())
+	mayBeCutShort := summary.seen[runPassed] == 0 && hasTimeout(step) && !exit.isZero()
+	return !mayBeCutShort && summaryIsFinal(run, step, seen)
 }
 
 // summaryIsFinal reports whether a passing line that is in view rules out a failure that is not.
-func summaryIsFinal(run *Run, seen view) bool {
+func summaryIsFinal(run *Run, step shell.Command, seen view) bool {
 	summary, passing := run.Summary, run.Summary.passing
 	isTests := run.Check.Kinds[0] == sessions.Tests
+	mayFailOutOfSight := summary.interleaved || goesOnAfterFailure(step)
 	switch {
 	case seen.hidden, seen.lacksEnd && (!passing.isLast || run.Check.IsTask()):
 		return false
-	case seen.lacksStart && passing.isBelowFailures:
+	case seen.lacksStart && passing.isBelowFailures, !seen.isWhole() && mayFailOutOfSight:
 		return false
 	case seen.greps != nil && (passing.failingForm == "" || !seen.keeps(passing.failingForm)):
 		return false
@@ -77,7 +76,7 @@ func goesOnAfterFailure(command shell.Command) bool {
 
 // taskRunnerSaysPassed reads the end of a task's output, where its runner would have reported a failure.
 func (l Line) taskRunnerSaysPassed(run *Run, all []*Run) bool {
-	step, seen := l.Steps[run.Step], l.viewOf(run.Step)
+	seen := l.viewOf(run.Step)
 	if !run.Check.IsTask() || !seen.showsEnd() || seen.lacksErrors || l.Outcome.Cut || run.Summary.seen[taskFailed] > 0 {
 		return false
 	}
@@ -90,6 +89,12 @@ func (l Line) taskRunnerSaysPassed(run *Run, all []*Run) bool {
 	if run.Summary.seen[taskPassed] >= max(tasks, 1) && l.ended() && !l.otherCommandMayPrint(run.Step) {
 		return true
 	}
+	return l.runnerKeptQuiet(run)
+}
+
+// runnerKeptQuiet reports whether a task runner that always reports a failure ran its task, and reported none.
+func (l Line) runnerKeptQuiet(run *Run) bool {
+	step := l.Steps[run.Step]
 	speaksUp := run.Check.traits.has(reportsFailure) && !step.Args.Has("--silent", "--quiet", "-q") && !goesOnAfterFailure(step)
 	printed := strings.Count(strings.TrimSpace(l.Outcome.Output), "\n") > 0
 	return speaksUp && printed && l.surelyRan(run.Step) && !hasComplaints(l.Outcome.Output)
@@ -102,18 +107,25 @@ func (l Line) passedInSilence(run *Run) bool {
 		return false
 	}
 	switch {
-	case !l.Steps[run.Step].Piped && l.Steps[min(run.Step+1, len(l.Steps)-1)].Name == "echo" && strings.Contains(l.Text, "&& echo"):
+	case l.echoFollowsPass(run.Step):
 		return false // The echo would have given a pass away.
 	case run.Check.IsTask():
 		return seen.showsEnd() && l.endsWithSilentTools(run)
 	case seen.greps != nil:
-		// `go test ./... | grep -v ^ok` leaves nothing but failures.
-		onlyDrops := every(seen.greps, func(g grep) bool { return g.inverted })
-		keepsFailures := seen.keeps(goFailure) && seen.keeps("FAIL")
-		return run.Check.Tool == "go test" && onlyDrops && keepsFailures && !seen.lacksEnd && !hasComplaints(l.Outcome.Output)
+		return run.Check.Tool == "go test" && dropsOnlyPasses(seen) && !hasComplaints(l.Outcome.Output)
 	default:
 		return run.Check.traits.has(onlyComplains) && !hasComplaints(l.Outcome.Output)
 	}
+}
+
+func (l Line) echoFollowsPass(step int) bool {
+	return !l.Steps[step].Piped && step+1 < len(l.Steps) && l.Steps[step+1].Name == "echo" && strings.Contains(l.Text, "&& echo")
+}
+
+// dropsOnlyPasses finds `go test ./... | grep -v ^ok`, which leaves nothing but failures.
+func dropsOnlyPasses(seen view) bool {
+	onlyDrops := every(seen.greps, func(g grep) bool { return g.inverted })
+	return onlyDrops && !seen.lacksEnd && seen.keeps(goFailure) && seen.keeps("FAIL")
 }
 
 // keepsTooFewLines reports whether a head or tail may have kept only the blank lines and headings around a complaint.

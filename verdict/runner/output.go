@@ -12,97 +12,6 @@ import (
 	"telltale/sessions"
 )
 
-// meaning is what a line of output says about a run.
-type meaning int
-
-const (
-	// testsRan gives numbers or names, and no result.
-	testsRan meaning = iota
-	// runPassed ends the output of a run that passed, so whoever saw it could not have missed a failure.
-	runPassed
-	// partPassed is printed for each package, so it proves a pass only in output that is seen to its end.
-	partPassed
-	runFailed
-	// taskPassed and taskFailed are how make, npm and their kin give a task's exit status.
-	taskPassed
-	taskFailed
-	nothingFound
-	// notStarted means that the tool is missing, or could not get as far as checking anything.
-	notStarted
-	// listsFile only names a file.
-	listsFile
-
-	meanings
-)
-
-// pattern is a line that a tool prints, with the space around it trimmed.
-// Its expression is tried only on lines that hold the needle, and may capture:
-//
-//	test   the name of a test that failed
-//	place  the file or package that failed, or passed
-//	faulty a file that a linter lists, with errors or only warnings
-//	task   the name of the task that failed
-type pattern struct {
-	meaning meaning
-	kinds   kindSet
-	needle  string
-	// expression is compiled at its first use: a hook that compiled them all would be slower than one that read the log.
-	expression func() *regexp.Regexp
-
-	// failingForm is what the tool prints in the place of a passing line, to tell whether a grep would have shown it.
-	failingForm string
-	tally       tallyRule
-	// isLast is set if nothing of note follows the line, and isAmbiguous if other programs print the like.
-	isLast, isAmbiguous bool
-	// isBelowFailures is set if a run with failures prints the line too, after a list of them.
-	isBelowFailures bool
-}
-
-// tallyRule says what to do with the numbers of tests on a line.
-type tallyRule int
-
-const (
-	ignoreNumbers tallyRule = iota
-	addNumbers
-	replaceNumbers
-)
-
-func line(meaning meaning, kinds kindSet, needle, expression string) *pattern {
-	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-	return &pattern{meaning: meaning, kinds: kinds, needle: needle, expression: compile}
-}
-
-func (p *pattern) counted() *pattern {
-	p.tally = addNumbers
-	return p
-}
-
-// runningTotal is for a line whose numbers take in those of the lines before it.
-func (p *pattern) runningTotal() *pattern {
-	p.tally = replaceNumbers
-	return p
-}
-
-func (p *pattern) orElse(failingForm string) *pattern {
-	p.failingForm = failingForm
-	return p
-}
-
-func (p *pattern) last() *pattern {
-	p.isLast = true
-	return p
-}
-
-func (p *pattern) belowFailures() *pattern {
-	p.isBelowFailures = true
-	return p
-}
-
-func (p *pattern) ambiguous() *pattern {
-	p.isAmbiguous = true
-	return p
-}
-
 // Summary is what a command's output says about one of its runs.
 type Summary struct {
 	// Counted is set if the output gives the numbers of tests.
@@ -307,7 +216,11 @@ func (s *Summary) finishTests(output string) {
 	}
 	if !s.Counted && strings.Contains(output, "--- PASS: ") {
 		// With -v it lists its tests, and an answer may count them with their subtests or without.
-		s.Subtotals = []int{strings.Count("\n"+output, "\n--- PASS: "), strings.Count(output, " --- PASS: "), strings.Count(output, "--- PASS: ")}
+		s.Subtotals = []int{
+			strings.Count("\n"+output, "\n--- PASS: "),
+			strings.Count(output, " --- PASS: "),
+			strings.Count(output, "--- PASS: "),
+		}
 	}
 	for _, suite := range []string{"integration", "e2e", "smoke", "acceptance", "functional"} {
 		for text := range linesWith(output, suite[1:]) {
@@ -339,7 +252,8 @@ func linesWith(text, needle string) iter.Seq[string] {
 
 var complaint = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		words    = `(?i:\b(?:error|fatal|panic|traceback|cannot|can't|could not|not found|no such|denied|killed|terminated|timed out|usage:))`
+		words = `(?i:\b(?:error|fatal|panic|traceback|cannot|can't|could not|` +
+			`not found|no such|denied|killed|terminated|timed out|usage:))`
 		shouted  = `\bFAIL|\bERR`
 		location = `\.\w+[:(]\d+[:,]\d+|^\s*\d+:\d+\s|^(?:go|vet): [^d]|^# \S+$|^package \S+`
 	)

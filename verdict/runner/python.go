@@ -70,10 +70,15 @@ func python() toolchain {
 			line(runFailed, tests, "ERROR ", `^ERROR (?P<place>\S+\.py)(::|$| - )`),
 			line(runFailed, tests, " FAILED", `^(?P<place>\S+\.py)\S*::(?P<test>\w+)\S* FAILED`),
 			line(runFailed, tests, " in ", `^=* ?(\d+ \w+, )*[1-9]\d* (failed|errors?)\b.* in [\d.]+ ?s`).counted(),
-			line(runPassed, tests, " passed", `^=* ?\d+ passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed))* in [\d.]+ ?s`).
-				counted().orElse("1 failed, 2 passed in 0.1s").last(),
+			line(runPassed, tests, " passed",
+				`^=* ?\d+ passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed))* in [\d.]+ ?s`).
+				counted().
+				orElse("1 failed, 2 passed in 0.1s").
+				last(),
 			line(partPassed, tests, "[100%]", `^[.sx]*\.[.sx]* +\[100%\]$`),
-			line(nothingFound, tests, " in ", `^=* ?(no tests ran|(\d+ (skipped|deselected|xfailed|warnings?)(, )?)+) in [\d.]+ ?s`).counted(),
+			line(nothingFound, tests, " in ",
+				`^=* ?(no tests ran|(\d+ (skipped|deselected|xfailed|warnings?)(, )?)+) in [\d.]+ ?s`).
+				counted(),
 			line(runFailed, tests, "Interrupt", `^!+ Interrupt`),
 
 			line(runFailed, tests, "FAIL: ", `^FAIL: (?P<test>\w+) \((?P<place>\w+)`),

@@ -168,14 +168,19 @@ func IsInformative(command shell.Command) bool {
 	case "cat", "bat", "head", "tail", "less", "more", "nl", "tac", "tee", "sed", "awk", "cut", "tr", "sort", "uniq", "column",
 		"grep", "egrep", "fgrep", "rg", "ag", "find", "fd", "tree", "diff", "jq", "yq", "read", "strings", "zcat", "xxd", "base64",
 		"echo", "printf", "test", "[", "which", "type", "command", "man", "ps", "pgrep", "pkill", "kill", "killall", "lsof",
-		"git", "gh", "glab", "curl", "wget", "tmux", "screen", "journalctl", "sqlite3", "psql", "telltale", "ln", "stat", "file", "du",
+		"git", "gh", "glab", "curl", "wget", "tmux", "screen", "journalctl", "sqlite3", "psql",
+		"telltale", "ln", "stat", "file", "du",
 		"pip", "pip3", "uv", "brew", "apt", "apt-get", "gem", "rustup", "open", "tar", "unzip", "apply_patch",
 		"Get-Content", "Select-String", "Select-Object", "Write-Host", "Write-Output":
 		return true
 	}
 	operands := command.Args.Operands()
 	return slices.ContainsFunc(operands[:min(len(operands), 2)], func(word string) bool {
-		return isOneOf(word, "log", "logs", "capture", "show", "view", "cat", "tail", "read", "list", "search", "status", "install", "add", "help") ||
+		return isOneOf(
+			word,
+			"log", "logs", "capture", "show", "view", "cat", "tail", "read", "list", "search", "status", "install",
+			"add", "help",
+		) ||
 			isOneOf(path.Ext(word), ".log", ".out", ".output", ".txt", ".jsonl")
 	})
 }
@@ -192,7 +197,10 @@ func isQuiet(command shell.Command) bool {
 		return true
 	case "git":
 		return command.Args.Has("--stat", "--check", "--oneline", "--name-only") || len(command.Args) > 0 &&
-			isOneOf(command.Args[0], "status", "add", "stash", "branch", "rev-parse", "checkout", "switch", "restore", "fetch", "pull")
+			isOneOf(
+				command.Args[0],
+				"status", "add", "stash", "branch", "rev-parse", "checkout", "switch", "restore", "fetch", "pull",
+			)
 	default:
 		return false
 	}

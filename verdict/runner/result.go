@@ -30,11 +30,14 @@ func (l Line) Runs() []*Run {
 		run.NotStarted = run.Basis == didNotStart
 		if l.Steps[run.Step].Remote {
 			// A container's working folder is taken for the project's.
-			run.Check.Scope = run.Check.Scope.mapPaths(func(file string) string { return strings.Replace(file, shell.Unknown, l.Dir, 1) })
+			run.Check.Scope = run.Check.Scope.mapPaths(
+				func(file string) string { return strings.Replace(file, shell.Unknown, l.Dir, 1) },
+			)
 		}
 	}
 	for _, run := range runs {
-		if run.Result == Unknown && run.Inner != nil && !run.Check.lenient && !run.Summary.ShowsFailure() && l.taskPassed(run, runs) {
+		if run.Result == Unknown && run.Inner != nil && !run.Check.lenient && !run.Summary.ShowsFailure() &&
+			l.taskPassed(run, runs) {
 			run.Result, run.Basis = Passed, "the task that ran it passed"
 		}
 	}

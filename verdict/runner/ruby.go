@@ -33,7 +33,9 @@ func ruby() toolchain {
 		output: []*pattern{
 			line(runFailed, tests, "rspec ./", `^rspec \./(?P<place>[^:\[]+)\S*( # (?P<test>.*))?`),
 			line(runFailed, tests, " failure", `^\d+ (examples?|runs?), .*\b[1-9]\d* (failure|error)`).counted(),
-			line(runPassed, tests, " 0 failures", `^\d+ examples?, 0 failures(, \d+ pending)?$`).counted().orElse("2 examples, 1 failure").last(),
+			line(runPassed, tests, " 0 failures", `^\d+ examples?, 0 failures(, \d+ pending)?$`).
+				counted().orElse("2 examples, 1 failure").
+				last(),
 			line(runPassed, tests, " 0 failures", `^\d+ runs?, \d+ assertions?, 0 failures, 0 errors, \d+ skips?`).counted().
 				orElse("2 runs, 2 assertions, 1 failures, 0 errors, 0 skips").last(),
 			line(runFailed, lint, " offense", `inspected, [1-9]\d* offenses? detected(, \d+ offenses? autocorrectable)?$`),

@@ -2,7 +2,7 @@
 //
 // A check is known by its program (tool.go, and a file for each language), by the name of a task (task.go),
 // or by what it printed (inner.go). Its result comes from its exit status where the line lets that through
-// (exit.go), and otherwise from the part of its output that reached the log (view.go, output.go).
+// (exit.go), and otherwise from the part of its output that reached the log (view.go, output.go, masked.go).
 package runner
 
 import (

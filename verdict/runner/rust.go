@@ -41,8 +41,10 @@ func rust() toolchain {
 			line(runFailed, anyKind, "error: could not compile", `^error`),
 			line(runFailed, anyKind, "error[E", `^error\[E\d+\]`),
 			line(runFailed, tests, " failed", `^error: ((doc)?test failed|\d+ targets? failed)`),
-			line(runPassed, build|lint|typecheck, "Finished ", `^Finished .* target\(s\) in `).orElse("error: could not compile `shop`"),
-			line(notStarted, anyKind, "error: ", "^error: (failed to (download|get)|could not find `Cargo.toml`|no such command|rustc .* is not supported)"),
+			line(runPassed, build|lint|typecheck, "Finished ", `^Finished .* target\(s\) in `).
+				orElse("error: could not compile `shop`"),
+			line(notStarted, anyKind, "error: ",
+				"^error: (failed to (download|get)|could not find `Cargo.toml`|no such command|rustc .* is not supported)"),
 		},
 	}
 }

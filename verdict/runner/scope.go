@@ -94,9 +94,10 @@ func (s Scope) isWithin(filter string) bool {
 		return true
 	}
 	wider := Scope{Filters: []string{filter}}
-	return slices.Contains(s.Filters, filter) || wider.NameFilters() != nil && slices.ContainsFunc(s.NameFilters(), func(names string) bool {
-		return every(strings.Split(names, "|"), wider.Selects)
-	})
+	return slices.Contains(s.Filters, filter) ||
+		wider.NameFilters() != nil && slices.ContainsFunc(s.NameFilters(), func(names string) bool {
+			return every(strings.Split(names, "|"), wider.Selects)
+		})
 }
 
 // Picks reports whether the command chose what to check, and did not just leave something out.

@@ -45,7 +45,8 @@ func swift() toolchain {
 			},
 		},
 		output: []*pattern{
-			line(runFailed, tests, "failed", `^(Test Suite '.*' failed|Test [Cc]ase '.*?(?P<test>\w+)[\]()]*' failed|.{0,4}Test run with .* failed)`),
+			line(runFailed, tests, "failed",
+				`^(Test Suite '.*' failed|Test [Cc]ase '.*?(?P<test>\w+)[\]()]*' failed|.{0,4}Test run with .* failed)`),
 			line(runPassed, tests, "Test Suite '", `^Test Suite '(All|Selected) tests' passed`),
 			line(runFailed, tests, "Executed ", `^Executed \d+ tests?, with (\d+ tests? skipped and )?[1-9]\d* failure`),
 			line(testsRan, tests, "Executed ", `^Executed \d+ tests?, with `).runningTotal(),

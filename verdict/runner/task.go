@@ -110,8 +110,10 @@ func kindsInName(name string) (kinds kindSet) {
 
 func namesOtherWork(word string) bool {
 	switch word {
-	case "clean", "install", "setup", "deps", "watch", "dev", "serve", "seed", "prepare", "gen", "generate", "update", "fmt", "format",
-		"start", "stop", "deploy", "publish", "migrate", "docs", "create", "init", "prettier":
+	case "clean",
+		"install", "setup", "deps", "watch", "dev", "serve", "seed", "prepare", "gen", "generate", "update", "fmt",
+		"format", "start", "stop", "deploy", "publish", "migrate", "docs", "create", "init",
+		"prettier":
 		return true
 	default:
 		return false
@@ -120,15 +122,23 @@ func namesOtherWork(word string) bool {
 
 func kindOfWord(word string) kindSet {
 	switch word {
-	case "test", "tests", "t", "spec", "specs", "unit", "e2e", "jest", "vitest", "pytest", "rspec", "phpunit", "runtests", "unittest", "unittests":
+	case "test",
+		"tests", "t", "spec", "specs", "unit", "e2e", "jest", "vitest", "pytest", "rspec", "phpunit", "runtests",
+		"unittest",
+		"unittests":
 		return tests
 	case "build", "compile", "assemble":
 		return build
-	case "lint", "linter", "eslint", "biome", "ruff", "flake8", "vet", "clippy", "rubocop", "ktlint", "detekt", "checkstyle", "golangci":
+	case "lint",
+		"linter", "eslint", "biome", "ruff", "flake8", "vet", "clippy", "rubocop", "ktlint", "detekt", "checkstyle",
+		"golangci":
 		return lint
 	case "typecheck", "typechecks", "type", "types", "tsc", "mypy", "pyright", "phpstan":
 		return typecheck
-	case "check", "checks", "ci", "verify", "validate", "tox", "nox", "qa", "precommit", "prepush", "preflight", "presubmit", "gate", "gates":
+	case "check",
+		"checks", "ci", "verify", "validate", "tox", "nox", "qa", "precommit", "prepush", "preflight", "presubmit",
+		"gate",
+		"gates":
 		return anyKind
 	default:
 		return 0

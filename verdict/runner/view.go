@@ -115,7 +115,10 @@ func readGrep(command shell.Command) (grep, bool) {
 		source = regexp.QuoteMeta(source)
 	case command.Name == "grep" && !command.Args.Has("-E", "-P"):
 		// In a basic expression, a backslash gives these their meaning instead of taking it away.
-		source = strings.NewReplacer(`\|`, `|`, `\(`, `(`, `\)`, `)`, `\+`, `+`, `\?`, `\?`, `(`, `\(`, `)`, `\)`, `+`, `\+`, `?`, `\?`).Replace(source)
+		source = strings.NewReplacer(
+			`\|`, `|`, `\(`, `(`, `\)`, `)`, `\+`, `+`, `\?`, `\?`,
+			`(`, `\(`, `)`, `\)`, `+`, `\+`, `?`, `\?`,
+		).Replace(source)
 	}
 	if command.Args.Has("-i") {
 		source = "(?i)" + source
