@@ -29,9 +29,13 @@ func key(name string) home.Key {
 func (w *Window) change(setting home.Key, apply func(*home.Settings) error) {
 	_ = apply(&w.settings) // The same error comes from the file, below.
 	delete(w.outcomes, setting.Name)
+	update := w.installer.UpdateSettings
+	if w.options.Demo {
+		update = w.options.Home.UpdateSettings // The demo touches no agent's home.
+	}
 	later := w.later()
 	w.options.Write(func() {
-		if err := w.options.Home.UpdateSettings(apply); err != nil {
+		if err := update(apply); err != nil {
 			later(func() { w.outcomes[setting.Name] = failure("Could not save this setting.", err) })
 		}
 	})

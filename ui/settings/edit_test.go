@@ -81,6 +81,25 @@ func TestAnAgentsOwnSettingsAreDrawnWithTheirHelp(t *testing.T) {
 	r.expectNo("Toy Hooks")
 }
 
+func TestASwitchInstallsItsAddon(t *testing.T) {
+	addon := claude.Agent().Setup.Addon
+	r := openRig(t, "Agents")
+	installed := func() bool { return addon.Present(home.Expand("~/.claude")) }
+	r.press("Limits")
+	r.until("the mod is installed", installed)
+	r.settle()
+	r.press("Limits")
+	r.until("the mod is removed", func() bool { return !installed() })
+
+	r.settle()
+	r.options.Demo = true
+	r.press("Limits")
+	r.until("the switch is on", func() bool { return addon.Switch.On(r.stored()) })
+	if installed() {
+		t.Error("the demo installed the mod")
+	}
+}
+
 func TestABadValueIsRefusedWhereItIsTyped(t *testing.T) {
 	r := newRig(t)
 	r.options.Room = func() float32 { return 300 }
