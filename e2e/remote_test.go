@@ -372,3 +372,31 @@ func TestRemoteClickFindsTheEditorsWindow(t *testing.T) {
 		}
 	})
 }
+
+func TestRemoteSessionInThePanel(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		d := l.Desktop()
+		alerts := watchNotifications(l, d)
+		agent := l.Claude(lab.Shell("touch made"))
+		far := l.Far("")
+		tui := agent.TUI()
+		far.Telltale("machines", "add", lab.FarDirect)
+		l.Setenv("HOME", lab.NearHome)
+		l.WriteFile(lab.NearHome+"/.telltale/panel.json", `{"version": 1, "data": {"welcomed": true}}`)
+		d.Panel()
+		d.Tray.WaitItem(lab.FarDirect)
+		tui.Submit("Go.")
+		alerts.waitShown("shop needs you")
+		alerts.waitShown(lab.FarDirect + " · touch made")
+
+		far.AcceptKey(false)
+		l.Kill(l.PIDs(linkSSHPattern)[0])
+		d.Tray.WaitItem("out of reach")
+		l.Eventually("the alert to be taken back", alerts.noneShown)
+		l.Eventually("the link to stop", func() bool { return strings.Contains(far.Telltale("machines"), "stopped") })
+
+		far.AcceptKey(true)
+		d.Tray.Choose("out of reach") // A click lifts the stop.
+		d.Tray.WaitItem("asking")
+	})
+}

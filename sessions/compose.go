@@ -1,6 +1,11 @@
 package sessions
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
 
 // Listing is one board's sessions in their order, before they are named, put in rows or redacted.
 type Listing struct {
@@ -54,7 +59,7 @@ func Compose(display Display, listings ...Listing) Snapshot {
 			s.redact()
 		}
 	}
-	snapshot.Limits = pressingLimits(snapshot.Sessions)
+	snapshot.Limits = limitsOfAll(snapshot.Sessions)
 	return snapshot
 }
 
@@ -89,6 +94,34 @@ func byMachine(all []*Session) map[string][]*Session {
 		groups[s.Machine] = append(groups[s.Machine], s)
 	}
 	return groups
+}
+
+// limitsOfAll keeps each machine's limits apart, since it may have another sign-in.
+// Two that are reset together are taken for one account's.
+func limitsOfAll(all []Session) []AgentLimit {
+	far := map[string][]Session{}
+	for i := range all {
+		if machine := all[i].Machine; machine != "" {
+			far[machine] = append(far[machine], all[i])
+		}
+	}
+	if len(far) == 0 {
+		return pressingLimits(all)
+	}
+	limits := pressingLimits(slices.DeleteFunc(slices.Clone(all), func(s Session) bool { return s.Machine != "" }))
+	for _, machine := range slices.Sorted(maps.Keys(far)) {
+		for _, limit := range pressingLimits(far[machine]) {
+			at := slices.IndexFunc(limits, func(known AgentLimit) bool {
+				return strings.HasPrefix(known.Title, limit.Title) && known.ResetsAt.Sub(limit.ResetsAt).Abs() <= resetJitter
+			})
+			if at < 0 {
+				limits = append(limits, AgentLimit{limit.Title + " on " + machine, limit.Limit})
+			} else {
+				limits[at].UsedPercent = max(limits[at].UsedPercent, limit.UsedPercent)
+			}
+		}
+	}
+	return limits
 }
 
 // summing returns the row as it stands with these sessions.

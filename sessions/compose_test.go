@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 )
 
 func composeTwoMachines(private, outOfReach bool) Snapshot {
@@ -67,5 +68,17 @@ func TestIDsOfOtherMachines(t *testing.T) {
 	far := local.On("me@devbox")
 	if local.Machine() != "" || far.Machine() != "me@devbox" || far.Local() != local || far.Agent() != "a" || far.Native() != "x/y:z" {
 		t.Errorf("%q does not come apart as it was put together", far)
+	}
+}
+
+func TestLimitsOfOtherMachines(t *testing.T) {
+	reset := time.Unix(1e9, 0)
+	using := func(machine string, percent float64, reset time.Time) Session {
+		limits := []Limit{{UsedPercent: percent, WindowMinutes: 300, ResetsAt: reset}}
+		return Session{Machine: machine, Extras: Extras{AgentTitle: "A", CurrentLimits: limits}}
+	}
+	got := limitsOfAll([]Session{using("", 80, reset), using("same", 85, reset), using("other", 90, reset.Add(time.Hour))})
+	if len(got) != 2 || got[0].Title != "A, 5 hours" || got[0].UsedPercent != 85 || got[1].Title != "A, 5 hours on other" {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -76,13 +76,16 @@ func (e ending) lastWords() string {
 func (m Machine) explain(e ending) *Fault {
 	said := cmp.Or(e.lastWords(), fmt.Sprint("exit code ", e.code))
 	stop := func(cause, cure string) *Fault { return &Fault{Cause: cause, Cure: cure, needsUser: true} }
+	// These are whole phrases, since a login banner comes on the same stream and likes the same words.
+	refused := e.says("permission denied (", "too many authentication failures", "authentication failed.", "server (unauthorized)")
+	loggedIn := e.code == exitCannotRun || e.code == exitNotFound
 	switch {
 	case e.says("host identification has changed"):
 		return stop("its host key has changed",
 			"Find out why, and if all is well, mend ~/.ssh/known_hosts. "+m.thenConnect())
 	case e.says("host key verification failed"):
 		return stop("its host key is not known yet", "Log in once with ssh, and check the key. "+m.thenConnect())
-	case e.says("permission denied (", "too many authentication failures", "unauthorized", "must be logged in"):
+	case refused && !loggedIn:
 		return stop("it refused the login, and Telltale never asks for a password: "+said,
 			"Set up a key (ssh-copy-id), or name your key agent with IdentityAgent in ~/.ssh/config. For a password or "+
 				"a second factor, set ControlMaster, ControlPath and ControlPersist there, and log in once. "+m.thenConnect())

@@ -109,6 +109,7 @@ func TestFaultsHaveTheirCauses(t *testing.T) {
 		{`echo 'me@box: Permission denied (publickey).' >&2; exit 255`, api.Stopped, "refused the login"},
 		{`echo 'REMOTE HOST IDENTIFICATION HAS CHANGED' >&2; exit 255`, api.Stopped, "host key has changed"},
 		{`echo 'sh: /home/me/.telltale/bin/telltale: not found' >&2; exit 127`, api.Stopped, "is not at"},
+		{`echo 'Unauthorized use is forbidden. Connection reset' >&2; exit 255`, api.Retrying, "Connection reset"},
 		{`echo 'sh: telltale: Exec format error' >&2; exit 126`, api.Stopped, "another kind of processor"},
 		{`echo 'telltale: unknown command "link"' >&2; exit 1`, api.Stopped, "too old"},
 		{`echo '{"telltale":{"protocol":9,"oldest":8}}'; ` + stays, api.Stopped, "too new"},

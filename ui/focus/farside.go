@@ -71,6 +71,8 @@ func (s hostInfo) spot() api.Spot {
 	}
 	outer := s.slots[len(s.slots)-1]
 	if outer.host.Kind == proc.Multiplexer {
+		// These two would have named a client. Any other may have one.
+		spot.InTerminal = outer.host.Name != proc.Tmux && outer.host.Name != zellijHost
 		return spot
 	}
 	spot.Editor = editorServerAmong(outer.owners)

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"telltale/agents"
+	"telltale/internal/textutil"
 	"telltale/monitor/api"
 	"telltale/sessions"
 	"telltale/ui/focus"
@@ -102,20 +103,27 @@ func (c *controls) press(ctx context.Context, k key, board sessions.Snapshot) (w
 	case keyDown:
 		c.move(board, 1)
 	case keyGo:
-		return func() string { return focus.Session(ctx, c.agents, c.monitor, session.ID).Reason }
+		return func() string { return wordsFor(focus.Session(ctx, c.agents, c.monitor, session.ID), board) }
 	case keyNext:
 		next, waiting := sessions.Next(board.Sessions)
 		if !waiting {
 			return func() string { return "No session is waiting for you." }
 		}
 		c.chosen = next.ID
-		return func() string { return focus.Next(ctx, c.agents, c.monitor, next.ID).Reason }
+		return func() string { return wordsFor(focus.Next(ctx, c.agents, c.monitor, next.ID), board) }
 	case keySeen:
 		return c.toggle(ctx, session.Seen, sessions.MarkSeen, sessions.MarkUnseen)
 	case keyMute:
 		return c.toggle(ctx, session.Muted, sessions.Mute, sessions.Unmute)
 	}
 	return nil
+}
+
+func wordsFor(outcome focus.Outcome, board sessions.Snapshot) string {
+	if outcome.Command == "" || board.Private {
+		return outcome.Reason
+	}
+	return "No terminal shows it. Run: " + textutil.Flat(outcome.Command)
 }
 
 func (c *controls) move(board sessions.Snapshot, by int) {
