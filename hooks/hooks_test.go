@@ -206,9 +206,12 @@ func TestInputThatNeverEnds(t *testing.T) {
 }
 
 func TestPayloadPastTheLimit(t *testing.T) {
-	if got := reply(strings.Repeat(" ", maxPayload) + toolCall); !strings.Contains(got, "over 64 MiB") {
-		t.Errorf("got %q", got)
-	}
+	// With the clock stopped, a slow machine cannot reach the hook's deadline first.
+	synctest.Test(t, func(t *testing.T) {
+		if got := reply(strings.Repeat(" ", maxPayload) + toolCall); !strings.Contains(got, "over 64 MiB") {
+			t.Errorf("got %q", got)
+		}
+	})
 }
 
 func TestDamagedSettingsLeaveTheGuardOn(t *testing.T) {

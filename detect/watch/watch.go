@@ -27,7 +27,7 @@ type Interest struct {
 	Changed func(Change)
 	// Above is the highest ancestor that is safe to watch, on any system, in place of a folder that is missing.
 	Above string
-	// File marks a file, for which a watch on its folder will do. One that is missing is not waited for.
+	// File marks a file, for which a watch on its folder will do. One that is missing is waited for only if it has been there.
 	File bool
 }
 
@@ -86,6 +86,8 @@ type Watcher struct {
 	// unreachable is set if a missing folder has no ancestor that may be watched.
 	unreachable bool
 	active      map[string]fs.FileInfo
+	// known holds the wanted paths that have been watched at some time.
+	known map[string]bool
 	// refused paths could not be watched, and are polled.
 	refused map[string]error
 }
@@ -97,6 +99,7 @@ func New() *Watcher {
 		AnyAncestor: runtime.GOOS == "linux",
 		lost:        make(chan error, 1),
 		active:      map[string]fs.FileInfo{},
+		known:       map[string]bool{},
 		refused:     map[string]error{},
 	}
 }
@@ -171,12 +174,14 @@ func (w *Watcher) followOnce(wanted Set, now time.Time) (again bool) {
 	return again
 }
 
-// plan replaces each missing folder with its nearest ancestor, where that may be watched.
+// plan replaces each missing folder, and each file that has gone, with its nearest ancestor, where that may be watched.
 func (w *Watcher) plan(wanted Set) {
 	w.wanted, w.awaited, w.unreachable = make(Set, len(wanted)), map[string]bool{}, false
+	maps.DeleteFunc(w.known, func(path string, _ bool) bool { return wanted[path].Changed == nil })
 	exists := func(path string) bool { return w.active[path] != nil || fsutil.Exists(path) }
 	for path, interest := range wanted {
-		if interest.File || exists(path) {
+		notYetWritten := interest.File && !w.known[path]
+		if notYetWritten || exists(path) {
 			w.wanted.Add(path, interest)
 			continue
 		}
@@ -214,7 +219,7 @@ func (w *Watcher) add(path string) bool {
 	delete(w.refused, path)
 	switch {
 	case err == nil:
-		w.active[path] = info
+		w.active[path], w.known[path] = info, true
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
 		return false // Whoever reads it says so.
 	default:
