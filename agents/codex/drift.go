@@ -3,6 +3,7 @@ package codex
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,16 +27,22 @@ type drift struct {
 }
 
 // strayHomeOf is the home of a rollout that is in no listed one, or "" if it is no business of this user's.
-func strayHomeOf(rollout string) string {
+func strayHomeOf(rollout string, watched []string) string {
 	i := strings.LastIndex(rollout, "/sessions/")
 	// The paths of a process in a container mean nothing here.
 	if i <= 0 || !fsutil.Exists(rollout) {
 		return ""
 	}
 	stray := rollout[:i]
-	user, _ := home.User()
-	underAnotherHOME := filepath.Base(stray) == ".codex" && !fsutil.Within(stray, home.Resolve(user))
-	if underAnotherHOME {
+	user := home.Resolve(home.Expand("~"))
+	isOwn := func(folder string) bool { return fsutil.Within(home.Resolve(folder), user) }
+	// Whoever points Telltale away from their own folder has chosen what to see.
+	if !slices.ContainsFunc(watched, isOwn) {
+		return ""
+	}
+	// A .codex elsewhere is another HOME's, and a temporary home is gone before it could be listed.
+	isTemporary := fsutil.Within(stray, home.Resolve(os.TempDir()))
+	if !isOwn(stray) && (filepath.Base(stray) == ".codex" || isTemporary) {
 		return ""
 	}
 	return stray

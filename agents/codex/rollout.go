@@ -31,7 +31,7 @@ func (f *finder) identify(path string) *rollout {
 	r := &rollout{}
 	r.home, r.path = f.locate(path)
 	if r.home == "" {
-		r.strayHome = strayHomeOf(path)
+		r.strayHome = strayHomeOf(path, f.homes)
 		f.env.Problems.Once("a rollout is outside every known home; to follow it, add its home to codex_homes", "path", path)
 		return r
 	}
