@@ -66,11 +66,13 @@ func (r results) bugReport(system string) string {
 
 func describeSystem() string {
 	platform, _, version, _ := host.PlatformInformation() // What is unknown stays empty.
-	text := fmt.Sprintf("Telltale %s on %s/%s (%s %s)", release.Version, runtime.GOOS, runtime.GOARCH, platform, version)
+	parts := []string{
+		fmt.Sprintf("Telltale %s on %s/%s (%s %s)", release.Version, runtime.GOOS, runtime.GOARCH, platform, version),
+	}
 	for _, variable := range []string{"TELLTALE_NATIVE", "TELLTALE_PARK"} {
 		if value := os.Getenv(variable); value == "on" || value == "off" {
-			text += ", " + variable + "=" + value
+			parts = append(parts, variable+"="+value)
 		}
 	}
-	return textutil.OneLine(text)
+	return textutil.OneLine(strings.Join(parts, ", "))
 }

@@ -162,10 +162,10 @@ func (t *typings) lineage(name string) []string {
 // find looks up a selector, with its "+" or "-", in a class and its ancestors.
 func (t *typings) find(className, selector string) (method, bool) {
 	parts := strings.Split(selector[1:], ":")
-	name := parts[0]
-	for _, part := range parts[1:] {
-		name += capital(part)
+	for i := 1; i < len(parts); i++ {
+		parts[i] = capital(parts[i])
 	}
+	name := strings.Join(parts, "")
 	for _, ancestor := range t.lineage(className) {
 		methods := t.classes[ancestor].methods
 		// A property named "active" whose getter is isActive has no selector "active".

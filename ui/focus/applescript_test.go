@@ -1,6 +1,11 @@
 package focus
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"telltale/detect/proc"
+)
 
 func TestAGrantOutlastsTheAppThatItIsFor(t *testing.T) {
 	var last lastGrant
@@ -26,5 +31,17 @@ func TestEachFormOfTheFrontAppsPID(t *testing.T) {
 		if got := parseAppPID(answer); got != want {
 			t.Errorf("%q gave %d", answer, got)
 		}
+	}
+}
+
+// Permission is checked for the host's own bundle id, so a script that told any other app could raise a prompt.
+func TestAFrontTabIsAskedOnlyOfItsOwnTerminal(t *testing.T) {
+	for host, app := range map[string]string{proc.AppleTerminal: "com.apple.Terminal", proc.ITerm: "com.googlecode.iterm2"} {
+		if script := frontTTYScript(host); !strings.HasPrefix(script, `tell application id "`+app+`"`) {
+			t.Errorf("%s is asked: %s", host, script)
+		}
+	}
+	if script := frontTTYScript(proc.Tmux); script != "" {
+		t.Errorf("tmux is asked: %s", script)
 	}
 }
