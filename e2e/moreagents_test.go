@@ -125,6 +125,31 @@ func (c *chatTour) withoutTelltale() {
 	}
 }
 
+// withBrokenTelltale shows that a plugin lets a call run when the guard talks nonsense, or hangs.
+func (c *chatTour) withBrokenTelltale() {
+	c.t.Helper()
+	for tag, script := range map[string]string{"nonsense": "echo '{oops'; exit 1", "hang": "sleep 600"} {
+		c.WriteFile(lab.TelltaleHome.Program(), "#!/bin/sh\n"+script+"\n")
+		c.Check(os.Chmod(lab.TelltaleHome.Program(), 0o700))
+		c.turn("With "+tag, sessions.Done, lab.Shell("git tag "+tag), lab.Say("Tagged."))
+		c.Must("git", "rev-parse", tag)
+	}
+}
+
+// headless shows that a run with no terminal is marked as such, and that the agent exits.
+func (c *chatTour) headless() {
+	c.t.Helper()
+	c.Telltale("config", "set", "show_headless", "true")
+	c.agent.Script(lab.Say("Hello.").Held())
+	c.board.SkipToLatest()
+	run := c.agent.Headless("Headless")
+	c.board.WaitSession("a headless run", func(s sessions.Session) bool { return s.Headless && s.State == sessions.Working })
+	c.agent.Release()
+	if result := run.Wait(); result.Code != 0 {
+		c.t.Errorf("the run ended with %+v", result)
+	}
+}
+
 // secondSessionAndKill starts another session in the same folder, and kills both.
 func (c *chatTour) secondSessionAndKill() {
 	c.t.Helper()
@@ -265,6 +290,7 @@ func TestCopilotWithHooks(t *testing.T) {
 
 		c.withoutTelltale()
 		c.secondSessionAndKill()
+		c.headless()
 		c.finish(lab.Home + "/.copilot/hooks")
 	})
 }
@@ -281,7 +307,9 @@ func TestPi(t *testing.T) {
 		c.interruptAndError()
 		c.refusal()
 		c.withoutTelltale()
+		c.withBrokenTelltale()
 		c.secondSessionAndKill()
+		c.headless()
 		c.finish(lab.Home + "/.pi/agent/extensions")
 	})
 }
@@ -310,6 +338,9 @@ func TestOpenCode(t *testing.T) {
 				c.refusal()
 				c.withoutTelltale()
 				c.secondSessionAndKill()
+				if which == lab.OpenCode1 {
+					c.headless()
+				}
 				c.finish(lab.Home + "/.config/opencode/plugins")
 			})
 		})

@@ -79,7 +79,7 @@ function onVersion1({ type, properties: data }, folder) {
       if (data.status.type === "idle") return end(id)
       // More work after an error or a refusal shows that it did not end the turn.
       change(id, (turn) => parents.has(id) || (turn.ending = undefined))
-      return begin(id, { folder, headless: process.argv[2] === "run" }, 0)
+      return begin(id, { folder, headless: process.argv.includes("run") }, 0)
     case "session.error": {
       const ending = data.error?.name === "MessageAbortedError" ? interrupted : failed(data.error?.data?.statusCode)
       return parents.has(id) || change(id, (turn) => (turn.ending = ending))

@@ -153,8 +153,16 @@ func (f *folder) take(path string, info fs.FileInfo, now time.Time) {
 		removeUnchanged(path, info)
 		return
 	}
-	s := &session{report: r, process: process, written: info.ModTime()}
-	if sameProcess {
+	if !sameProcess {
+		before = nil
+	}
+	f.live[path] = newSession(r, process, info.ModTime(), before)
+}
+
+// newSession carries on from what the same process last wrote to the file, if it has.
+func newSession(r report, process proc.Process, written time.Time, before *session) *session {
+	s := &session{report: r, process: process, written: written}
+	if before != nil {
 		s.process, s.host = before.process, before.host
 	} else if hosting, found := process.Host(); found {
 		s.host = hosting.Name
@@ -162,11 +170,11 @@ func (f *folder) take(path string, info fs.FileInfo, now time.Time) {
 	if !filepath.IsAbs(s.folder) {
 		s.folder, _ = process.Dir() // A session can do without one.
 	}
-	if sameProcess && before.session == r.session {
+	if before != nil && before.session == r.session {
 		s.turn = before.turn
 	}
 	s.advanceTurn()
-	f.live[path] = s
+	return s
 }
 
 func removeUnchanged(path string, read fs.FileInfo) {

@@ -125,10 +125,8 @@ func (d *digest) note(e transcript.Event) {
 		d.asked, d.replyDue = time.Time{}, true
 	case transcript.Asked:
 		d.asked = e.At
-	case transcript.ApprovalAsked:
-		d.ask(e)
-	case transcript.ApprovalAnswered:
-		d.approvals = slices.DeleteFunc(d.approvals, func(a approval) bool { return a.id == e.Task })
+	case transcript.ApprovalAsked, transcript.ApprovalAnswered:
+		d.noteApproval(e)
 	case transcript.Detached:
 		d.tasks[strings.Clone(e.Task)] = task{e.At, e.Subagent}
 	case transcript.Reported:
@@ -194,7 +192,11 @@ func (d *digest) call(e transcript.Event) {
 	d.calls = append(d.calls, openCall{call, e.Call.Detail})
 }
 
-func (d *digest) ask(e transcript.Event) {
+func (d *digest) noteApproval(e transcript.Event) {
+	d.approvals = slices.DeleteFunc(d.approvals, func(a approval) bool { return a.id == e.Task })
+	if e.Kind == transcript.ApprovalAnswered {
+		return
+	}
 	if len(d.approvals) == maxOpenCalls {
 		d.approvals = slices.Delete(d.approvals, 0, 1)
 	}

@@ -3,6 +3,7 @@ package settings
 import (
 	"slices"
 
+	"telltale/hooks/install"
 	"telltale/internal/textutil"
 	"telltale/sessions"
 	"telltale/ui/look"
@@ -71,8 +72,9 @@ func (w *Window) blindSpotsSection() section {
 		r := row{title: surface.Title}
 		// Agents may share a row, and each says what cannot be seen of its own sessions there.
 		for _, agent := range w.options.Agents {
+			absent := surface.WhileInUse && w.facts.hooks[agent.ID].State == install.NotFound
 			for _, own := range agent.Surfaces {
-				if own.ID == surface.ID && own.Blind != "" {
+				if own.ID == surface.ID && own.Blind != "" && !absent {
 					r.lines = append(r.lines, soft(own.Blind))
 				}
 			}
