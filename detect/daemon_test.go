@@ -359,6 +359,25 @@ func TestDaemonNewThreadGoesToTheTerminalThatWasTypedIn(t *testing.T) {
 	}
 }
 
+func TestDaemonThreadStaysWhileASecondTerminalShowsIt(t *testing.T) {
+	w := parallelWorld(t)
+	d := w.startDaemon()
+	first, firstTerminal := w.openInTerminal(d, "first")
+	_, secondTerminal := w.openInTerminal(d, "second")
+	first.log(codexStart())
+	d.set("first", onApproval)
+	w.watch()
+	w.awaitState(first.id(), sessions.Asking)
+	// A notice that comes as a thread is loaded is not another terminal's.
+	w.await("the second terminal open it", func() bool {
+		d.notify("thread/goal/cleared", `{"threadId":"first"}`)
+		return w.found[first.id()].Terminal.PID == secondTerminal.PID
+	})
+	firstTerminal.kill()
+	w.fullScan()
+	w.shownIn(first, secondTerminal)
+}
+
 func TestDaemonNewThreadReplacesTheOldInALoneTerminal(t *testing.T) {
 	w := parallelWorld(t)
 	d := w.startDaemon()

@@ -92,6 +92,36 @@ func TestCodexResumedInAnotherFolder(t *testing.T) {
 	})
 }
 
+func TestCodexLeftRunningAndTakenUpAgain(t *testing.T) {
+	withCodex(t, []codexSetup{hookedOnDaemon}, func(r *codexRun) {
+		r.start()
+		r.agent.Script(lab.Say("Later.").Held())
+		r.tui.Submit("Go ahead.")
+		first := r.shows(sessions.Working)
+		r.agent.WaitHeld()
+		r.tui.Press("C-c")
+		r.tui.Choose("Run in background", "2")
+		r.tui.WaitFor("Pane is dead")
+		r.agent.Release()
+		r.shows(lab.Gone)
+
+		// Neither its arguments nor any file tell which thread this terminal has.
+		r.start("resume", "--last")
+		if got := r.shows(sessions.Done); got.ID != first.ID {
+			r.t.Errorf("%s came back as %s", first.ID, got.ID)
+		}
+		r.tui.Submit("/new")
+		r.tui.Choose("Use current Git worktree", "1")
+		r.Eventually("the new thread's prompt", func() bool { return !r.tui.Shows(`Later\.`) && r.tui.Shows("for agents") })
+		r.answers("Once more.")
+
+		// The daemon still holds the first thread, which must not come back.
+		r.tui.Submit("/archive")
+		r.tui.Choose("Yes, archive", "2")
+		r.shows(lab.Gone)
+	})
+}
+
 func TestCodexTerminalsInOneFolder(t *testing.T) {
 	withCodex(t, []codexSetup{bareOnDaemon}, func(r *codexRun) {
 		listed := func(want ...sessions.ID) {

@@ -85,10 +85,13 @@ func (f *finder) reportStrayHomes() {
 	f.env.Problems.Trouble("Codex's homes", problem, "add it to the list: telltale config set codex_homes FOLDER")
 }
 
+func (f *finder) runsWithNoLog(t *thread) bool {
+	return t.rollout == nil && f.daemons.heardOf(t).activity == runningActivity
+}
+
 func (f *finder) formatProblem() error {
 	f.drift.logless = only(f.threads, func(t *thread) bool {
-		hasRun := slices.Contains(f.drift.logless, t) || f.daemons.heardOf(t).activity == runningActivity
-		return t.rollout == nil && hasRun
+		return f.runsWithNoLog(t) || t.rollout == nil && slices.Contains(f.drift.logless, t)
 	})
 	for _, r := range f.rollouts {
 		if r.fault != "" {

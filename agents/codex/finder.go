@@ -58,7 +58,7 @@ func (f *finder) Scan(look detect.Look) detect.Findings {
 	f.readLogs()
 	isDue := !f.due.IsZero() && !look.Now.Before(f.due)
 	switch {
-	case look.Full || isDue || slices.ContainsFunc(f.threads, f.mayHaveNewTerminal):
+	case look.Full || isDue || slices.ContainsFunc(f.threads, f.needsInspection):
 		f.inspectAll(look.Now)
 		f.findThreads(look.Now)
 	case look.Exits:
@@ -71,17 +71,24 @@ func (f *finder) Scan(look detect.Look) detect.Findings {
 		f.daemons.keep(nil)
 	}
 	f.tieThreads(look.Now)
+	f.due = sessions.Earliest(f.due, f.reportDrift(look.Now))
 
 	findings := detect.Findings{
 		Sessions:   f.liveSessions(),
 		Watches:    f.watches(look.Now),
-		Next:       sessions.Earliest(f.due, f.reportDrift(look.Now)),
+		Next:       f.due,
 		Incomplete: f.daemons.silent(),
 	}
 	for _, p := range f.processes {
 		findings.Processes = append(findings.Processes, p.Process)
 	}
 	return findings
+}
+
+// needsInspection reports that a thread is in use in a way that the processes, as last seen, do not explain.
+func (f *finder) needsInspection(t *thread) bool {
+	beganWithNoLog := f.runsWithNoLog(t) && !slices.Contains(f.drift.logless, t)
+	return beganWithNoLog || f.mayHaveNewTerminal(t)
 }
 
 func (f *finder) readLogs() {

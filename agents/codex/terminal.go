@@ -2,11 +2,8 @@ package codex
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"telltale/internal/fsutil"
-	"telltale/internal/home"
 	"telltale/sessions"
 )
 
@@ -23,12 +20,8 @@ import (
 //	its terminal turns to another thread       kept, but it is replaced on the board until it is used again
 
 const (
-	// firstThreadWithin is how soon after it starts a terminal UI opens its first thread, if no dialog comes first.
-	firstThreadWithin = 10 * time.Second
-	// slowStart is how long a terminal UI that has no thread may still open one with no key pressed.
-	slowStart = time.Minute
-	// inputLag is how long after a key Codex may act on it.
-	inputLag = 3 * time.Second
+	// unloadedWithin is how soon Codex unloads a thread at rest that no terminal shows.
+	unloadedWithin = 75 * time.Second
 	// chainedWithin is how soon after one turn Codex begins the next by itself.
 	chainedWithin = time.Second
 )
@@ -109,11 +102,21 @@ func (f *finder) tieThreads(now time.Time) {
 	}
 	for _, t := range f.threads {
 		f.ruleOutTaken(t)
-		// Codex unloads a thread that no terminal shows, so one that outlasts its successor is still in use.
-		if next := t.tie.replacedBy; next != nil && !slices.Contains(f.threads, next) {
+		if f.replacedInError(t, now) {
 			t.tie.replacedBy = nil
 		}
 	}
+}
+
+// replacedInError reports whether a thread's successor has gone, and was never used or has been outlasted for
+// longer than Codex keeps a thread that no terminal shows.
+func (f *finder) replacedInError(t *thread, now time.Time) bool {
+	next := t.tie.replacedBy
+	if next == nil || slices.Contains(f.threads, next) {
+		return false
+	}
+	neverUsed := next.log.Turn.Began.Before(next.loaded) && next.tie.replacedBy == nil
+	return neverUsed || now.Sub(latest(next.loaded, next.tie.shownSince, next.log.Turn.Began)) > unloadedWithin
 }
 
 // tieNew ties a session for the first time.
@@ -137,97 +140,6 @@ func (f *finder) tieNew(t *thread, now time.Time) {
 	}
 }
 
-// reloaded reports whether a new daemon has taken the thread over, which a terminal has it do with no key pressed.
-func (t *thread) reloaded() bool {
-	started := t.holder.Started
-	older := t.rollout != nil && t.rollout.Meta.Created.Before(started)
-	return t.holder.role == daemonRole && older && t.loaded.Sub(started) < firstThreadWithin
-}
-
-// mayHaveOpened lists the terminals that can have had a thread that was in use at a time.
-func (f *finder) mayHaveOpened(t *thread, lastUse time.Time) []*process {
-	if t.holder.role == terminalRole {
-		return []*process{t.holder}
-	}
-	return only(f.processes, func(p *process) bool {
-		// Of a terminal that holds no file in any listed home, only its folder can suggest that it is of this one.
-		sameHome := p.home == t.home || p.home == "" && strings.EqualFold(p.folder, t.folder())
-		sameDaemon := t.holder.role == daemonRole && p.usesDaemon() && sameHome
-		return sameDaemon && (p.resumes == t.id || t.madeInTerminal() && !p.Started.After(lastUse))
-	})
-}
-
-// choose narrows the terminals that may have opened a thread, or prompted it, at a time.
-func (f *finder) choose(t *thread, terminals []*process, at time.Time) []*process {
-	if len(terminals) < 2 {
-		return terminals
-	}
-	opened := latest(t.loaded, t.tie.shownSince)
-	var parent *thread
-	if t.rollout != nil {
-		parent = f.thread(t.rollout.Meta.ForkOf)
-	}
-	if t.reloaded() {
-		opened, at = t.rollout.Meta.Created, time.Time{}
-	}
-	isFree := func(p *process) bool { return f.isFree(p, t) }
-	isStarting := func(p *process, within time.Duration) bool {
-		age := opened.Sub(p.Started)
-		return age >= 0 && age <= within && isFree(p)
-	}
-	folder := t.resolvedFolder()
-	return narrow(terminals,
-		func(p *process) bool { return p.resumes == t.id && isFree(p) },
-		func(p *process) bool { return p.resumes == "" || !isFree(p) || !f.isLoaded(p.resumes) },
-		func(p *process) bool { return p.forks && t.isFork() && isStarting(p, slowStart) },
-		func(p *process) bool { return parent != nil && slices.Contains(f.terminalsOf(parent), p) },
-		func(p *process) bool { return p.typedInSince(at.Add(-inputLag)) || isStarting(p, slowStart) },
-		func(p *process) bool { return f.worksIn(p, t, folder) },
-		func(p *process) bool { return !p.Started.After(opened) },
-		isFree,
-		func(p *process) bool { return isStarting(p, firstThreadWithin) },
-	)
-}
-
-func (t *thread) isFork() bool { return t.rollout != nil && t.rollout.Meta.ForkOf != "" }
-
-func (f *finder) isLoaded(id string) bool { return f.thread(id) != nil }
-
-func (t *thread) resolvedFolder() string {
-	if t.rollout == nil {
-		return ""
-	}
-	return home.Resolve(t.folder())
-}
-
-// isFree reports whether no thread but t is known to be the terminal's.
-func (f *finder) isFree(terminal *process, t *thread) bool {
-	return !slices.ContainsFunc(f.threads, func(other *thread) bool { return other != t && other.isTiedTo(terminal) })
-}
-
-func (t *thread) isTiedTo(terminal *process) bool {
-	return len(t.tie.terminals) == 1 && t.tie.terminals[0] == terminal.id()
-}
-
-// worksIn reports whether a terminal would open a new thread in t's folder: it started there, has moved there,
-// or is in the project of which that is a worktree.
-func (f *finder) worksIn(terminal *process, t *thread, folder string) bool {
-	project := t.currentWorktree().project
-	if strings.EqualFold(terminal.folder, folder) || fsutil.Within(terminal.folder, project) {
-		return true
-	}
-	return slices.ContainsFunc(f.threads, func(other *thread) bool {
-		return other != t && other.isSession() && other.isTiedTo(terminal) && other.folder() == t.folder()
-	})
-}
-
-func (t *thread) currentWorktree() worktree {
-	if folder := t.folder(); folder != t.worktree.folder {
-		t.worktree = worktreeOf(folder, t.home)
-	}
-	return t.worktree
-}
-
 // followUse takes in what has been done with a session since the last scan.
 func (f *finder) followUse(t *thread) {
 	for _, p := range f.processes {
@@ -237,8 +149,8 @@ func (f *finder) followUse(t *thread) {
 		}
 	}
 	if resumed := f.daemons.heardOf(t).resumed; resumed.After(t.tie.resumed) {
-		t.tie.resumed = resumed
 		f.reopen(t, resumed)
+		t.tie.resumed = resumed
 	}
 	if t.wasPrompted() {
 		f.followPrompt(t)
@@ -271,6 +183,13 @@ func (f *finder) reopen(t *thread, at time.Time) {
 	typedIn := only(f.mayHaveOpened(t, at), func(p *process) bool { return p.typedInSince(at.Add(-inputLag)) })
 	if len(typedIn) == 0 {
 		return
+	}
+	// A terminal that already shows the thread has no cause to resume it, unless this is how it came by it.
+	justOpened := at.Sub(t.loaded) < inputLag || slices.ContainsFunc(shown, func(p *process) bool {
+		return p.resumes == t.id && p.Started.After(t.tie.resumed)
+	})
+	if !wasHidden && !justOpened && len(shown) == 1 {
+		typedIn = narrow(typedIn, func(p *process) bool { return p != shown[0] })
 	}
 	t.tie.shownSince = at
 	chosen := f.choose(t, typedIn, at)

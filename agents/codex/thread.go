@@ -108,7 +108,9 @@ func (f *finder) findThreads(now time.Time) {
 func (f *finder) mayBeReloading(t *thread, now time.Time) bool {
 	closedLately := t.closed.IsZero() || now.Sub(t.closed).Abs() < reloadTime
 	canRewind := t.holder.role == terminalRole || t.holder.role == daemonRole || t.holder.surface != CLI
-	return t.isSession() && canRewind && closedLately && f.process(t.holder.id()) != nil
+	// As it starts, Codex may hold an old rollout for a moment, which is no rewind.
+	settled := cmp.Or(t.closed, now).Sub(t.loaded) > time.Second
+	return t.isSession() && canRewind && settled && closedLately && f.process(t.holder.id()) != nil
 }
 
 func (f *finder) process(id sessions.ProcessID) *process {

@@ -34,3 +34,10 @@ func worktreeOf(folder, home string) worktree {
 	}
 	return worktree{folder: folder, project: project, name: parts[0]}
 }
+
+func (t *thread) currentWorktree() worktree {
+	if folder := t.folder(); folder != t.worktree.folder {
+		t.worktree = worktreeOf(folder, t.home)
+	}
+	return t.worktree
+}
