@@ -106,6 +106,21 @@ func TestCodexResumesAYearOldThread(t *testing.T) {
 	w.awaitGone(th.id())
 }
 
+func TestCodexWithNoLocksIsSeenToResumeAtItsPrompt(t *testing.T) {
+	w := parallelWorld(t)
+	th := w.threadOn(time.Now().AddDate(0, -1, 0), w.terminalUI(w.root), "old")
+	th.log(codexMeta("old", w.root, ""))
+	history := filepath.Join(w.codex, "history.jsonl")
+	w.write(history, "")
+	th.holder.do("write", filepath.Join(w.codex, "state_5.sqlite"))
+	w.watch()
+	time.Sleep(200 * time.Millisecond) // Each new watch brings one more inspection, which must not be what finds it.
+	th.holder.do("write", th.path)
+	th.log(codexStart())
+	w.append(history, "{}\n")
+	w.awaitState(th.id(), sessions.Working)
+}
+
 func TestCodexFirstLineThatComesLate(t *testing.T) {
 	w := parallelWorld(t)
 	th := w.threadOn(time.Now(), w.spawn("codex"), "one")

@@ -161,12 +161,18 @@ func TestDaemonFlags(t *testing.T) {
 	}
 }
 
-func TestDaemonThatHangsUpAndRestarts(t *testing.T) {
+// askingOnDaemon is a world, not yet watched, whose one thread waits for approval.
+func askingOnDaemon(t *testing.T) (*world, *daemonStandIn, *thread) {
 	w := parallelWorld(t)
 	d := w.startDaemon()
 	th := w.openThread(d.standIn, "one", "")
 	th.log(codexStart())
 	d.set("one", onApproval)
+	return w, d, th
+}
+
+func TestDaemonThatHangsUpAndRestarts(t *testing.T) {
+	w, d, th := askingOnDaemon(t)
 	w.watch()
 	w.awaitState(th.id(), sessions.Asking)
 	sent := len(w.facts)
@@ -218,11 +224,7 @@ func TestDaemonSurfaceComesFromTheOriginator(t *testing.T) {
 }
 
 func TestDaemonIsLeftAsItWas(t *testing.T) {
-	w := parallelWorld(t)
-	d := w.startDaemon()
-	th := w.openThread(d.standIn, "one", "")
-	th.log(codexStart())
-	d.set("one", onApproval)
+	w, d, th := askingOnDaemon(t)
 	w.watch()
 	w.awaitState(th.id(), sessions.Asking)
 	d.notify("turn/started", `{"threadId":"child"}`)
@@ -230,11 +232,7 @@ func TestDaemonIsLeftAsItWas(t *testing.T) {
 }
 
 func TestDaemonThatIsOverloadedIsAskedAgain(t *testing.T) {
-	w := parallelWorld(t)
-	d := w.startDaemon()
-	th := w.openThread(d.standIn, "one", "")
-	th.log(codexStart())
-	d.set("one", onApproval)
+	w, d, th := askingOnDaemon(t)
 	d.refusals.Store(2)
 	w.watch()
 	w.awaitState(th.id(), sessions.Asking)

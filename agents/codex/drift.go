@@ -82,7 +82,7 @@ func (f *finder) reportStrayHomes() {
 		slices.Sort(strays)
 		problem = fmt.Errorf("sessions in %s are not shown, since that home is not listed", strings.Join(slices.Compact(strays), ", "))
 	}
-	f.env.Problems.Trouble("Codex's homes", problem, "add it to the list: telltale config set codex_homes FOLDER")
+	f.env.Problems.Trouble("Codex's homes", problem, "list it, with any other homes: telltale config set codex_homes FOLDER")
 }
 
 func (f *finder) runsWithNoLog(t *thread) bool {

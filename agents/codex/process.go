@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,36 +101,44 @@ func (p *process) findFolder() error {
 	return nil
 }
 
-func parseArgs(args []string) commandLineFacts {
-	var facts commandLineFacts
-	var words []string
-	var listen string
+// splitArgs parts a command line into its flags, with their values, and its other words.
+func splitArgs(args []string) (flags map[string]string, words []string) {
+	flags = map[string]string{}
 	for i := 1; i < len(args) && args[i] != "--"; i++ {
+		if !strings.HasPrefix(args[i], "-") {
+			words = append(words, args[i])
+			continue
+		}
 		name, value, joined := strings.Cut(args[i], "=")
 		if !joined && takesValue(name) && i+1 < len(args) {
 			i++
 			value = args[i]
 		}
-		switch {
-		case name == "-C" || name == "--cd":
-			facts.folder = value
-		case name == "--listen":
-			listen = value
-		case name == "--ephemeral":
-			facts.ephemeral = true
-		case name == "--no-daemon", name == "--cloud", name == "--remote" && !strings.HasPrefix(value, "unix://"):
-			facts.avoidsDaemon = true
-		case !strings.HasPrefix(name, "-"):
-			words = append(words, args[i])
-		}
+		flags[name] = value
+	}
+	return flags, words
+}
+
+func parseArgs(args []string) commandLineFacts {
+	flags, words := splitArgs(args)
+	has := func(flag string) bool {
+		_, given := flags[flag]
+		return given
 	}
 	words = append(words, "", "")
 	command, operand := words[0], words[1]
-	onUsualSocket := command == "app-server" && listen == "unix://"
-	if onUsualSocket || slices.Contains(args, "--managed-daemon") {
+	onUsualSocket := command == "app-server" && flags["--listen"] == "unix://"
+	if onUsualSocket || has("--managed-daemon") {
 		return commandLineFacts{role: daemonRole}
 	}
-	facts.role, facts.forks = roleOfCommand(command), command == "fork"
+	onAnotherServer := has("--remote") && !strings.HasPrefix(flags["--remote"], "unix://")
+	facts := commandLineFacts{
+		role:         roleOfCommand(command),
+		folder:       cmp.Or(flags["-C"], flags["--cd"]),
+		forks:        command == "fork",
+		avoidsDaemon: has("--no-daemon") || has("--cloud") || onAnotherServer,
+		ephemeral:    has("--ephemeral"),
+	}
 	if command == "resume" {
 		facts.resumes = operand
 	}
