@@ -27,7 +27,7 @@ type Fault struct {
 	outdated bool
 }
 
-func (f *Fault) Error() string { return f.Cause + ". " + f.Cure }
+func (f *Fault) Error() string { return strings.TrimSuffix(f.Cause, ".") + ". " + f.Cure }
 
 // asFault keeps a Fault as it is, and takes any other error for a link that dropped.
 func asFault(err error) *Fault {

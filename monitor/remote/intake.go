@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	maxIDLength = 160
 	// maxListed bounds a session's caveats and limits.
 	maxListed = 6
 	// maxAge is the furthest from now that a time is believed.
@@ -160,7 +159,7 @@ func (in intake) rowOf(s *sessions.Session) (sessions.Profile, sessions.SurfaceP
 
 // isFitID refuses an id that names another machine, or could do harm where ids are printed.
 func isFitID(id sessions.ID) bool {
-	return id.Machine() == "" && id.Native() != "" && len(id) <= maxIDLength && isMadeOf(string(id), ":._-@+=/~%")
+	return id.Machine() == "" && id.Native() != "" && textutil.OneLine(string(id)) == string(id)
 }
 
 // oneOf returns the value if it is among those known, and else none.

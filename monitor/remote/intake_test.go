@@ -46,8 +46,8 @@ func fillStrings(value reflect.Value, text string) {
 	case value.Kind() == reflect.String:
 		value.SetString(text)
 	case value.Kind() == reflect.Struct:
-		for i := range value.NumField() {
-			fillStrings(value.Field(i), text)
+		for _, field := range value.Fields() {
+			fillStrings(field, text)
 		}
 	}
 }

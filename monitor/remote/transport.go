@@ -111,8 +111,8 @@ func detach(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.WaitDelay = exitTimeout
 	// A command that passes its environment on must not give the far side this machine's home.
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "TELLTALE_HOME=") })
-	command.Env = append(env, "SSH_ASKPASS_REQUIRE=never")
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "TELLTALE_HOME=") })
+	command.Env = append(command.Env, "SSH_ASKPASS_REQUIRE=never")
 }
 
 // transport is a script that runs there. Its pipes take deadlines.

@@ -42,7 +42,7 @@ func (w *Window) troubleRows() []row {
 		}
 		rows = append(rows, w.faultRow(textutil.Sentence(textutil.Flat(trouble.Cause)), textutil.Sentence(trouble.Cure)))
 	}
-	return rows
+	return append(rows, w.stoppedMachineRows()...)
 }
 
 func (w *Window) loginRow() row {

@@ -44,6 +44,17 @@ func (w *Window) machineRows() []row {
 	return rows
 }
 
+// stoppedMachineRows are for the first page, where the panel's footer sends the user.
+func (w *Window) stoppedMachineRows() []row {
+	var rows []row
+	for _, status := range w.facts.health.Machines {
+		if status.State == api.Stopped {
+			rows = append(rows, w.faultRow("The link to a machine has stopped. See Machines.", status.Name+": "+status.Cause))
+		}
+	}
+	return rows
+}
+
 func (w *Window) machineRow(status api.MachineStatus) row {
 	summary := soft(textutil.Sentence(textutil.Flat(status.Summary())))
 	if status.Cause != "" {

@@ -34,6 +34,9 @@ func TestMachinesPageListsRemovesAndHides(t *testing.T) {
 	r.sendView()
 	r.untilShown("its host key has changed")
 	r.expect("Find out why.", "Connect")
+	r.goTo("General")
+	r.expect("The link to a machine has stopped", "devbox")
+	r.goTo("Machines")
 
 	r.store(key("private"), "true")
 	r.expectNo("devbox", "host key")

@@ -130,11 +130,11 @@ func (p page) heading(row sessions.Row, widths columns) []span {
 }
 
 func (p page) label(session sessions.Session) string {
-	label := p.Board.Title(session)
+	words := []string{p.Board.Title(session)}
 	for _, tag := range session.Tags() {
-		label += " [" + tag + "]"
+		words = append(words, "["+tag+"]")
 	}
-	return label
+	return strings.Join(words, " ")
 }
 
 func (p page) sessionLine(session sessions.Session, widths columns) []span {

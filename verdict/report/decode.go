@@ -62,8 +62,8 @@ func clean(value reflect.Value, behind time.Duration) bool {
 	case value.Kind() == reflect.Pointer && !value.IsNil():
 		return clean(value.Elem(), behind)
 	case value.Kind() == reflect.Struct:
-		for i := range value.NumField() {
-			if !clean(value.Field(i), behind) {
+		for _, field := range value.Fields() {
+			if !clean(field, behind) {
 				return false
 			}
 		}
