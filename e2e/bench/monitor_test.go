@@ -73,7 +73,8 @@ func BenchmarkLatency(b *testing.B) {
 			signals = append(signals,
 				after(func() { signal(l, codex, "PermissionRequest") }, codex, sessions.Asking),
 				after(func() { signal(l, codex, "PostToolUse") }, codex, sessions.Working))
-			lines = append(lines, after(codex.Answer, codex, sessions.Done), after(codex.Begin, codex, sessions.Working))
+			// An answer would measure the wait for a queued prompt, which is there by design.
+			lines = append(lines, after(codex.Interrupt, codex, sessions.Idle), after(codex.Begin, codex, sessions.Working))
 			files = append(files,
 				after(func() { claude.Status("waiting") }, claude, sessions.Asking),
 				after(func() { claude.Status("busy") }, claude, sessions.Working))

@@ -30,6 +30,7 @@ const (
 
 	codexMeta = `{"timestamp":%[1]q,"type":"session_meta","payload":{"id":%[2]q,"session_id":%[2]q,"timestamp":%[1]q,` + cwd +
 		`,"originator":"codex-tui","cli_version":"0.169.0","source":"cli","git":{"branch":"main"}}}`
+	codexAborted = `{"timestamp":%[1]q,"type":"event_msg","payload":{"type":"turn_aborted","turn_id":"turn-%[3]d","reason":"interrupted"}}`
 )
 
 func (s *Session) records() records {

@@ -143,6 +143,9 @@ func (s *Session) Answer() {
 	s.Status("idle")
 }
 
+// Interrupt ends a Codex turn as Esc does.
+func (s *Session) Interrupt() { s.write(codexAborted, "") }
+
 // Kill ends its process, and leaves its files.
 func (s *Session) Kill() { s.lab.Check(s.process.Process.Kill()) }
 
