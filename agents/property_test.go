@@ -53,7 +53,7 @@ func anyFound(t *rapid.T, now time.Time, id, replaces sessions.ID) sessions.Foun
 	flip := func() bool { return rapid.Bool().Draw(t, "flip") }
 	surface := rapid.SampledFrom(sessions.SurfacesOf(profiles())).Draw(t, "surface").ID
 	found := foundAt(sessions.Place{ID: id, Surface: surface, Folder: "/home/dev/shop", Transcript: leak, Headless: flip()})
-	found.Replaces, found.Log, found.Suspended = replaces, anyLog(t, now), flip() && flip()
+	found.Replaces, found.Log, found.Suspended = replaces, anyLog(t, now), rapid.IntRange(0, 3).Draw(t, "suspended") == 0
 	found.Own = codex.DaemonStatus{Known: flip(), Approval: flip(), Question: flip()}
 	if id.Agent() == claude.ID {
 		status := rapid.SampledFrom([]string{fileBusy, fileIdle, fileWaiting, fileShell, leak}).Draw(t, "status")

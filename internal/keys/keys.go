@@ -49,7 +49,7 @@ func isKey(name string) bool {
 		return true
 	}
 	if len(name) == 1 {
-		return strings.Contains("abcdefghijklmnopqrstuvwxyz0123456789", name)
+		return 'a' <= name[0] && name[0] <= 'z' || '0' <= name[0] && name[0] <= '9'
 	}
 	return name == "space" || name == "return"
 }
