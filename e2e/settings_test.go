@@ -116,7 +116,7 @@ func TestSettingsInstallAndRemoveFromTheKeyboard(t *testing.T) {
 		claude.TUI().Submit("Go.")
 		s.waitColor("the green lamp", hooksLamp, isGreen, true)
 
-		s.press("ctrl+7", "Tab", "Tab", "space") // About, Remove everything…
+		s.press("ctrl+8", "Tab", "Tab", "space") // About, Remove everything…
 		s.waitColor("the question", answers, isRed, true)
 		s.press("shift+Tab", "space") // Remove and quit
 		result := app.Wait()
