@@ -113,6 +113,9 @@ func TestPanelAllowsARefusedCommandOnce(t *testing.T) {
 
 		agent.Script(lab.Shell("git reset --hard"), lab.Say("Done."))
 		tui.Submit("Try again.")
-		l.Eventually("the command to run", func() bool { return l.ReadFile("work.txt") != unsavedWork })
+		tui.WaitFor(`Done\.`)
+		if l.ReadFile("work.txt") == unsavedWork {
+			t.Error("the allowed command did not run")
+		}
 	})
 }

@@ -172,8 +172,14 @@ func checkUpgrade(t *testing.T, l *lab.Lab, codex *lab.Agent) {
 }
 
 func TestShipCommandLineBuildsStandAlone(t *testing.T) {
-	lab.Run(t, func(l *lab.Lab) {
+	lab.RunAlone(t, func(l *lab.Lab) {
 		cloneRelease(l)
+		// With a cold cache, all the platforms together take longer than one command may.
+		for _, system := range []string{"linux", "darwin"} {
+			for _, arch := range []string{"amd64", "arm64"} {
+				l.Must("env", "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch, "go", "-C", checkout, "build", "-o", os.DevNull, "./cmd/telltale")
+			}
+		}
 		l.Must("make", "-C", checkout, "cli-archives", "checksums")
 		sums := l.Must("env", "-C", checkout+"/dist", "sha256sum", "--check", "SHA256SUMS")
 		if strings.Count(sums, ": OK") != 4 {
