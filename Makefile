@@ -17,6 +17,8 @@ BASIC_HOOKS = DeliverSignals|RepliesAreAccepted|TurnCodexAmber
 BASIC_TESTS = ^Test(Detect($(BASIC_DETECTION))|Hooks($(BASIC_HOOKS))|GuardRefusesAHardResetUntilAllowed)$$
 # Compiling the OpenGL bindings a second time, for the race detector, takes minutes.
 WITHOUT_OPENGL = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | awk '!/go-gl\/gl\// { print $$1 }')
+# These long property tests start no goroutine, so the race detector would only slow them.
+ONE_GOROUTINE = ^Test(ATurnThatEverySourceHasEndedIsAtRest|ClaudeRestsOnceEverySourceHasEndedTheTurn)$$
 WORKFLOWS := $(wildcard .github/workflows/*.yml)
 
 -include packaging/*.mk e2e/*.mk e2e/bench/*.mk verdict/*.mk scripts/*.mk
@@ -50,7 +52,7 @@ test:
 # The scripts start the program hundreds of times, and by default each exit would wait a second.
 race:
 	@scripts/need build test
-	GORACE=atexit_sleep_ms=0 go test -race $(TESTFLAGS) $(WITHOUT_OPENGL)
+	GORACE=atexit_sleep_ms=0 go test -race -skip '$(ONE_GOROUTINE)' $(TESTFLAGS) $(WITHOUT_OPENGL)
 
 lint: lint-mac
 	go vet -tags lab ./...
