@@ -272,6 +272,21 @@ func TestClaudeWithHooks(t *testing.T) {
 			s.turn(sessions.Answered)
 			s.shows(sessions.Working, sessions.Failed, sessions.Working, sessions.Done)
 		},
+		"a turn begun right after a failure still waits for its queued prompt": func(s *scene) {
+			s.start()
+			s.hooks(sessions.TurnFailed)
+			s.end(sessions.Errored)
+			s.file(fileIdle)
+			s.file(fileBusy)
+			s.hook(sessions.Signal{Kind: sessions.Prompted, Turn: "next"})
+			s.logs(func(l *sessions.Log) { l.Turn = sessions.Turn{ID: "next", Began: s.now} })
+			s.wait(time.Second)
+			s.log.Queued = true
+			s.finish(sessions.Answered)
+			s.log.Queued = false
+			s.turn(sessions.Answered)
+			s.shows(sessions.Working, sessions.Failed, sessions.Working, sessions.Done)
+		},
 		"an answer cut short is done": func(s *scene) {
 			s.start()
 			s.hook(sessions.Signal{Kind: sessions.TurnFailed, Fault: sessions.OutputLimited})

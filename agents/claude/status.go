@@ -59,7 +59,9 @@ func (t *tracker) comeToRest(now time.Time) {
 		t.status = t.status.HeldUntil(until)
 		return
 	}
-	t.file.restedOn, t.file.ran, t.backgroundEnded = t.turn().Ended, false, time.Time{}
+	t.file.restedOn, t.backgroundEnded = t.turn().Ended, time.Time{}
+	// The file may say busy for the next turn before anything else has cleared the failure.
+	t.file.ran = t.failed() && t.file.Status == fileBusy && t.file.At.After(t.failure.Ended)
 	t.status = t.Final()
 	t.status.Shells = t.shells()
 	if t.file.Status == fileBusy {
