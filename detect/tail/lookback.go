@@ -55,16 +55,22 @@ func (b *lookBack) findTurn() error {
 		if err != nil {
 			return err
 		}
-		if lines != nil && b.offset > 0 {
-			searched++
-			b.decode(lines, func(e transcript.Event) {
-				if e.Kind == transcript.Began {
-					b.found = true
-				} else if slices.Contains(signs, e.Kind) {
-					b.sawWork = true
-				}
-			})
+		if lines == nil || b.offset == 0 {
+			continue
 		}
+		searched++
+		// Once work has been seen, only the turn's start is still of interest.
+		hasMarks := len(b.format.Traits().TurnMarks) > 0
+		if b.sawWork && hasMarks && !b.mayBoundTurn(lines) {
+			continue
+		}
+		b.decode(lines, func(e transcript.Event) {
+			if e.Kind == transcript.Began {
+				b.found = true
+			} else if slices.Contains(signs, e.Kind) {
+				b.sawWork = true
+			}
+		})
 	}
 	return nil
 }
