@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"telltale/internal/shell"
+	"telltale/internal/textutil"
 )
 
 // ToolCall is the normal form of one use of a tool. An agent's package makes it from a
@@ -63,7 +64,8 @@ func MCPToolMayEdit(name string) bool {
 		return false
 	}
 	var changes, files bool
-	for _, word := range lowerWords(name[strings.LastIndex(name, "__")+2:]) {
+	tool := name[strings.LastIndex(name, "__")+2:]
+	for _, word := range textutil.LowerWords(tool, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		switch word {
 		case "write", "edit", "replace", "insert", "patch", "rename", "move", "delete", "create":
 			changes = true
@@ -72,18 +74,4 @@ func MCPToolMayEdit(name string) bool {
 		}
 	}
 	return changes && files
-}
-
-// lowerWords splits a name that is written as snake_case, kebab-case or camelCase.
-func lowerWords(name string) []string {
-	var spaced strings.Builder
-	var previous rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

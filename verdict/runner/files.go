@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+
+	"telltale/internal/textutil"
 )
 
 // LanguageOf gives the language of a source file, or "" for any other file.
@@ -56,14 +57,5 @@ func IsTestFile(file string) bool {
 
 // NameWords splits names such as test:unit, type-check and integrationTest into words in lower case.
 func NameWords(name string) []string {
-	var spaced strings.Builder
-	var previous rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return strings.ContainsRune(" :-_./#", r) })
+	return textutil.LowerWords(name, func(r rune) bool { return strings.ContainsRune(":-_./#", r) })
 }
