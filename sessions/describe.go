@@ -2,7 +2,6 @@ package sessions
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"telltale/internal/textutil"
@@ -95,7 +94,7 @@ func (e *entry) caveats(status Status) []string {
 	if e.profile.NeverRed {
 		caveats = append(caveats, e.profile.Title+" rows never turn red: silence is not failure.")
 	}
-	return slices.Compact(caveats)
+	return caveats
 }
 
 // where says in words where the session runs.
