@@ -54,9 +54,10 @@ race:
 	@scripts/need build test
 	GORACE=atexit_sleep_ms=0 go test -race -skip '$(ONE_GOROUTINE)' $(TESTFLAGS) $(WITHOUT_OPENGL)
 
+# Each checkout has its own cache of findings: a shared one names files in checkouts that may be gone.
 lint: lint-mac
 	go vet -tags lab ./...
-	scripts/tool "$(CACHE)" golangci-lint run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" scripts/tool "$(CACHE)" golangci-lint run
 	$(if $(WORKFLOWS),scripts/tool "$(CACHE)" actionlint $(WORKFLOWS))
 
 lab:
