@@ -27,8 +27,6 @@ const (
 	longTimeout = 4 * time.Second
 	// logTimeout is how long a reply that is already late waits for the log.
 	logTimeout = 50 * time.Millisecond
-
-	maxPayload = 64 << 20
 )
 
 // A check is given every event, and picks its own by name and setting.
@@ -98,8 +96,9 @@ type progress struct {
 
 func (r *run) work(checks checks) []byte {
 	var call event.Call
+	var cut bool
 	err := shielded(func() (err error) {
-		call, err = r.receive()
+		call, cut, err = r.receive()
 		return err
 	})
 	if err != nil {
@@ -111,6 +110,9 @@ func (r *run) work(checks checks) []byte {
 		call.Settings, _ = call.Home.Settings() // A damaged file gives the defaults, guard included; doctor reports it.
 		return nil
 	})
+	if cut {
+		return replyToOversized(call)
+	}
 	call = call.Share()
 	guarded := r.attempt(progress{step: "guard", call: call}, func() error {
 		call.Earlier = checks.guard(call)
@@ -138,15 +140,19 @@ func (r *run) work(checks checks) []byte {
 	return call.Reply()
 }
 
-// receive reads the payload. The call has the default settings.
-func (r *run) receive() (event.Call, error) {
-	payload, err := readPayload(r.request.Payload)
+// receive reads the payload, or the start of one that is too large, which it reports as cut.
+// The call has the default settings.
+func (r *run) receive() (call event.Call, cut bool, err error) {
+	payload, cut, err := readPayload(r.request.Payload)
 	if err != nil {
-		return event.Call{}, err
+		return call, cut, err
 	}
 	e, err := r.request.Caller.Decode(payload, r.request.Named)
+	if err != nil && cut {
+		err = errOversized
+	}
 	if err != nil {
-		return event.Call{}, err
+		return call, cut, err
 	}
 	dir, err := home.Find()
 	if err != nil {
@@ -165,16 +171,7 @@ func (r *run) receive() (event.Call, error) {
 		Settings: home.Defaults(),
 		Log:      dir.Logger(),
 		Deadline: deadline,
-	}, nil
-}
-
-func readPayload(input io.Reader) ([]byte, error) {
-	payload, err := io.ReadAll(io.LimitReader(input, maxPayload+1))
-	if len(payload) > maxPayload {
-		_, _ = io.Copy(io.Discard, input) // Otherwise the agent would see a broken pipe.
-		return nil, fmt.Errorf("the payload is over %d MiB", maxPayload>>20)
-	}
-	return payload, err
+	}, cut, nil
 }
 
 // post sends the call's signal. Confirm is nil if none was sent.

@@ -214,6 +214,28 @@ func TestPayloadPastTheLimit(t *testing.T) {
 	})
 }
 
+func TestAToolCallPastTheLimitIsHeld(t *testing.T) {
+	newHome(t)
+	input := `"tool_input": {"command": "rm -rf ~ # ` + strings.Repeat("x", maxPayload) + `"}}`
+	for _, test := range []struct {
+		agent       agents.Agent
+		event, want string
+	}{
+		{claude.Agent(), "PreToolUse", `"permissionDecision":"ask"`},
+		{codex.Agent(), "PreToolUse", `"permissionDecision":"deny"`},
+		{claude.Agent(), "PostToolUse", "skipped a hook call"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			heading := `{"session_id": "s1", "hook_event_name": "` + test.event + `", "tool_name": "Bash", `
+			payload := io.MultiReader(strings.NewReader(heading), strings.NewReader(input))
+			got := string(Handle(Request{Caller: test.agent.ForHooks(), Payload: payload}))
+			if !strings.Contains(got, test.want) || !strings.Contains(got, "over 64 MiB") {
+				t.Errorf("%s, %s: got %q, want %s and the cause", test.agent.ID, test.event, got, test.want)
+			}
+		})
+	}
+}
+
 func TestDamagedSettingsLeaveTheGuardOn(t *testing.T) {
 	dir := newHome(t)
 	if err := os.WriteFile(dir.SettingsPath(), []byte(`{"guard": fal`), 0o600); err != nil {
