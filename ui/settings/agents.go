@@ -17,12 +17,10 @@ import (
 func (w *Window) agentsPage() []section {
 	sections := []section{w.hooksSection()}
 	var absent []section
-	var absentTitles []string
 	for _, agent := range w.options.Agents {
 		own := section{heading: agent.Title, rows: w.agentRows(agent)}
 		if len(own.rows) > 0 && w.facts.hooks[agent.ID].State == install.NotFound {
 			absent = append(absent, own)
-			absentTitles = append(absentTitles, agent.Title)
 		} else {
 			sections = append(sections, own)
 		}
@@ -31,18 +29,18 @@ func (w *Window) agentsPage() []section {
 		return sections
 	}
 	// An agent whose home is in an unusual place is found only once that home has been added.
-	reveal := button{label: "Show settings", do: func() {
+	reveal := button{label: "Show all agents", do: func() {
 		w.showAbsent = !w.showAbsent
 		w.refresh()
 	}}
 	if w.showAbsent {
-		reveal.label = "Hide settings"
+		reveal.label = "Hide those not found"
 	} else {
 		absent = nil
 	}
 	notFound := row{
-		title:    "Not found on this computer",
-		lines:    []line{soft(strings.Join(absentTitles, ", "))},
+		title:    "Missing an agent?",
+		lines:    []line{soft("One that keeps its files in an unusual folder is found once you add that folder.")},
 		controls: []control{reveal},
 	}
 	return slices.Concat(sections, []section{{rows: []row{notFound}}}, absent)

@@ -56,7 +56,7 @@ func isDisabled(w controlWidget) bool { return w.(fyne.Disableable).Disabled() }
 func TestEverySettingCanBeChangedFromTheKeyboard(t *testing.T) {
 	r := openRig(t, "Agents", toyAgent())
 	r.options.Demo = true // This leaves out the system's permissions.
-	r.press("Show settings")
+	r.press("Show all agents")
 	for _, page := range pages() {
 		r.goTo(page.title)
 		r.operate()

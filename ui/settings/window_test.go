@@ -111,7 +111,7 @@ func TestTheLegendExplainsEverything(t *testing.T) {
 func TestNoPageUsesOurJargon(t *testing.T) {
 	jargon := regexp.MustCompile(`(?i)\b(route|rollout|surface|brief|receipt|headless|loopback)s?\b`)
 	r := openRig(t, "Agents")
-	r.press("Show settings")
+	r.press("Show all agents")
 	for _, page := range pages() {
 		r.goTo(page.title)
 		if word := jargon.FindString(r.words()); word != "" {
