@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,6 +77,22 @@ func TestUsageErrors(t *testing.T) {
 	for _, arg := range []string{"--nonsense", "extra"} {
 		if code := run([]string{arg}); code != exitUsage {
 			t.Errorf("%s: exit code %d, want %d", arg, code, exitUsage)
+		}
+	}
+}
+
+// TestTheReleasedFlagsAndExitCodes opens no window: --version is obeyed before the flags that would.
+func TestTheReleasedFlagsAndExitCodes(t *testing.T) {
+	for line, want := range map[string]int{
+		"--version":             0,
+		"--help":                0,
+		"--version --demo":      0,
+		"--version --self-test": 0,
+		"--unknown":             1,
+		"--version extra":       1,
+	} {
+		if got := run(strings.Fields(line)); got != want {
+			t.Errorf("%s exits with %d, want %d", line, got, want)
 		}
 	}
 }
