@@ -18,7 +18,7 @@ type logFile struct {
 	format   transcript.Format
 	recorder *recorder
 	file     fs.File
-	decoder  *transcript.Decoder
+	events   *eventReader
 	// size is how many bytes were there to read, and skipped how many came before them.
 	size, skipped int64
 	// lostStart says why an earlier file of the same session was not read.
@@ -30,7 +30,7 @@ type logFile struct {
 
 func newLogFile(format transcript.Format, subagent string) *logFile {
 	l := &logFile{format: format, recorder: newRecorder(format.Traits(), subagent)}
-	l.decoder = transcript.NewDecoder(format, func(e transcript.Event) {
+	l.events = newEventReader(format, func(e transcript.Event) {
 		if e.Kind == transcript.Began && l.replaying {
 			l.beforeTurn()
 		}
@@ -69,7 +69,7 @@ func (l *logFile) open(fsys fs.FS, name string, tail int64) (err error) {
 		l.recorder.folder, l.recorder.cwd = header.Cwd, header.Cwd
 	}
 	l.size, l.skipped = tail, l.size-tail
-	l.decoder.SkipLine()
+	l.events.decoder.SkipLine()
 	if _, err = seeker.Seek(l.skipped-1, io.SeekStart); err != nil {
 		l.file.Close()
 	}
@@ -77,22 +77,7 @@ func (l *logFile) open(fsys fs.FS, name string, tail int64) (err error) {
 }
 
 // read takes in whatever the file has gained.
-func (l *logFile) read(ctx context.Context) error { return decode(ctx, l.decoder, l.file) }
-
-func decode(ctx context.Context, decoder *transcript.Decoder, from io.Reader) error {
-	const piece = 256 << 10
-	for ctx.Err() == nil {
-		_, err := io.CopyN(decoder, from, piece)
-		if errors.Is(err, io.EOF) {
-			decoder.Flush()
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
-}
+func (l *logFile) read(ctx context.Context) error { return l.events.read(ctx, l.file) }
 
 // readEarlierParts reads the files that the log carries on from, oldest first.
 func (l *logFile) readEarlierParts(ctx context.Context, source Source) {
@@ -123,7 +108,7 @@ func (l *logFile) readPart(ctx context.Context, fsys fs.FS, part transcript.Part
 		return err
 	}
 	defer file.Close()
-	return decode(ctx, transcript.NewDecoder(l.format, l.recorder.add), io.LimitReader(file, part.Size))
+	return newEventReader(l.format, l.recorder.add).read(ctx, io.LimitReader(file, part.Size))
 }
 
 // absorb adds a log's commands and edits to the history, with what is missing from it.
