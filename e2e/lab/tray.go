@@ -144,7 +144,21 @@ func (t *Tray) menu() dbus.BusObject {
 
 func (t *Tray) object(path dbus.ObjectPath) dbus.BusObject {
 	t.lab.t.Helper()
-	t.lab.Eventually("a tray item", func() bool { return len(t.items.all()) > 0 })
-	owners := t.items.all()
-	return t.bus.Object(owners[len(owners)-1], path)
+	var owner string
+	t.lab.Eventually("a tray item", func() bool {
+		owners := t.items.all()
+		if len(owners) == 0 {
+			return false
+		}
+		owner = owners[len(owners)-1]
+		return t.isOnBus(owner)
+	})
+	return t.bus.Object(owner, path)
+}
+
+// isOnBus is false for the item of a panel that has ended, which is the last until the next panel registers.
+func (t *Tray) isOnBus(owner string) (present bool) {
+	t.lab.t.Helper()
+	t.lab.Check(t.bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, owner).Store(&present))
+	return present
 }
