@@ -23,7 +23,8 @@ const (
 	// timeout is the time that a call may take.
 	timeout = 900 * time.Millisecond
 	// longTimeout is most of the time that the agent allows. It applies where giving up on
-	// an overloaded machine would hold up a harmless command, or lose a rule that the user typed.
+	// an overloaded machine would hold up a harmless command, lose a rule that the user typed,
+	// or start a session without the user's rules.
 	longTimeout = 4 * time.Second
 	// logTimeout is how long a reply that is already late waits for the log.
 	logTimeout = 50 * time.Millisecond
@@ -159,10 +160,6 @@ func (r *run) receive() (call event.Call, cut bool, err error) {
 		// The guard needs no home, and nothing can be read or stored below this one.
 		dir = os.DevNull
 	}
-	deadline := r.began.Add(timeout)
-	if e.Name == event.PreToolUse || e.Name == event.UserPromptSubmit {
-		deadline = r.began.Add(longTimeout)
-	}
 	return event.Call{
 		Event:    e,
 		Caller:   r.request.Caller,
@@ -170,8 +167,17 @@ func (r *run) receive() (call event.Call, cut bool, err error) {
 		Home:     dir,
 		Settings: home.Defaults(),
 		Log:      dir.Logger(),
-		Deadline: deadline,
+		Deadline: r.began.Add(timeoutOf(e.Name)),
 	}, cut, nil
+}
+
+func timeoutOf(name event.Name) time.Duration {
+	switch name {
+	case event.PreToolUse, event.UserPromptSubmit, event.SessionStart:
+		return longTimeout
+	default:
+		return timeout
+	}
 }
 
 // post sends the call's signal. Confirm is nil if none was sent.
