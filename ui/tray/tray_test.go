@@ -151,6 +151,30 @@ func TestTheListIsWholeAtEveryMoment(t *testing.T) {
 	}
 }
 
+func TestAFullListOfSessionsNeverRunsShort(t *testing.T) {
+	var l list
+	shown := make([]entry, listPlaces)
+	full := false
+	for i := range shown {
+		l.places = append(l.places, place{show: func(e entry) {
+			shown[i] = e
+			if count := len(labels(shown)); full && count != maxSessions && count != maxSessions+1 {
+				t.Fatalf("the list has %d sessions: %q", count, labels(shown))
+			}
+		}})
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 100 {
+		var wanted []entry
+		for _, n := range slices.Sorted(slices.Values(random.Perm(40)[:maxSessions])) {
+			label := fmt.Sprint(n)
+			wanted = append(wanted, entry{Item: menu.Item{Label: label}, key: key{session: sessions.ID(label)}})
+		}
+		l.update(wanted)
+		full = true
+	}
+}
+
 func TestWording(t *testing.T) {
 	for _, test := range [][2]string{
 		{title(2, "darwin"), "2"}, {title(0, "darwin"), ""}, {title(0, "linux"), "Telltale"},
