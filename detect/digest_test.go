@@ -101,6 +101,25 @@ func TestDigest(t *testing.T) {
 	}
 }
 
+func TestAFirstReplyWrittenAheadOfItsPrompt(t *testing.T) {
+	promptAt := func(at time.Time) string {
+		return `{"type":"user","timestamp":"` + stamp(at) + `","promptId":"p1","message":{"content":"Go."}}` + "\n"
+	}
+	late := promptAt(time.Now().Add(-time.Second))
+	if got := newWorld(t).tail(claude.ID, claudeCall("c", "ls"), late).summary(); len(got.Calls) != 1 || got.Turn.ID != "p1" {
+		t.Errorf("the call is lost: %+v", got)
+	}
+	for name, test := range map[string]struct{ text, want string }{
+		"an answer":             {claudeAnswer() + late, "answered"},
+		"a clock set back":      {claudeAnswer() + promptAt(time.Now().Add(-time.Hour)), "answered open"},
+		"a later turn's prompt": {claudePrompt() + claudeAnswer() + late, "open answered open"},
+	} {
+		if got := story(t, claude.ID, test.text); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
 func TestCompactionVoidsTheContext(t *testing.T) {
 	log := newWorld(t).tail(claude.ID, claudePrompt(), claudeAnswer(), claudeRecord("system", `"subtype":"compact_boundary"`))
 	if got := log.summary(); got.Context != (sessions.Context{}) || got.Turn.Ending != sessions.Answered {

@@ -15,6 +15,7 @@ import (
 
 	"telltale/agents/claude"
 	"telltale/sessions"
+	"telltale/sessions/transcript"
 	"telltale/verdict"
 	"telltale/verdict/history"
 )
@@ -103,6 +104,25 @@ func TestABackgroundRunIsNotSilentForLackOfOutput(t *testing.T) {
 	w.say("No type errors.")
 	expectLoad(t, w.source(), "cant_tell", "")
 }
+
+func TestAFirstAnswerWrittenAheadOfItsPrompt(t *testing.T) {
+	w := newWriter(claudeID)
+	prompt := w.log.String()
+	w.log.Reset()
+	w.say("All tests pass.")
+	w.log.WriteString(prompt)
+	expectLoad(t, w.source(), "no_matching_run", "")
+}
+
+func TestADecoderThatPanicsLeavesTheLogUnread(t *testing.T) {
+	source := newWriter(claudeID).source()
+	source.Format, source.Answer = panickingFormat{source.Format}, "All tests pass."
+	expectLoad(t, source, "cant_tell", "decoding it failed")
+}
+
+type panickingFormat struct{ transcript.Format }
+
+func (panickingFormat) Decode(string, func(transcript.Event)) { panic("private") }
 
 func TestCallsOfOneMessageRunInTurn(t *testing.T) {
 	w := newWriter(claudeID)

@@ -25,6 +25,8 @@ type digest struct {
 	approvals []approval
 	// asked is when the model left a question open.
 	asked time.Time
+	// sawStart is set once the start of any turn has been read.
+	sawStart bool
 	// spoke is set while the model's last act is text, which may turn out to be the answer.
 	spoke bool
 	// worked is set once the model has done anything in this turn but compact it.
@@ -66,10 +68,7 @@ func (d *digest) add(e transcript.Event) {
 	d.latest = e.At
 	switch e.Kind {
 	case transcript.Began:
-		d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
-		d.log.Plan, d.log.Goal, d.approvals = false, e.Goal, nil
-		d.log.Closed, d.log.Queued, d.log.ResumesAt = false, false, time.Time{}
-		d.calls, d.spoke, d.worked, d.replyDue, d.emptyHanded = nil, false, false, false, false
+		d.begin(e)
 	case transcript.Rejoined:
 		d.log.Turn.ID, d.emptyHanded = strings.Clone(e.Turn), e.Ending == sessions.Unanswered
 	case transcript.Proposed:
@@ -100,6 +99,19 @@ func (d *digest) add(e transcript.Event) {
 	default:
 		d.note(e)
 	}
+}
+
+func (d *digest) begin(e transcript.Event) {
+	writtenLate := !d.sawStart && transcript.StartsLate(e, d.log.Turn.Began)
+	d.sawStart = true
+	if writtenLate {
+		d.log.Turn.ID, d.log.Turn.Began = strings.Clone(e.Turn), e.At
+		return
+	}
+	d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
+	d.log.Plan, d.log.Goal, d.approvals = false, e.Goal, nil
+	d.log.Closed, d.log.Queued, d.log.ResumesAt = false, false, time.Time{}
+	d.calls, d.spoke, d.worked, d.replyDue, d.emptyHanded = nil, false, false, false, false
 }
 
 // wordlessEnding judges a turn whose ending has neither an answer nor an error.

@@ -143,3 +143,12 @@ type Meta struct {
 	// SilentFailures is set if the version that wrote the log may end a failed turn with no word of the error.
 	SilentFailures bool
 }
+
+// StartsLate reports whether the first Began of a log belongs before work that was read ahead of it, given that work's time.
+// While a log is being created, the first reply can be written before the prompt that it follows.
+func StartsLate(began Event, work time.Time) bool {
+	// A longer lead is that of a clock that was set back.
+	const longestLead = 30 * time.Second
+	lead := work.Sub(began.At)
+	return lead > 0 && lead < longestLead
+}

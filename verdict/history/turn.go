@@ -13,6 +13,8 @@ type turnTracker struct {
 	id    string
 	began Moment
 	ended time.Time
+	// lateStart is the time of a prompt that was written after the first reply to it, or zero.
+	lateStart time.Time
 	// said is what the model has said since it last used a tool.
 	said []string
 }
@@ -21,8 +23,17 @@ func (t *turnTracker) add(e transcript.Event, now Moment) {
 	const mostBlocks = 8
 	switch e.Kind {
 	case transcript.Began:
+		if t.began == (Moment{}) && transcript.StartsLate(e, now.At) {
+			t.id, t.lateStart = e.Turn, e.At
+			t.began = Moment{At: e.At, row: 1}
+			return
+		}
 		*t = turnTracker{id: e.Turn, began: now}
-	case transcript.Called, transcript.Resumed, transcript.Prompted:
+	case transcript.Prompted:
+		if t.lateStart.IsZero() || !e.At.Equal(t.lateStart) {
+			t.ended, t.said = time.Time{}, nil
+		}
+	case transcript.Called, transcript.Resumed:
 		t.ended, t.said = time.Time{}, nil
 	case transcript.Said:
 		if e.Text != "" {
