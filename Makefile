@@ -50,9 +50,10 @@ test:
 	go test $(TESTFLAGS) ./...
 
 # The scripts start the program hundreds of times, and by default each exit would wait a second.
+# Packages take turns, since the detector slows the hook so much that beside other tests it misses its deadline.
 race:
 	@scripts/need build test
-	GORACE=atexit_sleep_ms=0 go test -race -skip '$(ONE_GOROUTINE)' $(TESTFLAGS) $(WITHOUT_OPENGL)
+	GORACE=atexit_sleep_ms=0 go test -race -p 1 -skip '$(ONE_GOROUTINE)' $(TESTFLAGS) $(WITHOUT_OPENGL)
 
 # Each checkout has its own cache of findings: a shared one names files in checkouts that may be gone.
 lint: lint-mac
