@@ -110,6 +110,17 @@ func TestReachOfCommands(t *testing.T) {
 	}
 }
 
+func TestTSConfigShownByAReadingTool(t *testing.T) {
+	const numbered = "1\t{\n2\t  \"files\": [],\n3\t  \"references\": [{ \"path\": \"app\" }]\n4\t}"
+	w := newWriter(claudeID)
+	id := w.use("Read", "file_path", project+"/tsconfig.json")
+	w.row(`"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%s,"content":%s}]}`, id, numbered)
+	play(w, "$ npx tsc --noEmit\nsay No type errors.")
+	if got, reasons := verdicts(load(t, w.source())); got != "cant_tell" {
+		t.Errorf("got %s:%s", got, reasons)
+	}
+}
+
 func TestEditsAfterAPass(t *testing.T) {
 	for want, lines := range map[string][]string{
 		"stale": {

@@ -54,6 +54,8 @@ func (r *recorder) recordCommand(c *call, ended Moment, outcome transcript.Outco
 		edit.Possible = edit.Possible || outcome.Status == transcript.Unknown && r.traits.SeparateOutcomes
 		r.keep(edit)
 	}
+	r.noteTSConfigsShown(line)
+	r.doubtEmptyTypeChecks(command)
 	r.commands = append(r.commands, command)
 	r.forgetOldest()
 }

@@ -145,6 +145,7 @@ func editFrom(write shell.Write, replaced string) *Edit {
 		Removes:  write.Kind == shell.Remove,
 		Tests:    testChanges(write.Path, write.Text, replaced),
 		Possible: changesOnlyVersion(write, replaced),
+		tsconfig: tsconfigChangeBy(write, replaced),
 		before:   fingerprint(replaced),
 		after:    fingerprint(write.Text),
 	}

@@ -80,6 +80,7 @@ type Edit struct {
 	// mayBeIdle marks a command that often changes nothing, such as a formatter.
 	mayBeIdle bool
 	stash     stashStep
+	tsconfig  tsconfigChange
 	// before and after identify the text that an editing tool replaced, and its replacement.
 	before, after uint64
 }

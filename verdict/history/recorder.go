@@ -54,6 +54,9 @@ type recorder struct {
 	delegated map[string]Moment
 	// scripts are the files that the session wrote outside the project.
 	scripts map[string]bool
+	// emptyTSConfigs are the files seen to list only references. tsconfigReads maps a reading tool's call to its file.
+	emptyTSConfigs map[string]bool
+	tsconfigReads  map[string]string
 
 	damaged               int
 	lastDamage, forgotten Moment
@@ -82,6 +85,9 @@ func newRecorder(traits transcript.Traits, subagent string) *recorder {
 		unheard:   map[string]*call{},
 		delegated: map[string]Moment{},
 		scripts:   map[string]bool{},
+
+		emptyTSConfigs: map[string]bool{},
+		tsconfigReads:  map[string]string{},
 	}
 }
 
@@ -133,6 +139,7 @@ func (r *recorder) called(e transcript.Event) {
 	if r.running[e.Task] != nil {
 		r.polls[base.id] = strings.Clone(e.Task)
 	}
+	r.noteTSConfigRead(e)
 	base.hasSiblings = len(tool.Lines) > 1 || len(tool.Lines) > 0 && len(tool.Writes) > 0
 	for _, line := range tool.Lines {
 		command := base
@@ -169,6 +176,10 @@ func (r *recorder) take(i int) *call {
 }
 
 func (r *recorder) returned(e transcript.Event) {
+	if file, isRead := r.tsconfigReads[e.ID]; isRead {
+		delete(r.tsconfigReads, e.ID)
+		r.sawTSConfig(file, e.Outcome().Output)
+	}
 	if task, isPoll := r.polls[e.ID]; isPoll {
 		delete(r.polls, e.ID)
 		r.polled(task, e.Outcome())
@@ -239,6 +250,7 @@ func (r *recorder) ran(e transcript.Event) {
 	if last := r.lastReturned; last != nil && last.recorded != nil && last.line == e.Call.Lines[0] && !isOpen {
 		r.lastReturned = nil
 		describe(last.recorded, lineOf(last, e.Outcome()))
+		r.doubtEmptyTypeChecks(last.recorded)
 		return
 	}
 	c := &call{line: e.Call.Lines[0], cwd: strings.Clone(cmp.Or(e.Call.Dir, r.cwd)), began: r.now}
@@ -292,6 +304,7 @@ func (r *recorder) reported(e transcript.Event) {
 	} else if c := r.unheard[e.Task]; c != nil && c.recorded != nil && outcome.Output != "" {
 		delete(r.unheard, e.Task)
 		describe(c.recorded, lineOf(c, outcome))
+		r.doubtEmptyTypeChecks(c.recorded)
 	}
 }
 
@@ -353,6 +366,7 @@ func (r *recorder) keep(edit *Edit) {
 	if isScratch(edit.Path, r.folder) && len(r.scripts) < MaxKept {
 		r.scripts[edit.Path] = true
 	}
+	r.noteTSConfigEdit(edit)
 	r.edits = append(r.edits, edit)
 	r.forgetOldest()
 }

@@ -52,7 +52,7 @@ func javascript() toolchain {
 			testTool(tool{names: []string{"playwright"}, verbs: []string{"test"}, suite: "e2e"}),
 			testTool(tool{names: []string{"cypress"}, verbs: []string{"run"}, suite: "e2e"}),
 			{
-				names: []string{"tsc", "tsgo", "vue-tsc"}, kind: typecheck, also: build, traits: onlyComplains,
+				names: []string{"tsc", "tsgo", "vue-tsc"}, kind: typecheck, also: build, traits: onlyComplains | readsTSConfig,
 				valued: []string{
 					"--outDir", "--pretty", "--target", "--module", "--moduleResolution", "--lib", "--jsx",
 				},

@@ -66,6 +66,8 @@ type Check struct {
 	// An inert check only lists or plans, and a lenient one may exit 0 whatever it finds.
 	inert, lenient bool
 	traits         traits
+	// tsconfig is the file that lists all that tsc is to check.
+	tsconfig string
 }
 
 // IsTask reports whether the project decides what the command runs.

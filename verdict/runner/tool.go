@@ -53,6 +53,8 @@ const (
 	alwaysPrints
 	// findsRoot is for a task runner that runs its tasks at the top of the project.
 	findsRoot
+	// readsTSConfig is for tsc and the tools that stand in for it.
+	readsTSConfig
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
@@ -71,6 +73,9 @@ func (t tool) check(command shell.Command, language Language) (Check, bool) {
 	if t.suite != "" {
 		check.Scope.Filters = append(check.Scope.Filters, t.suite)
 		check.Scope.Extras = append(check.Scope.Extras, t.suite)
+	}
+	if t.traits.has(readsTSConfig) {
+		check.tsconfig = soleTSConfig(command, check.Scope)
 	}
 	if slices.Contains(command.Args, "--noEmit") {
 		check.Kinds = check.Kinds[:1]
