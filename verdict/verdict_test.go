@@ -89,6 +89,7 @@ func TestReachOfCommands(t *testing.T) {
 			"swift test", "xcodebuild -scheme Shop -destination 'platform=macOS' test", "mvn -q clean test", "./mvnw verify", "./gradlew test", "./gradlew build",
 			"bundle exec rspec", "bin/rails test", "vendor/bin/phpunit", "php artisan test", "composer test",
 			"make test", "make -j4 lint test", "just test", "./scripts/test.sh", "bash run_tests.sh", "docker compose run --rm app pytest", "dotnet test",
+			"nx run-many -t test", "npx nx run-many --targets=lint,test --parallel 2", "bazel test -c opt //...", "cargo nextest run --retries 2",
 		},
 		"partial": {
 			"go test", "go test .", "go test ./a/...", "go test -run TestA ./...", "go test --run=TestA ./...", "go test -short ./...", "go test ./... -skip Slow", "go test -list . ./...",
@@ -100,6 +101,8 @@ func TestReachOfCommands(t *testing.T) {
 			"cargo test add", "cargo test -p core", "cargo test --lib", "cargo test --no-run", "cargo test -- --skip slow", "swift test --filter Cart", "xcodebuild test -only-testing:Cart",
 			"mvn test -Dtest=CartTest", "mvn -pl core test", "./gradlew test --tests Cart", "./gradlew :core:test", "rspec spec/a_spec.rb:3", "rspec --tag fast",
 			"phpunit --filter Cart", "rake test TEST=a_test.rb", "make test PKG=./a", "make test-unit", "make -n test", "make -C lib test", "./test.sh cart",
+			"nx affected -t test", "nx run-many -t test --exclude web", "nx run-many -t test -p cart web", "nx test cart -t adds",
+			"bazel test //... --test_size_filters=small", "gradle test --test-dry-run", "cargo nextest run --partition=count:1/2",
 		},
 		"cant_tell":       {"make -i test", "npm test --if-present", "mvn test -Dmaven.test.failure.ignore=true", "npm run ci", "tox", "xargs go test"},
 		"no_matching_run": {"go vet ./...", "npm install jest", "pip install pytest", "make clean-test", "./gradlew build -x test", "go run ./test", "cat test.sh", "bash -n test.sh", "go help test"},

@@ -6,8 +6,12 @@ func anyLanguage() toolchain {
 		tools: []tool{
 			{
 				names: []string{"bazel", "bazelisk", "buck2", "pants"}, verbs: []string{"test"}, kind: tests, also: build,
-				valued: []string{"--config", "--test_output"}, filters: []string{"--test_filter=", "--test_tag_filters="},
-				whole: []string{"//...", "...", "::"}, traits: namesAsOperands,
+				valued: []string{"--config", "--test_output", "--test_summary", "-c", "-j", "--jobs"},
+				filters: []string{
+					"--test_filter=", "--test_tag_filters=", "--test_size_filters=", "--test_timeout_filters=",
+					"--test_lang_filters=",
+				},
+				whole: []string{"//...", "//...:all", "...", "::"}, traits: namesAsOperands,
 			},
 			{
 				names: []string{"bazel", "bazelisk", "buck2"}, verbs: []string{"build"}, kind: build,
@@ -73,8 +77,17 @@ func anyLanguage() toolchain {
 			line(partPassed, tests, "ok ", `^ok \d+ [^#]*$`).orElse("not ok 1 adds"),
 
 			line(runFailed, tests, "Executed ", `^Executed \d+ out of \d+ tests?: .*fails? `),
-			line(runPassed, tests, "Executed ", `^Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.$`),
-			line(runFailed, tests|build, "Build did NOT complete", `^(FAILED|ERROR): Build`),
+			line(runPassed, tests, "Executed ", `^Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.$`).
+				orElse("Executed 1 out of 3 tests: 2 tests pass and 1 fails locally."),
+			// Bazel also calls a test skipped if a failure in the build kept it from running.
+			line(runPassed, tests, "Executed ", `^Executed \d+ out of \d+ tests?: \d+ tests? pass(es)? and \d+ \w+ skipped\.$`).
+				belowFailures(),
+			line(runFailed, tests, " FAILED in ", `^@*\w*//\S*:\S+ +(\(cached\) )?FAILED in `),
+			line(runFailed, tests, "Build completed, ", `^INFO: Build completed, \d+ tests? FAILED`),
+			line(nothingFound, tests, "Executed 0 out of ", `^Executed 0 out of \d+ tests?: \d+ \w+ skipped\.$`),
+			line(nothingFound, tests, "No test targets were found", `^ERROR: `),
+			line(runFailed, tests|build, "Build did NOT complete", `^(FAILED|ERROR): Build`).generic(),
+			line(otherFault, tests, "All tests passed but there were other errors", `^All`),
 			line(runPassed, build, "Build completed successfully", `^INFO: Build`).ambiguous(),
 		},
 	}

@@ -21,6 +21,7 @@ func dart() toolchain {
 			line(runFailed, tests, "Some tests failed.", `^\d+:\d+ \+\d+.*Some tests failed\.$`),
 			line(runPassed, tests, "All tests passed!", `^\d+:\d+ \+[1-9].*All tests passed!$`).
 				orElse("00:01 +1 -1: Some tests failed."),
+			line(notStarted, tests, "Could not find package `test`", `^Could`),
 			line(runPassed, lint, "No issues found!", `^No issues found!`).ambiguous(),
 		},
 	}

@@ -40,6 +40,10 @@ func announcements(output string, host shell.Command) (found []announcement) {
 		if len(text) > longest || len(found) == most {
 			continue
 		}
+		// Nx shows a task that passed by its command alone.
+		if command, passed := strings.CutPrefix(text, "✔  nx run "); passed {
+			text = "> nx run " + command
+		}
 		prompt := ""
 		if containsAny(text, "$ ", "> ", "+ ", "task: ") {
 			prompt = announcing().FindString(text)

@@ -98,8 +98,12 @@ func javascript() toolchain {
 				inert:   []string{"--dry", "--dry-run"}, whole: []string{"run"},
 			},
 			{
-				names: []string{"nx"}, filters: []string{"-p=", "--projects="}, whole: []string{"run", "run-many"},
-				traits: oneTask,
+				names: []string{"nx"}, taskOptions: []string{"-t", "--target", "--targets"},
+				valued: []string{"--parallel", "--output-style", "-c", "--configuration", "--base", "--head"},
+				filters: []string{
+					"-p=", "--projects=", "--exclude=", "-t=", "--testFile=", "--testNamePattern=", "--testPathPattern=",
+				},
+				inert: []string{"--graph", "show"}, whole: []string{"run", "run-many"}, traits: oneTask,
 			},
 			{names: []string{"deno"}, verbs: []string{"task"}, traits: oneTask},
 		},
@@ -115,6 +119,8 @@ func javascriptTasks() []*pattern {
 		line(notStarted, anyKind, "npm ", `^npm (ERR!|error) (code E[A-Z_]{4,8}$|could not determine executable)`),
 		line(notStarted, anyKind, "ERR_PNPM_", `^ERR_PNPM_(NO_|UNSUPPORTED_ENGINE)`),
 		line(notStarted, anyKind, "This is not the tsc command", `This is not`),
+		line(notStarted, anyKind, "Cannot find ", `^NX +Cannot find (target|project|configuration) `),
+		line(notStarted, tests, "No version of Cypress is installed", `^No`),
 		line(notStarted, lint, "ESLint couldn't find", `^ESLint`),
 
 		line(taskFailed, anyKind, "npm ", "^npm (ERR!|error) (code \\d|Lifecycle script `(?P<task>[^`]*)|Test failed)"),
@@ -126,7 +132,7 @@ func javascriptTasks() []*pattern {
 		line(taskFailed, anyKind, "Failed:", `^Failed: +\S+#(?P<task>[\w:-]+)`),
 		line(taskFailed, anyKind, "Running target", `^NX +Running targets? .* failed`),
 		line(taskPassed, anyKind, " successful, ", `^Tasks: +[1-9]\d* successful, `),
-		line(taskPassed, anyKind, "Successfully ran target", `^NX `),
+		line(taskPassed, anyKind, "Successfully ran target", `^NX +Successfully ran targets? (?P<tasks>.+?) for `),
 		line(nothingFound, anyKind, " 0 successful, 0 total", `^Tasks: `),
 		line(nothingFound, anyKind, "No tasks were run", `^NX `),
 		line(nothingFound, anyKind, "No projects matched", `^No projects`),
@@ -148,6 +154,9 @@ func javascriptTests() []*pattern {
 		line(testsRan, tests, "Tests:", `^Tests: +.*\d+ total`).counted(),
 		line(testsRan, tests, "Tests ", `^Tests +\d+ \w+.*\(\d+\)$`).counted(),
 		line(nothingFound, tests, "No test", `^(Error: |error: )?No test(s| files| modules) found`),
+
+		// Nx, whose last lines are far below those of the project that failed.
+		line(runFailed, tests, "Running target test for ", `^NX .* failed$`),
 
 		// Node's own runner.
 		line(runFailed, tests, " fail ", `^(#|ℹ) fail [1-9]\d*$`).counted(),

@@ -31,11 +31,10 @@ func (l Line) printedPass(run *Run, all []*Run, exit exitStatus) bool {
 func summaryIsFinal(run *Run, step shell.Command, seen view) bool {
 	summary, passing := run.Summary, run.Summary.passing
 	isTests := run.Check.Kinds[0] == sessions.Tests
-	mayFailOutOfSight := summary.interleaved || goesOnAfterFailure(step)
 	switch {
 	case seen.hidden, seen.lacksEnd && (!passing.isLast || run.Check.IsTask()):
 		return false
-	case seen.lacksStart && passing.isBelowFailures, !seen.isWhole() && mayFailOutOfSight:
+	case seen.lacksStart && passing.isBelowFailures, !seen.isWhole() && mayFailOutOfSight(run, step):
 		return false
 	case seen.greps != nil && (passing.failingForm == "" || !seen.keeps(passing.failingForm)):
 		return false
@@ -44,6 +43,14 @@ func summaryIsFinal(run *Run, step shell.Command, seen view) bool {
 	default:
 		return true
 	}
+}
+
+// mayFailOutOfSight reports whether a run's output can end with its passing line after a failure further up.
+func mayFailOutOfSight(run *Run, step shell.Command) bool {
+	summary := run.Summary
+	// A build that ignores failures ends with "BUILD SUCCESS" whatever its tests did.
+	ignoresFailures := run.Check.lenient && summary.passing.kinds == anyKind && !summary.Counted
+	return summary.interleaved || ignoresFailures || goesOnAfterFailure(step)
 }
 
 // eachRivalPassed reports whether there is a passing line for every run of the line that prints such lines.
@@ -65,7 +72,7 @@ func goesOnAfterFailure(command shell.Command) bool {
 	switch {
 	case command.Args.Has("--workspaces", "--ws", "--no-bail", "--keep-going"), slices.Contains(command.Args, "-ws"):
 		return true
-	case command.Name == "dotnet":
+	case command.Name == "dotnet", command.Name == "mix":
 		return slices.Contains(command.Args, "test")
 	case command.Name == "pnpm":
 		return command.Args.Has("-r", "--recursive")
@@ -80,13 +87,14 @@ func (l Line) taskRunnerSaysPassed(run *Run, all []*Run) bool {
 	if !run.Check.IsTask() || !seen.showsEnd() || seen.lacksErrors || l.Outcome.Cut || run.Summary.seen[taskFailed] > 0 {
 		return false
 	}
-	tasks := 0
+	// One line speaks for all the tasks of a command.
+	steps := map[int]bool{}
 	for _, other := range all {
 		if other.Check.IsTask() && l.isNamed(other) {
-			tasks++
+			steps[other.Step] = true
 		}
 	}
-	if run.Summary.seen[taskPassed] >= max(tasks, 1) && l.ended() && !l.otherCommandMayPrint(run.Step) {
+	if run.Summary.seen[taskPassed] >= max(len(steps), 1) && l.ended() && !l.otherCommandMayPrint(run.Step) {
 		return true
 	}
 	return l.runnerKeptQuiet(run)
@@ -109,6 +117,9 @@ func (l Line) passedInSilence(run *Run) bool {
 	switch {
 	case l.echoFollowsPass(run.Step):
 		return false // The echo would have given a pass away.
+	case run.Check.traits.has(silentOnPass):
+		// Tests may print anything, so only silence is sure to hide no failure.
+		return seen.greps == nil && strings.TrimSpace(l.Outcome.Output) == ""
 	case run.Check.IsTask():
 		return seen.showsEnd() && l.endsWithSilentTools(run)
 	case seen.greps != nil:

@@ -28,6 +28,10 @@ type Summary struct {
 	total       int
 	languages   []Language
 	failedTasks []string
+	// tasksRun is nil unless the task runner listed all that it ran.
+	tasksRun []string
+	// genericFailures counts the failing lines that do not say what failed.
+	genericFailures int
 	// passing is the last line that spoke of a pass.
 	passing *pattern
 	// distinctive is set if some line can only be from this kind of check.
@@ -40,6 +44,11 @@ const maxNames = 40
 
 // ShowsFailure reports whether the output itself shows that the check failed.
 func (s Summary) ShowsFailure() bool { return s.seen[runFailed] > 0 }
+
+// showsWhatFailed reports whether the output has more to show than a line such as "BUILD FAILED".
+func (s Summary) showsWhatFailed() bool { return s.seen[runFailed] > s.genericFailures }
+
+func (s Summary) showsNoStart() bool { return s.seen[notStarted] > 0 && !s.Counted && s.passes() == 0 }
 
 // ShowsPass reports whether the output has a line that a tool prints when it passes.
 func (s Summary) ShowsPass() bool { return s.passes() > 0 }
@@ -80,6 +89,8 @@ func summarise(output string, kind sessions.Check, language Language) Summary {
 				// A tool that does not start says little else.
 				const searched = 2 << 10
 				summary.scan(output[:min(len(output), searched)], p, chain.language)
+			case p.retried != nil:
+				summary.scan(p.retried.textAfter(output), p, chain.language)
 			default:
 				summary.scan(output, p, chain.language)
 			}
@@ -131,6 +142,9 @@ func (s *Summary) scan(output string, p *pattern, language Language) {
 
 func (s *Summary) note(p *pattern, text string, match []string) {
 	s.seen[p.meaning]++
+	if p.isGeneric {
+		s.genericFailures++
+	}
 	if p.meaning == runPassed || p.meaning == partPassed && s.passing == nil {
 		s.passing = p
 	}
@@ -144,16 +158,44 @@ func (s *Summary) note(p *pattern, text string, match []string) {
 		s.addNumbers(text)
 	}
 	for i, group := range p.expression().SubexpNames() {
-		switch {
-		case group == "test":
-			s.FailedTests = addName(s.FailedTests, match[i])
-		case group == "task":
-			s.failedTasks = addName(s.failedTasks, match[i])
-		case group == "place" && p.meaning == runFailed, group == "faulty":
-			s.FailedPlaces = addName(s.FailedPlaces, match[i])
-		case group == "place":
-			s.PassedPlaces = addName(s.PassedPlaces, match[i])
+		s.noteCapture(p, group, match[i])
+	}
+}
+
+func (s *Summary) noteCapture(p *pattern, group, text string) {
+	switch {
+	case group == "test":
+		s.FailedTests = addName(s.FailedTests, text)
+	case group == "task":
+		s.failedTasks = addName(s.failedTasks, text)
+	case group == "tasks":
+		for name := range strings.SplitSeq(text, ", ") {
+			s.tasksRun = addName(s.tasksRun, name)
 		}
+	case group == "place" && p.meaning == runFailed, group == "faulty":
+		s.FailedPlaces = addName(s.FailedPlaces, text)
+	case group == "place":
+		s.PassedPlaces = addName(s.PassedPlaces, text)
+	case group == "oneSkipped":
+		s.Skipped++
+	case group != "":
+		s.addCount(group, text)
+	}
+}
+
+func (s *Summary) addCount(group, number string) {
+	n, err := strconv.Atoi(number)
+	if err != nil {
+		return
+	}
+	s.Counted = true
+	switch group {
+	case "passed":
+		s.Passed += n
+	case "skipped":
+		s.Skipped += n
+	case "unlisted":
+		s.total += n
 	}
 }
 
@@ -187,6 +229,9 @@ func (s *Summary) addNumbers(text string) {
 
 // counterBeside finds the count that a number belongs to, by the word after it or else the word before.
 func (s *Summary) counterBeside(words []string, number int) *int {
+	if rest := words[number+1:]; len(rest) > 1 && isOneOf(rest[0], "test", "tests") && rest[1] == "skipped" {
+		return &s.Skipped
+	}
 	for _, i := range []int{number + 1, number - 1} {
 		if i < 0 || i == len(words) {
 			continue
@@ -194,11 +239,12 @@ func (s *Summary) counterBeside(words []string, number int) *int {
 		switch strings.TrimSuffix(words[i], ".") {
 		case "passed", "pass", "passing", "succeeded":
 			return &s.Passed
-		case "failed", "fail", "failing", "failure", "failures", "error", "errors":
+		case "failed", "fail", "failing", "failure", "failures", "error", "errors", "invalid":
 			return &s.Failed
 		case "skipped", "skip", "skips", "pending", "ignored", "todo", "xfailed", "deselected", "excluded":
 			return &s.Skipped
-		case "total", "test", "tests", "example", "examples", "run", "runs", "spec", "specs", "doctest", "doctests":
+		case "total", "test", "tests", "example", "examples", "run", "runs", "spec", "specs",
+			"doctest", "doctests", "property", "properties":
 			return &s.total
 		}
 	}

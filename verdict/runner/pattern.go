@@ -2,6 +2,7 @@ package runner
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -22,6 +23,8 @@ const (
 	nothingFound
 	// notStarted means that the tool is missing, or could not get as far as checking anything.
 	notStarted
+	// otherFault gives a reason for failing that is no fault in what was checked, such as a filter that matches nothing.
+	otherFault
 	// listsFile only names a file.
 	listsFile
 
@@ -35,6 +38,13 @@ const (
 //	place  the file or package that failed, or passed
 //	faulty a file that a linter lists, with errors or only warnings
 //	task   the name of the task that failed
+//	tasks  the names of all the tasks that ran, separated by commas
+//
+// A line whose numbers cannot be read from the words beside them may capture:
+//
+//	passed, skipped  those numbers of tests
+//	unlisted         the number of tests that its total leaves out
+//	oneSkipped       the name of a skipped test that the summary counts with those that passed
 type pattern struct {
 	meaning meaning
 	kinds   kindSet
@@ -49,6 +59,10 @@ type pattern struct {
 	isLast, isAmbiguous bool
 	// isBelowFailures is set if a run with failures prints the line too, after a list of them.
 	isBelowFailures bool
+	// isGeneric is set if the line says that the tool failed, and is the same whatever it was doing.
+	isGeneric bool
+	// retried is a later line that shows this one to be about a try that was made again, and then passed.
+	retried *pattern
 }
 
 // tallyRule says what to do with the numbers of tests on a line.
@@ -94,4 +108,25 @@ func (p *pattern) belowFailures() *pattern {
 func (p *pattern) ambiguous() *pattern {
 	p.isAmbiguous = true
 	return p
+}
+
+func (p *pattern) generic() *pattern {
+	p.isGeneric = true
+	return p
+}
+
+func (p *pattern) unlessRetried(retried *pattern) *pattern {
+	p.retried = retried
+	return p
+}
+
+// textAfter is what follows the last line that matches, or all of the output if none does.
+func (p *pattern) textAfter(output string) string {
+	rest := output
+	for text := range linesWith(output, p.needle) {
+		if p.expression().MatchString(text) {
+			_, rest, _ = strings.Cut(rest, text)
+		}
+	}
+	return rest
 }

@@ -148,8 +148,10 @@ func (l Line) result(run *Run, all []*Run) (Result, string) {
 		return Unknown, "the log does not show what it ran"
 	case run.Check.inert:
 		return Empty, "it only lists or plans"
-	case run.Summary.seen[notStarted] > 0 && !exit.isZero() && !run.Summary.Counted && run.Summary.passes() == 0:
+	case run.Summary.showsNoStart() && !exit.isZero():
 		return Unknown, didNotStart
+	case run.Summary.seen[otherFault] > 0 && !exit.isZero() && !run.Summary.showsWhatFailed():
+		return Unknown, "it failed for a reason outside what it checks"
 	case run.Summary.ShowsFailure():
 		return l.blame(run, all, exit)
 	case l.foundNothing(run):
@@ -196,14 +198,14 @@ func (r *Run) printsLike(other *Run) bool {
 // blame gives the result of a run whose line printed a failure.
 func (l Line) blame(run *Run, all []*Run, exit exitStatus) (Result, string) {
 	kind := run.Check.Kinds[0]
-	// Scripts and Maven's settings can swallow a failure of the tests. Otherwise the status is to be believed.
-	swallowed := run.Check.lenient || kind == sessions.Tests && (run.Check.IsTask() || run.Check.Language == Java)
 	rivals := slices.DeleteFunc(slices.Clone(all), func(other *Run) bool { return !run.printsLike(other) })
 	switch {
-	case exit.isZero() && (!swallowed || len(rivals) > 0):
+	case exit.isZero() && (!run.Check.maySwallowFailure() || len(rivals) > 0):
 		return Unknown, "it exited 0, and yet a failure was printed"
 	case !l.isNamed(run) && l.otherCommandMayPrint(run.Step):
 		return Unknown, anothersFault
+	case l.mayHaveFailedElsewhere(run, all):
+		return Unknown, "it failed, and the log does not show in which check"
 	case len(rivals) == 0, exit.known && exit.code != 0:
 		return Failed, printedFailure
 	case slices.ContainsFunc(rivals, func(other *Run) bool { return other.Check.Kinds[0] != kind }), !run.mayOwnFailure():
@@ -215,6 +217,25 @@ func (l Line) blame(run *Run, all []*Run, exit exitStatus) (Result, string) {
 	default:
 		return Failed, printedFailure
 	}
+}
+
+// maySwallowFailure reports whether a check can fail and exit 0, as scripts and Maven's settings let tests do.
+func (c Check) maySwallowFailure() bool {
+	return c.lenient || c.Kinds[0] == sessions.Tests && (c.IsTask() || c.Language == Java)
+}
+
+// mayHaveFailedElsewhere reports whether a line such as "BUILD FAILED" is all that blames a run, and may be about other work:
+// the linter of `gradle build`, or the tests of `gradle assemble && gradle test`.
+func (l Line) mayHaveFailedElsewhere(run *Run, all []*Run) bool {
+	if run.Summary.showsWhatFailed() {
+		return false
+	}
+	isMainWork := slices.ContainsFunc(Recognise(l.Steps[run.Step]), func(check Check) bool {
+		return len(check.Kinds) < len(Kinds()) && check.Kinds[0] == run.Check.Kinds[0]
+	})
+	return !isMainWork || slices.ContainsFunc(all, func(other *Run) bool {
+		return other.Check.Tool != run.Check.Tool && other.Summary.genericFailures > 0 && other.Summary.showsWhatFailed()
+	})
 }
 
 // isOutweighedBy reports whether a later run of another tool is the likelier source of a failure. One of them must take it.
@@ -296,33 +317,57 @@ func (l Line) foundNothing(run *Run) bool {
 	summary := run.Summary
 	isTests := run.Check.Kinds[0] == sessions.Tests
 	reportsEachPackage := slices.ContainsFunc(summary.languages, func(language Language) bool {
-		return language == Go || language == Rust || language == DotNet
+		return slices.Contains([]Language{Go, Rust, DotNet, Swift}, language)
 	})
 	switch {
+	case l.wasLeftOut(run):
+		return true
 	case l.Outcome.Cut, summary.Passed > 0, reportsEachPackage && !l.viewOf(run.Step).isWhole():
 		return false
 	case summary.Counted && isTests:
 		return true
+	case summary.seen[nothingFound] > 0 && l.mayLackEnd(run):
+		return false
 	case summary.seen[nothingFound] > 0:
 		// A task may have found nothing in one package, and passed in another.
 		passedElsewhere := run.Check.IsTask() && summary.passing != nil && summary.passing.kinds != anyKind
 		return summary.seen[partPassed]+summary.seen[testsRan] == 0 && !passedElsewhere
 	default:
-		return run.Check.IsTask() && l.Outcome.Status == transcript.Succeeded && l.taskDidNothing(run)
+		return l.Outcome.Status == transcript.Succeeded && l.didNothing(run)
 	}
 }
 
-// taskDidNothing finds a task that printed nothing where it would have, and a script that only echoes.
-func (l Line) taskDidNothing(run *Run) bool {
+// wasLeftOut reports whether Nx passed over a target, as it does without a word if no project has it.
+func (l Line) wasLeftOut(run *Run) bool {
+	summary, task := run.Summary, run.Check.Task
+	if !strings.HasPrefix(run.Check.Tool, "nx ") || summary.tasksRun == nil || summary.seen[taskFailed] > 0 {
+		return false
+	}
+	// A task may be written as project:target.
+	ran := slices.ContainsFunc(summary.tasksRun, func(name string) bool { return task == name || strings.Contains(task, ":"+name) })
+	return !ran && l.viewOf(run.Step).showsEnd()
+}
+
+// mayLackEnd reports whether a run's output may stop before the point at which it would have shown its tests.
+func (l Line) mayLackEnd(run *Run) bool {
+	mayHaveTimedOut := hasTimeout(l.Steps[run.Step]) && l.Outcome.Status != transcript.Succeeded
+	return l.viewOf(run.Step).lacksEnd || !l.ended() || mayHaveTimedOut
+}
+
+// didNothing finds a run that printed nothing where it would have, and a script that only echoes.
+func (l Line) didNothing(run *Run) bool {
 	output := strings.TrimSpace(l.Outcome.Output)
 	if !l.viewOf(run.Step).isWhole() || run.Guessed {
 		return false
 	}
-	if strings.HasPrefix(output, "Scope: ") && !strings.Contains(output, "\n") {
-		return true // pnpm found no package with such a script.
-	}
 	if output == "" {
 		return run.Check.traits.has(alwaysPrints) && run.Check.Kinds[0] == sessions.Tests
+	}
+	if !run.Check.IsTask() {
+		return false
+	}
+	if strings.HasPrefix(output, "Scope: ") && !strings.Contains(output, "\n") {
+		return true // pnpm found no package with such a script.
 	}
 	var steps []shell.Command
 	for _, a := range announcements(output, l.Steps[run.Step]) {

@@ -12,7 +12,7 @@ func swift() toolchain {
 		tools: []tool{
 			{
 				names: []string{"swift"}, verbs: []string{"test"}, kind: tests, also: build | typecheck,
-				valued: []string{"-c", "--configuration"},
+				valued: []string{"-c", "--configuration", "-j", "--jobs", "--num-workers"},
 				dirs:   []string{"--package-path"}, filters: []string{"--filter=", "--skip=", "--skip-build"},
 				inert: []string{"list", "-l", "--list-tests"},
 			},
@@ -50,7 +50,13 @@ func swift() toolchain {
 			line(runPassed, tests, "Test Suite '", `^Test Suite '(All|Selected) tests' passed`),
 			line(runFailed, tests, "Executed ", `^Executed \d+ tests?, with (\d+ tests? skipped and )?[1-9]\d* failure`),
 			line(testsRan, tests, "Executed ", `^Executed \d+ tests?, with `).runningTotal(),
-			line(testsRan, tests, "Test run with ", `Test run with \d+ tests? .*passed`).counted(),
+			line(testsRan, tests, "Test run with ", `Test run with [1-9]\d* tests? .*passed`).counted(),
+			line(testsRan, tests, " skipped", `^\S{1,4} +Test (?P<oneSkipped>.+?) skipped[.:]`).ambiguous(),
+			line(runFailed, tests, " failed after ", `^.{0,4}Test (?P<test>\w+)\(\S*\) failed after `),
+			// With --parallel, this is all that XCTest prints of a test that passes.
+			line(testsRan, tests, "] Testing ", `^\[\d+/\d+\] Testing \w+\.\w+/\w+$`),
+			line(nothingFound, tests, "Test run with 0 tests", `passed`),
+			line(runFailed, tests, "*** Program crashed: ", `^\*`).ambiguous(),
 			line(nothingFound, tests, "No matching test cases", `^warning`),
 			line(runFailed, compiled, " FAILED **", `^\*\* (TEST|BUILD) FAILED`),
 			line(runPassed, tests, "** TEST SUCCEEDED **", `^\*\*`).orElse("** TEST FAILED **").ambiguous(),

@@ -26,27 +26,65 @@ func (t tool) readTasks(command shell.Command) (base Check, names []string) {
 	if !ok {
 		return base, nil
 	}
+	names, args = t.cutNamedTasks(args)
 	base, operands := t.readOptions(command, args)
 	for i, operand := range operands {
 		switch {
 		case slices.Contains(t.whole, operand), isHarmlessSetting(operand):
 		case strings.Contains(operand, "="), operands[0] == "workspace" && i < 2:
 			base.Scope.Filters = append(base.Scope.Filters, operand)
-		case names == nil, !t.traits.has(oneTask), operands[i-1] == ":::":
+		case names == nil, !t.traits.has(oneTask), i > 0 && operands[i-1] == ":::":
 			names = append(names, operand)
 		default:
 			base.Scope.Filters = append(base.Scope.Filters, operand)
 		}
 	}
 	switch {
-	case names == nil && strings.HasSuffix(command.Name, "make") && !slices.Contains(args, "clean"):
-		names = []string{"build"}
-	case names == nil && command.Name == "rake":
-		names = []string{"check"}
+	case names == nil:
+		names = defaultTasks(command.Name, args)
 	case len(operands) > 0 && isOneOf(command.Name, "npm", "bun") && operands[0] == "ci":
 		names = nil // It installs packages.
 	}
 	return base, names
+}
+
+// defaultTasks stands for what a task runner does by custom when it is given no task.
+func defaultTasks(program string, args []string) []string {
+	switch {
+	case strings.HasSuffix(program, "make") && !slices.Contains(args, "clean"):
+		return []string{"build"}
+	case program == "rake":
+		return []string{"check"}
+	default:
+		return nil
+	}
+}
+
+// cutNamedTasks takes out the tasks that are given by an option, as in `-t build test` and `--targets=build,test`.
+func (t tool) cutNamedTasks(args []string) (names, rest []string) {
+	inList := false
+	for _, arg := range args {
+		option, value, joined := strings.Cut(arg, "=")
+		switch {
+		case slices.Contains(t.taskOptions, option) && choosesProjects(rest):
+			inList = !joined
+			if joined {
+				names = append(names, strings.Split(value, ",")...)
+			}
+		case inList && !isOption(arg):
+			names = append(names, strings.Split(arg, ",")...)
+		default:
+			inList = false
+			rest = append(rest, arg)
+		}
+	}
+	return names, rest
+}
+
+// choosesProjects reports whether Nx is given a command that takes its tasks from an option.
+// In `nx test cart -t adds`, the option goes to the tests.
+func choosesProjects(args []string) bool {
+	return slices.Contains(args, "run-many") || slices.Contains(args, "affected")
 }
 
 func isHarmlessSetting(assignment string) bool {

@@ -24,6 +24,10 @@ type tool struct {
 	// With an inert option it only lists or plans, with one of skipsTests it only builds,
 	// and with a lenient one it exits 0 whatever it finds.
 	inert, skipsTests, lenient []string
+	// With a quiet option it is silentOnPass. With one of onlyResults, it is silent if it has no tests.
+	quiet, onlyResults []string
+	// taskOptions are followed by the names of tasks.
+	taskOptions []string
 	// whole are the operands that by custom mean everything.
 	whole []string
 	// suite names the separate suite that it runs, such as "e2e".
@@ -43,6 +47,8 @@ const (
 	goPackages
 	// onlyComplains is for a tool that prints nothing when all is well.
 	onlyComplains
+	// silentOnPass is for a tool that prints nothing of its own when all is well, but passes on what the tests print.
+	silentOnPass
 	// oneTask is for a task runner that hands its other operands to the task.
 	oneTask
 	// reportsFailure is for a task runner whose last lines always say if the task failed.
@@ -171,6 +177,12 @@ func (t tool) applyOption(check *Check, option, value string) {
 	}
 	if in(t.lenient) {
 		check.lenient = true
+	}
+	if in(t.quiet) {
+		check.traits |= silentOnPass
+	}
+	if in(t.onlyResults) {
+		check.traits |= alwaysPrints
 	}
 }
 
