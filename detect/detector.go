@@ -25,14 +25,15 @@ const (
 
 // detector decides when each finder looks.
 type detector struct {
-	ctx      context.Context
-	cancel   context.CancelFunc
-	workers  sync.WaitGroup
-	problems *Problems
-	sessions *sessionSet
-	sources  []*source
-	config   Config
-	posts    chan func()
+	ctx       context.Context
+	cancel    context.CancelFunc
+	workers   sync.WaitGroup
+	problems  *Problems
+	sessions  *sessionSet
+	sources   []*source
+	config    Config
+	posts     chan func()
+	gathering gathering
 
 	// files and exits are nil in a single scan.
 	files *watch.Watcher
@@ -115,7 +116,7 @@ func (d *detector) run(configs <-chan Config, batches chan<- []sessions.Fact) {
 			case <-d.ctx.Done():
 			}
 		}
-		d.wait(configs, fullScans.C, alarm.at(d.nextDue()))
+		d.wait(now, configs, fullScans.C, alarm.at(d.nextDue(now)))
 	}
 }
 
@@ -139,9 +140,13 @@ func (d *detector) begin(config Config) {
 }
 
 // wait handles the next thing to happen.
-func (d *detector) wait(configs <-chan Config, fullScans, alarm <-chan time.Time) {
+func (d *detector) wait(now time.Time, configs <-chan Config, fullScans, alarm <-chan time.Time) {
+	events := d.files.Events()
+	if d.gathering.holds(now) {
+		events = nil
+	}
 	select {
-	case event := <-d.files.Events():
+	case event := <-events:
 		if d.files.Dispatch(event, time.Now()) {
 			d.watchesStale = true
 		}
@@ -214,8 +219,11 @@ func (d *detector) poll(now time.Time) {
 }
 
 // nextDue is when there is next something to do if no event comes, or zero.
-func (d *detector) nextDue() time.Time {
+func (d *detector) nextDue(now time.Time) time.Time {
 	due := d.sessions.nextDue()
+	if d.gathering.holds(now) {
+		due = sessions.Earliest(due, d.gathering.until)
+	}
 	for _, s := range d.sources {
 		due = sessions.Earliest(due, s.findings.Next)
 	}
@@ -246,6 +254,9 @@ func (d *detector) flush(now time.Time) []sessions.Fact {
 			break
 		}
 	}
+	if d.sessions.takeRoutineGrowth() {
+		d.gathering.noteRoutineGrowth(now, len(d.sessions.atWork))
+	}
 	return slices.Concat(d.editorFacts(), d.sessions.flush(now), d.problems.Flush())
 }
 
@@ -259,6 +270,7 @@ func (d *detector) scan(now time.Time) {
 		if !s.due {
 			continue
 		}
+		d.gathering.noteNews(now)
 		look := Look{Now: now, Homes: d.config.Homes[s.ID], Settings: d.config.Settings, Full: s.full, Exits: s.exits}
 		s.due, s.full, s.exits = false, false, false
 		before := s.findings

@@ -17,7 +17,7 @@ type (
 	Session  = session
 )
 
-const PausePerSession = pausePerSession
+var RoutinePause = routinePause
 
 // NewDetector makes a detector that watches files with the given watcher. Stop it when done.
 func NewDetector(ctx context.Context, agents []Agent, logger *slog.Logger, files *watch.Watcher) *Detector {
@@ -50,6 +50,9 @@ func (d *detector) Grown(now time.Time) []sessions.Fact {
 	}
 	return d.flush(now)
 }
+
+// Gathers reports whether file events would be left waiting.
+func (d *detector) Gathers(now time.Time) bool { return d.gathering.holds(now) }
 
 // Held counts the sessions, and all that is remembered about them.
 func (d *detector) Held() (live, others int) {

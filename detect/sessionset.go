@@ -12,12 +12,12 @@ import (
 	"telltale/sessions"
 )
 
-// Routine growth of the logs is passed on at most once in pausePerSession for each session
-// on the board. Every batch costs a snapshot and a redraw, so this keeps a crowd cheap.
-const (
-	pausePerSession = 5 * time.Millisecond
-	longestPause    = 500 * time.Millisecond
-)
+// routinePause is how often routine growth of the logs is passed on. Every batch costs a snapshot and a redraw.
+// More sessions make both more batches and larger snapshots, so the pause grows with the square of their number.
+func routinePause(sessions int) time.Duration {
+	const unit, longest = 500 * time.Microsecond, time.Second
+	return min(time.Duration(sessions*sessions)*unit, longest)
+}
 
 // sessionSet holds the live sessions, and turns what has happened to them into facts.
 type sessionSet struct {
@@ -29,6 +29,8 @@ type sessionSet struct {
 	postponed map[*session]time.Time
 	// routineDue is when the routine growth so far is passed on.
 	routineDue time.Time
+	// grewRoutinely is set if there has been such growth since takeRoutineGrowth.
+	grewRoutinely bool
 	// atWork are the sessions whose processes are checked for being stopped.
 	atWork map[*session]bool
 }
@@ -128,14 +130,19 @@ func (set *sessionSet) read(now time.Time) (eventful []sessions.Agent) {
 
 // postponeRoutine passes routine growth on at once after a quiet spell, and otherwise when the pause ends.
 func (set *sessionSet) postponeRoutine(s *session, now time.Time) {
+	set.grewRoutinely = true
 	if now.After(set.routineDue) {
-		pause := min(time.Duration(len(set.byID))*pausePerSession, longestPause)
-		set.routineDue = set.routineDue.Add(pause)
+		set.routineDue = set.routineDue.Add(routinePause(len(set.byID)))
 		if now.After(set.routineDue) {
 			set.routineDue = now
 		}
 	}
 	set.postponed[s] = sessions.Earliest(set.postponed[s], set.routineDue)
+}
+
+func (set *sessionSet) takeRoutineGrowth() (grew bool) {
+	grew, set.grewRoutinely = set.grewRoutinely, false
+	return grew
 }
 
 func (set *sessionSet) nextDue() (due time.Time) {

@@ -48,7 +48,7 @@ type kqueue struct {
 func MendKqueue(system System) System {
 	k := &kqueue{
 		System:    system,
-		events:    make(chan fsnotify.Event, eventBuffer),
+		events:    make(chan fsnotify.Event),
 		closed:    make(chan struct{}),
 		real:      map[string]string{},
 		names:     map[string][]string{},

@@ -6,9 +6,6 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// eventBuffer is how many events may wait for Dispatch.
-const eventBuffer = 64
-
 // System is the operating system's watcher. Both its channels close when it does.
 type System interface {
 	// Add watches a file, or a folder and what lies directly in it.
@@ -21,7 +18,8 @@ type System interface {
 
 // OpenSystem opens this system's watcher.
 func OpenSystem() (System, error) {
-	watcher, err := fsnotify.NewBufferedWatcher(eventBuffer)
+	// With no buffer, events that nobody takes wait in the kernel, which costs least.
+	watcher, err := fsnotify.NewBufferedWatcher(0)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,9 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
+// maxBatch is how many queued events one Dispatch takes.
+const maxBatch = 256
+
 // Set maps each file or folder of interest to what a change in it means.
 type Set map[string]Interest
 
@@ -245,9 +248,13 @@ func (w *Watcher) forget(path string) {
 // Dispatch passes on an event, and any that are queued behind it. It reports whether Follow should be called again.
 func (w *Watcher) Dispatch(event fsnotify.Event, now time.Time) (stale bool) {
 	stale = w.dispatch(event, now)
-	for range len(w.system.Events()) {
-		if w.dispatch(<-w.system.Events(), now) {
-			stale = true
+	for range maxBatch {
+		runtime.Gosched() // The system's watcher hands over one event at a time.
+		select {
+		case next := <-w.system.Events():
+			stale = w.dispatch(next, now) || stale
+		default:
+			return stale
 		}
 	}
 	return stale
