@@ -11,15 +11,36 @@ import (
 // A Decoder turns the bytes of a log into events. Write to it in pieces of
 // any size: it holds back an unfinished line, in bounded memory however long the line grows.
 type Decoder struct {
-	format Format
-	emit   func(Event)
-	line   line
-	skip   bool
+	take func(Record)
+	line line
+	skip bool
 }
 
 // NewDecoder returns a Decoder that calls emit for each event, in the order of the log.
 func NewDecoder(format Format, emit func(Event)) *Decoder {
-	return &Decoder{format: format, emit: emit}
+	return NewSplitter(func(r Record) { r.Decode(format, emit) })
+}
+
+// NewSplitter returns a Decoder that leaves each record for take to decode, which may be done on any goroutine.
+func NewSplitter(take func(Record)) *Decoder { return &Decoder{take: take} }
+
+// Record is one line of a log.
+type Record struct {
+	text       string
+	overflowed bool
+}
+
+// Decode calls emit for each event in the record.
+func (r Record) Decode(format Format, emit func(Event)) {
+	switch {
+	case r.overflowed:
+		emit(Event{Kind: Damaged, Text: "a record is too large to read"})
+	case r.text == "":
+	case r.text[0] != '{' || !gjson.Valid(r.text):
+		emit(Event{Kind: Damaged, Text: "a line is cut off or is not JSON"})
+	default:
+		format.Decode(r.text, emit)
+	}
 }
 
 // SkipLine drops everything up to the next line break, for reading that starts in the middle of a log.
@@ -48,18 +69,10 @@ func (d *Decoder) Flush() {
 }
 
 func (d *Decoder) endLine() {
-	record, overflowed := d.line.record(), d.line.overflowed
+	record := Record{d.line.record(), d.line.overflowed}
 	d.line.reset()
 	d.skip = false
-	switch {
-	case overflowed:
-		d.emit(Event{Kind: Damaged, Text: "a record is too large to read"})
-	case record == "":
-	case record[0] != '{' || !gjson.Valid(record):
-		d.emit(Event{Kind: Damaged, Text: "a line is cut off or is not JSON"})
-	default:
-		d.format.Decode(record, d.emit)
-	}
+	d.take(record)
 }
 
 // Read decodes all of r.

@@ -17,7 +17,7 @@ type Format interface {
 	// Name is what the agent's users call such a file, to follow "a".
 	Name() string
 	Traits() Traits
-	// Decode emits the events of one valid record.
+	// Decode emits the events of one valid record. Records are decoded side by side, so it keeps no state.
 	Decode(record string, emit func(Event))
 	// Identify says whose log a file is, if one of its records tells. First is set for the first line.
 	Identify(name, record string, first bool) (Header, bool)

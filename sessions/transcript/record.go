@@ -21,12 +21,13 @@ func ObjectOf(value gjson.Result) Object {
 	if !value.IsObject() {
 		return nil
 	}
-	members := make(Object, 0, 8)
+	// The members are gathered on the stack, so that the heap gets one slice of the right size.
+	members := make(Object, 0, 32)
 	value.ForEach(func(key, value gjson.Result) bool {
 		members = append(members, member{key.Str, value})
 		return true
 	})
-	return members
+	return append(Object(nil), members...)
 }
 
 // Get takes a gjson path that begins with a member's name.

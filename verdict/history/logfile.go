@@ -69,7 +69,7 @@ func (l *logFile) open(fsys fs.FS, name string, tail int64) (err error) {
 		l.recorder.folder, l.recorder.cwd = header.Cwd, header.Cwd
 	}
 	l.size, l.skipped = tail, l.size-tail
-	l.events.decoder.SkipLine()
+	l.events.splitter.SkipLine()
 	if _, err = seeker.Seek(l.skipped-1, io.SeekStart); err != nil {
 		l.file.Close()
 	}
