@@ -2,6 +2,7 @@ package detect_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -155,4 +156,17 @@ func TestAStoppedProcessIsNotWorking(t *testing.T) {
 		must(t, process.command.Process.Signal(syscall.SIGCONT))
 		w.awaitState(id, sessions.Working)
 	}
+}
+
+func TestAStoppedProcessIsFoundInACrowd(t *testing.T) {
+	w := parallelWorld(t)
+	c := w.workingClaude()
+	holder := w.spawn("codex")
+	for i := range 45 {
+		th := w.openThread(holder, fmt.Sprint("thread-", i), "")
+		th.log(codexStart())
+		w.awaitState(th.id(), sessions.Working)
+	}
+	must(t, c.command.Process.Signal(syscall.SIGSTOP))
+	w.awaitState(c.id(), sessions.Idle)
 }

@@ -33,6 +33,8 @@ type sessionSet struct {
 	grewRoutinely bool
 	// atWork are the sessions whose processes are checked for being stopped.
 	atWork map[*session]bool
+	// checksEarned is how many of those checks the polls since the last one allow.
+	checksEarned int
 }
 
 func newSessionSet(problems *Problems) *sessionSet {
@@ -222,7 +224,14 @@ func byAge(a, b *session) int {
 func (set *sessionSet) anyAtWork() bool { return len(set.atWork) > 0 }
 
 // checkSuspended looks for stopped processes, of which the kernel tells only their parents.
+// It is called at each poll. A crowd is checked at fewer of them, so that the cost stays that of a few sessions.
 func (set *sessionSet) checkSuspended() {
+	const checksPerPoll = 20
+	set.checksEarned += checksPerPoll
+	if set.checksEarned < len(set.atWork) {
+		return
+	}
+	set.checksEarned = 0
 	for s := range set.atWork {
 		wasWriting := s.wrote
 		s.wrote = false

@@ -176,10 +176,14 @@ func (p *process) live() detect.Live {
 	status := p.file.SessionStatus
 	status.Team = p.team.status()
 	status.Unprompted = status.Status == fileBusy && p.file.datesPrompts() && !p.file.prompted.After(p.rested)
+	logPath := p.transcript
+	if logPath == "" {
+		logPath = p.expectedTranscript()
+	}
 	return detect.Live{
 		Place:     p.place(),
 		Own:       status,
-		LogPath:   cmp.Or(p.transcript, p.expectedTranscript()),
+		LogPath:   logPath,
 		Subagents: p.subagents,
 		Rested:    p.rested,
 		Busy:      p.atWork(),

@@ -110,6 +110,7 @@ func (p *pattern) ambiguous() *pattern {
 	return p
 }
 
+// generic marks a failure that does not say what failed, such as "BUILD FAILED".
 func (p *pattern) generic() *pattern {
 	p.isGeneric = true
 	return p
