@@ -18,6 +18,8 @@ const (
 	Flagged
 	// OutputLimited cut an answer short. There is still an answer, so the turn is done.
 	OutputLimited
+	// ProgramFault is a failure that a program announced without a cause. It may use no model at all.
+	ProgramFault
 )
 
 // FaultOfStatus is the fault that an HTTP status from a model's API stands for.
@@ -59,6 +61,8 @@ func (f Fault) words() string {
 		return "model not available"
 	case Flagged:
 		return "stopped by safeguards"
+	case ProgramFault:
+		return "it reported an error"
 	default:
 		return "API error"
 	}

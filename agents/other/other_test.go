@@ -114,6 +114,20 @@ func TestABadFileMakesNoSessionAndHarmsNone(t *testing.T) {
 	}
 }
 
+func TestAFailureIsBlamedOnAnAPIOnlyWithItsStatus(t *testing.T) {
+	for status, want := range map[string]sessions.Fault{
+		``:                     sessions.ProgramFault,
+		`, "http_status": 400`: sessions.OtherFault,
+		`, "http_status": 429`: sessions.RateLimited,
+	} {
+		f := newFolder(t)
+		f.write("a.json", strings.Replace(file("nightly", os.Getpid()), `"working"`, `"failed"`+status, 1))
+		if found := f.scan(); len(found) != 1 || found[0].Log.Turn.Fault != want {
+			t.Errorf("with %q it found %+v", status, found)
+		}
+	}
+}
+
 func TestADeadFileIsDeleted(t *testing.T) {
 	f := newFolder(t)
 	ended := exec.Command("true")

@@ -30,7 +30,7 @@ type report struct {
 	detail         sessions.Detail
 
 	interrupted, headless, daemon bool
-	fault                         sessions.Fault
+	httpStatus                    int
 	context                       sessions.Context
 }
 
@@ -54,7 +54,7 @@ func readReport(path string) (report, error) {
 		interrupted: fields.Get("interrupted").Bool(),
 		headless:    fields.Get("headless").Bool(),
 		daemon:      fields.Get("daemon").Bool(),
-		fault:       sessions.FaultOfStatus(int(fields.Get("http_status").Int())),
+		httpStatus:  int(fields.Get("http_status").Int()),
 		context: sessions.Context{
 			Tokens: max(0, int(fields.Get("context.tokens").Int())),
 			Window: max(0, int(fields.Get("context.window").Int())),

@@ -64,12 +64,17 @@ func (f *finder) describe(s *session) detect.Live {
 		PID: s.process.PID, Ticks: s.process.Ticks, Started: s.process.Started,
 		Host: s.host, Daemon: s.daemon, Headless: s.headless,
 	}
+	sharesRow := s.agent != string(f.Agent)
 	// In a row that programs share, each is told apart by its name.
-	if s.agent != string(f.Agent) {
+	if sharesRow {
 		place.Name = secrets.Mask(s.agent)
 		place.ID = sessions.NewID(f.Agent, plain(place.Name)+"."+plain(s.session))
 	}
 	log := sessions.Log{Turn: s.turn, Approval: s.state == sessions.Asking, Context: s.context}
+	// Only a status shows that an unknown program's failure came from an API.
+	if sharesRow && s.state == sessions.Failed && s.httpStatus == 0 {
+		log.Turn.Fault = sessions.ProgramFault
+	}
 	if log.Approval || s.turn.Open() && s.detail != (sessions.Detail{}) {
 		log.Calls = []sessions.Call{{Kind: kindOf(s.detail), Detail: s.detail, Began: s.written}}
 	}

@@ -193,7 +193,7 @@ func (s *session) advanceTurn() {
 	case s.state == sessions.Done:
 		s.turn.Ended, s.turn.Ending = s.written, sessions.Answered
 	case s.state == sessions.Failed:
-		s.turn.Ended, s.turn.Ending, s.turn.Fault = s.written, sessions.Errored, s.fault
+		s.turn.Ended, s.turn.Ending, s.turn.Fault = s.written, sessions.Errored, sessions.FaultOfStatus(s.httpStatus)
 	case s.state == sessions.Idle && s.interrupted:
 		s.turn.Ended, s.turn.Ending = s.written, sessions.Interrupted
 	case s.state == sessions.Idle:
