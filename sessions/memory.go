@@ -102,7 +102,7 @@ func (b *Board) adopt(e *entry, status Status, now time.Time) {
 	e.mark.FirstSeen, b.newcomer = now.UTC(), true
 	turn := status.Turn
 	justMissed := status.OwnTurn && !turn.Began.Before(b.started) && now.Sub(turn.Ended) <= freshEnding
-	if !justMissed {
+	if !justMissed && !status.Announced {
 		e.markSeen(turn)
 	}
 }

@@ -68,6 +68,8 @@ type Status struct {
 	EndingProof string
 	// OwnTurn is set if the turn began during the life of this process.
 	OwnTurn bool
+	// Announced is set if the program wrote Turn's ending for the user to see, so that it is news at any age.
+	Announced bool
 	// Dismissed is the last ending that the user has moved on from, as by sending the next prompt.
 	Dismissed time.Time
 	// FirstDated is the date that Turn's ending had when another source reported it first.

@@ -286,6 +286,9 @@ func logOfNamed(ctx context.Context, dir home.Dir, settings home.Settings, name 
 	if session.ID.Machine() != "" {
 		return "", elsewhere{session.ID, dir, reader}
 	}
+	if agent, _ := all.Find(session.ID.Agent()); agent.Logs == nil {
+		return "", exitf(exitNotFound, "the session %q has no report: Telltale does not read this program's log", session.ID)
+	}
 	place, err := reader.Locate(ctx, session.ID)
 	if err != nil {
 		return "", err

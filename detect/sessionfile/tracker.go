@@ -65,8 +65,7 @@ func (t *tracker) Status() sessions.Status { return t.status }
 
 func (t *tracker) Final() sessions.Status {
 	status := t.activity.Status(sessions.Idle, byFile)
-	// The file is its process's own, however close together the two are dated.
-	status.OwnTurn = t.offer == ""
+	status.Announced = true
 	status.Caveats = []string{"No verdicts: Telltale does not read this program's log."}
 	return status
 }
