@@ -52,7 +52,7 @@ func Agent() agents.Agent {
 		Hooks:              plugin.Protocol{File: pluginFile, Tool: toolCall},
 		Focus:              focus{},
 		Resume:             func(session string) []string { return []string{program, "--session", session} },
-		Setup:              &install.Setup{Program: program, File: pluginFile, Format: plugin.Format(pluginText), Essential: true},
+		Setup:              &install.Setup{Program: program, File: pluginFile, Format: plugin.Format(pluginText), Plugin: true},
 	}
 }
 

@@ -49,7 +49,7 @@ func Agent() agents.Agent {
 		WritesSessionFiles: true,
 		NewFinder:          sessionfile.Plugin{Agent: ID, Surface: Surface, File: pluginFile, Running: running}.NewFinder,
 		Hooks:              plugin.Protocol{File: pluginFile, Tool: toolCall},
-		Setup:              &install.Setup{Program: program, File: pluginFile, Format: plugin.Format(pluginText), Essential: true},
+		Setup:              &install.Setup{Program: program, File: pluginFile, Format: plugin.Format(pluginText), Plugin: true},
 	}
 }
 

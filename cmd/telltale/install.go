@@ -251,7 +251,7 @@ func (e *hookEdit) print(change *install.Change, words outcomes) {
 	case e.dryRun:
 		outcome = words.planned
 	}
-	e.printf("%s: hooks %s %s\n", change.Title(), outcome, change.Target)
+	e.printf("%s: %s %s %s\n", change.Title(), change.Noun(), outcome, change.Target)
 	if e.dryRun {
 		e.printf("%s", change.Diff())
 	}

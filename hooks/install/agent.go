@@ -25,8 +25,9 @@ type Setup struct {
 	Oldest sessions.Version
 	// ByDefault is set if an install that names no agent covers this one.
 	ByDefault bool
-	// Essential is set if the state of its sessions cannot be seen without the hooks.
-	Essential bool
+	// Plugin is set if it takes a plugin in place of hooks. That only asks the guard, and tells the state
+	// of its sessions, which cannot be seen without it.
+	Plugin bool
 
 	// File holds the hooks, and is relative to the agent's home.
 	File string
@@ -42,6 +43,14 @@ type Setup struct {
 	NotifyLine func(Command) string
 	// Addon is nil if there is nothing but hooks to install.
 	Addon *Addon
+}
+
+// Noun is what users call the thing that is installed.
+func (s Setup) Noun() string {
+	if s.Plugin {
+		return "plugin"
+	}
+	return "hooks"
 }
 
 // Approval describes an agent that runs only the hooks that the user has approved.

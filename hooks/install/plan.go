@@ -30,6 +30,9 @@ type Change struct {
 // Title names the agent whose file it is.
 func (c *Change) Title() string { return c.agent.Title }
 
+// Noun is what users call the thing that is installed or removed.
+func (c *Change) Noun() string { return c.agent.Noun() }
+
 // Empty reports whether the file is already as it should be.
 func (c *Change) Empty() bool { return c.before.equal(c.after) }
 
@@ -82,7 +85,7 @@ func (c *Change) noteInstall(ctx context.Context) {
 	if c.agent.Approval != nil && !c.Empty() {
 		c.Notes = append(c.Notes, c.agent.Approval.Cure)
 	}
-	if c.agent.Essential && !c.Empty() {
+	if c.agent.Plugin && !c.Empty() {
 		c.Notes = append(c.Notes, "Sessions that are open now appear once "+c.agent.Title+" is started again.")
 	}
 	if repo, ok := c.repo(); ok && repo != repo.Main() {

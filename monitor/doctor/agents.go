@@ -75,6 +75,8 @@ func (e *examination) checkAgent(agent install.Agent, health AgentHealth) {
 	switch {
 	case !health.LastSignal.IsZero():
 		e.add(OK, topic, "last signal "+health.LastSignal.Local().Format(time.DateTime), "")
+	case health.State == install.Working && agent.Plugin:
+		e.add(Note, topic, "no signal yet", "With the panel open, have a new session run a command.")
 	case health.State == install.Working:
 		e.add(Note, topic, "no signal yet", "With the panel open, send a prompt in a new session.")
 	}
@@ -92,7 +94,7 @@ func (e *examination) checkFile(agent install.Agent, file install.FileStatus) {
 	case file.Fault != nil:
 		e.add(Fault, topic, fmt.Sprintf("%s: %s", file.Target, file.Fault.Cause), file.Fault.Cure)
 		return
-	case file.State == install.NotInstalled && agent.Essential:
+	case file.State == install.NotInstalled && agent.Plugin:
 		e.add(Note, topic, "plugin not installed in "+file.String(),
 			"To see the state of its sessions: "+agent.InstallCommand(file.Target))
 		return
@@ -100,6 +102,8 @@ func (e *examination) checkFile(agent install.Agent, file install.FileStatus) {
 		e.add(Note, topic, "hooks not installed in "+file.String(),
 			"For faster colours and the checks: "+agent.InstallCommand(file.Target))
 		return
+	case agent.Plugin:
+		e.add(OK, topic, "plugin installed in "+file.String(), "")
 	case agent.Approval != nil:
 		e.add(OK, topic, fmt.Sprintf("%d hooks installed and trusted in %s", len(supported), file.Target), "")
 	default:

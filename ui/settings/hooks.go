@@ -46,7 +46,8 @@ func (w *Window) hooksRow(agent agents.Agent, status install.Status) row {
 	add := func(label string) button {
 		return button{label: label, primary: true, do: func() { w.planInstall(agent, status) }}
 	}
-	remove := button{label: "Remove hooks", do: func() { w.removeHooks(status) }}
+	noun := agent.Setup.Noun()
+	remove := button{label: "Remove " + noun, do: func() { w.removeHooks(noun, status) }}
 	var state line
 	switch status.State {
 	case install.Working:
@@ -60,7 +61,10 @@ func (w *Window) hooksRow(agent agents.Agent, status install.Status) row {
 		r.controls = []control{remove, add("Repair…")}
 	default:
 		r.icon, state = "unlit", soft("Hooks not installed")
-		r.controls = []control{add("Install hooks…")}
+		if agent.Setup.Plugin {
+			state = soft("Its sessions show their state only with Telltale's plugin.")
+		}
+		r.controls = []control{add("Install " + noun + "…")}
 	}
 	r.lines = []line{state, w.unlessPrivate(amber(textutil.Sentence(textutil.Flat(status.Obstacle))))}
 	r.lines = append(r.lines, w.adviceLines(agent, status)...)
@@ -94,6 +98,9 @@ func (w *Window) signalState(agent agents.Agent) (icon string, state line) {
 			last = byAgent[agent.ID]
 		}
 	}
+	if last.IsZero() && agent.Setup.Plugin {
+		return string(sessions.Present), soft("Installed. Have a new session run a command to see the plugin work.")
+	}
 	if last.IsZero() {
 		return string(sessions.Present), soft("Installed. Start a new session to see the hooks work.")
 	}
@@ -112,7 +119,7 @@ func (w *Window) when(t time.Time) string {
 
 // planInstall previews an install into the first file that is broken, or else the agent's usual one.
 func (w *Window) planInstall(agent agents.Agent, status install.Status) {
-	const headline = "Cannot install the hooks."
+	headline := "Cannot install the " + agent.Setup.Noun() + "."
 	later, depth := w.later(), len(w.dialogs)
 	w.act(hooksOf(agent.ID), func() outcome {
 		if len(status.Files) == 0 {
@@ -143,15 +150,18 @@ type installPreview struct {
 }
 
 func (p *installPreview) screen() screen {
+	lead := "Choose what the hooks do. You can change your mind in Settings at any time."
+	checks := []row{p.guardRow(), p.secretScanRow(), p.reportsRow(), p.receiptRow(), p.briefRow()}
+	if p.agent.Setup.Plugin {
+		lead = "The plugin tells Telltale the state of each session, and can have its commands checked."
+		checks = []row{p.guardRow()}
+	}
 	return screen{
-		title: "Install hooks in " + p.agent.Title,
-		lead:  "Choose what the hooks do. You can change your mind in Settings at any time.",
-		sections: []section{
-			{rows: []row{p.guardRow(), p.secretScanRow(), p.reportsRow(), p.receiptRow(), p.briefRow()}},
-			{rows: p.changeRows()},
-		},
-		answers: []button{{label: "Cancel", do: p.closeDialog}, {label: "Install", primary: true, do: p.install}},
-		cancel:  p.closeDialog,
+		title:    "Install " + p.change.Noun() + " in " + p.agent.Title,
+		lead:     lead,
+		sections: []section{{rows: checks}, {rows: p.changeRows()}},
+		answers:  []button{{label: "Cancel", do: p.closeDialog}, {label: "Install", primary: true, do: p.install}},
+		cancel:   p.closeDialog,
 	}
 }
 
@@ -211,13 +221,13 @@ func (p *installPreview) install() {
 	p.closeDialog()
 	p.act(hooksOf(p.agent.ID), func() outcome {
 		if err := p.change.Apply(p.ctx); err != nil {
-			return failure("Could not install the hooks.", err)
+			return failure("Could not install the "+p.change.Noun()+".", err)
 		}
 		return notes(p.change.Notes)
 	})
 }
 
-func (w *Window) removeHooks(status install.Status) {
+func (w *Window) removeHooks(noun string, status install.Status) {
 	w.act(hooksOf(status.Agent), func() outcome {
 		var said []string
 		var faults error
@@ -230,7 +240,7 @@ func (w *Window) removeHooks(status install.Status) {
 			faults = errors.Join(faults, err)
 		}
 		if faults != nil {
-			return failure("Could not remove the hooks.", faults)
+			return failure("Could not remove the "+noun+".", faults)
 		}
 		return notes(said)
 	})

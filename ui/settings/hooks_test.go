@@ -10,6 +10,7 @@ import (
 
 	"telltale/agents/claude"
 	"telltale/agents/codex"
+	"telltale/agents/pi"
 	"telltale/internal/home"
 	"telltale/monitor/api"
 	"telltale/sessions"
@@ -88,6 +89,19 @@ func TestHooksThatNeedApprovalSayHowToGiveIt(t *testing.T) {
 	r.Foreground()
 	r.store(key("private"), "true")
 	r.expect(cure)
+}
+
+func TestAPluginOffersOnlyWhatItDoes(t *testing.T) {
+	t.Setenv("PI_CODING_AGENT_DIR", t.TempDir())
+	r := openRig(t, "Agents", pi.Agent())
+	r.untilShown("Pi Its sessions show their state only with Telltale's plugin.")
+	r.press("Install plugin…")
+	r.untilShown("Install plugin in Pi")
+	r.expectNo("Ask how edits were checked")
+	r.key(fyne.KeyReturn)
+	r.untilShown("Pi Installed. Have a new session run a command")
+	r.press("Remove plugin")
+	r.untilShown("only with Telltale's plugin")
 }
 
 func TestADamagedFileIsExplainedAndLeftAlone(t *testing.T) {
