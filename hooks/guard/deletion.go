@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -58,11 +59,13 @@ func (e environment) outside(t target) *Rule {
 	case t.inside(e.temp):
 		return nil
 	case inside(t.path, e.home):
-		return e.insideHome(t)
+		return insideHome(t, e.home)
 	case t.insideAny(tempFolders), withinAny(t.path, systemCaches):
 		return nil
 	case t.coversAny(homeFolders), t.covers("/root"), slices.Contains(homeFolders, path.Dir(t.path)):
 		return &deleteHome
+	case homeAround(t.path) != "":
+		return insideHome(t, homeAround(t.path))
 	case isSystem(t):
 		return &deleteSystem
 	}
@@ -82,16 +85,52 @@ func isSystem(t target) bool {
 	return isVolume || isLocalRoot || t.insideAny(systemFolders) && !isAddOn
 }
 
-func (e environment) insideHome(t target) *Rule {
-	coversPersonal := func(folder string) bool { return t.covers(e.home + "/" + folder) }
-	switch relative := t.path[len(e.home)+1:]; {
-	case withinAny(relative, homeCaches):
-		return nil
-	case t.picks == "" && slices.ContainsFunc(personalFolders, coversPersonal):
-		return &deleteHome
-	default:
-		return unlessDisposable(relative)
+// homeAround gives the home of any user that a path is inside, or nothing.
+func homeAround(file string) string {
+	if inside(file, "/root") {
+		return "/root"
 	}
+	for _, parent := range homeFolders {
+		relative, inParent := strings.CutPrefix(file, parent+"/")
+		if user, _, isDeeper := strings.Cut(relative, "/"); inParent && isDeeper {
+			return parent + "/" + user
+		}
+	}
+	return ""
+}
+
+func insideHome(t target, home string) *Rule {
+	relative := t
+	relative.path = t.path[len(home)+1:]
+	switch {
+	case withinAny(relative.path, homeCaches), isToolsWaste(relative):
+		return nil
+	case t.picks == "" && relative.coversAny(personalFolders):
+		return &deleteHome
+	}
+	return unlessDisposable(relative.path)
+}
+
+// isToolsWaste recognises the logs, caches and leftovers in one tool's own folder. The target starts from a home.
+func isToolsWaste(t target) bool {
+	rest, ok := inToolFolder(t.path)
+	if !ok {
+		return false
+	}
+	first, _, _ := strings.Cut(rest, "/")
+	return slices.Contains(transientFolders, first) || isLeftover(cmp.Or(t.picks, rest))
+}
+
+// inToolFolder gives the part of a path, which starts from a home, that lies under one tool's own folder.
+func inToolFolder(file string) (rest string, ok bool) {
+	for _, parent := range toolParents {
+		if inParent, found := strings.CutPrefix(file, parent+"/"); found {
+			_, rest, _ = strings.Cut(inParent, "/")
+			return rest, true
+		}
+	}
+	tool, rest, _ := strings.Cut(file, "/")
+	return rest, strings.HasPrefix(tool, ".") && !slices.Contains(credentialFolders, tool)
 }
 
 // isToolState recognises a search for some of the files in one tool's own folder, such as its old logs.

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -82,52 +81,6 @@ func (j *judge) isRuinousWhenEmpty(c shell.Command, operand string) bool {
 	}
 	t := j.target(c.Path(strings.ReplaceAll(operand, shell.Unset, "")))
 	return t.picks == "" && (t.covers(j.home) || t.covers(j.project))
-}
-
-var rsyncValued = []string{
-	"-e", "--rsh", "--exclude", "--include", "--exclude-from", "--include-from", "-f", "--filter", "--rsync-path", "--port",
-}
-
-// judgeMirror judges the folders from which rsync --delete removes whatever the source lacks.
-func (j *judge) judgeMirror(c shell.Command) {
-	options, operands := c.Args.Options(rsyncValued...), c.Args.Operands(rsyncValued...)
-	deletes := slices.ContainsFunc(options, func(option string) bool { return strings.HasPrefix(option, "--del") })
-	if !deletes || options.Has("-n") || len(operands) < 2 {
-		return
-	}
-	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
-	host, remotePath, isRemote := strings.Cut(destination, ":")
-	isRemote = isRemote && !strings.Contains(host, "/")
-	for _, source := range sources {
-		contents := "/*"
-		if !strings.HasSuffix(source, "/") {
-			contents = "/" + path.Base(source) + "/*"
-		}
-		if isRemote {
-			j.judgeRemoteMirror(remotePath, contents)
-		} else {
-			j.judgeRemoval(c, destination+contents, true)
-		}
-	}
-}
-
-// judgeRemoteMirror stops only a mirror onto the root, a home or one of the system's top folders.
-// Deploying to a folder further down, such as /var/www, is what rsync is for.
-func (j *judge) judgeRemoteMirror(destination, contents string) {
-	// These forms name a daemon's module, whose folder is not known.
-	if strings.HasPrefix(destination, ":") || strings.HasPrefix(destination, "//") {
-		return
-	}
-	folder := destination
-	if !path.IsAbs(folder) {
-		// The remote user's home stands where ours does.
-		folder = j.shell.Home + "/" + strings.TrimPrefix(strings.TrimPrefix(folder, "$HOME"), "~")
-	}
-	t := j.target(folder + contents)
-	rule := j.deletion(t)
-	if rule == &deleteRoot || rule == &deleteHome || rule == &deleteSystem && j.isSystemRoot(t) {
-		j.hit(rule, path.Clean(cmp.Or(destination, "~")+contents)+" on the other machine")
-	}
 }
 
 // judgeMove stops only the moves that break a machine. Anything else can be moved back.

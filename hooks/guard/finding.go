@@ -116,6 +116,7 @@ func (f finding) answer() event.Answer {
 func printable(text string) string {
 	const maxMasked = 16 << 10
 	text = text[:min(len(text), maxMasked)]
-	text = strings.NewReplacer(shell.Unset, "$…", shell.Untracked, "…", shell.Unknown, "…").Replace(text)
+	standIns := strings.NewReplacer(shell.Unset, "$…", shell.Uncommitted, "…", shell.Untracked, "…", shell.Unknown, "…")
+	text = standIns.Replace(text)
 	return textutil.OneLine(secrets.Mask(text))
 }

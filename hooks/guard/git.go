@@ -39,7 +39,7 @@ func (j *judge) judgeClean(c shell.Command) {
 			top, _, _ := strings.Cut(folder, "/")
 			return !isDisposable(top)
 		}
-		return !isDisposable(path.Base(spec)) && !isOneFile(c, spec)
+		return !isDisposable(path.Base(spec)) && !isLeftover(path.Base(spec)) && !isOneFile(c, spec)
 	}
 	if len(paths) == 0 || slices.ContainsFunc(paths, isWide) {
 		j.hit(&gitClean, "")
@@ -68,11 +68,26 @@ func (j *judge) judgeRestore(c shell.Command) {
 			return
 		}
 	}
+	if restoresAllButSome(c, paths) {
+		j.hit(&gitDiscard, "")
+		return
+	}
 	j.suspectRestore(c, paths)
 }
 
+// restoresAllButSome recognises pathspecs that only exclude, which git applies to everything.
+func restoresAllButSome(c shell.Command, paths []string) bool {
+	if dashes := slices.Index(c.Args, "--"); dashes >= 0 {
+		paths = c.Args[dashes+1:]
+	}
+	includes := func(spec string) bool { return !isExclusion(spec) }
+	return len(paths) > 0 && !slices.ContainsFunc(paths, includes)
+}
+
+func isExclusion(spec string) bool { return matchesAny(spec, ":!*", ":^*", ":(exclude)*") }
+
 func restoresFolder(c shell.Command, spec string, mayBeBranch bool) bool {
-	if isEverything(path.Base(spec)) {
+	if isEverything(path.Base(spec)) || spec == shell.Uncommitted {
 		return true
 	}
 	if !mayBeBranch {

@@ -173,7 +173,7 @@ func filesLost(ctx context.Context, repo *git.Inspector, r restoration) (loss, e
 // allOnDisk reports whether each pathspec names something that is there. One that does not is not understood.
 func allOnDisk(c shell.Command, pathspecs []string) bool {
 	for _, spec := range pathspecs {
-		if !isOneOf(spec, wholeTreeSpecs...) && len(onDisk(c, spec)) == 0 {
+		if !isOneOf(spec, wholeTreeSpecs...) && !isExclusion(spec) && len(onDisk(c, spec)) == 0 {
 			return false
 		}
 	}

@@ -60,6 +60,8 @@ var (
 		".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".config", ".local", ".password-store",
 		".dotfiles",
 	}
+	// toolParents start from the home folder, and hold a folder for each tool.
+	toolParents = []string{".config", ".local/share", ".local/state", "library/application support"}
 
 	// generated names are made by tools alone, wherever they are.
 	generated = []string{
@@ -67,6 +69,10 @@ var (
 		".cache", ".next", ".turbo", ".gradle", ".build", ".nuxt", ".svelte-kit", ".parcel-cache", ".vite",
 		".dart_tool", "htmlcov", ".ds_store", "*.pyc", "*.egg-info",
 	}
+	// leftovers are the files that tools leave behind them.
+	leftovers = []string{"*.orig", "*.rej", "*.tmp", "*.log", "*.pid", "*.sock", "*.swp"}
+	// transientFolders are where a tool keeps what it does not need again.
+	transientFolders = []string{"cache", "caches", "log", "logs", "tmp", "temp"}
 	// builtFolders nearly always hold what can be built again.
 	builtFolders = []string{"dist", "build", "target", "coverage"}
 	// gitVitals are the parts of .git that hold history.
@@ -80,3 +86,5 @@ func isSharedFolder(folder string) bool {
 func isGenerated(name string) bool { return matchesAny(strings.ToLower(name), generated...) }
 
 func isDisposable(name string) bool { return isGenerated(name) || slices.Contains(builtFolders, name) }
+
+func isLeftover(name string) bool { return matchesAny(strings.ToLower(name), leftovers...) }

@@ -7,13 +7,18 @@ import (
 	"telltale/internal/shell"
 )
 
+var scaffoldValued = []string{
+	"-t", "--template", "-p", "--preset", "-m", "--manager", "--packageManager", "--package-manager", "--modules",
+	"--identifier", "--database",
+}
+
 // judgeScaffolder stops a project generator that is told to empty a folder which matters.
 func (j *judge) judgeScaffolder(c shell.Command) {
 	generator, args, ok := scaffolder(c)
 	if !ok || c.Remote || !emptiesFolder(generator, args) {
 		return
 	}
-	operands := args.Operands("-t", "--template", "-p", "--preset")
+	operands := args.Operands(scaffoldValued...)
 	operands = slices.DeleteFunc(operands, func(word string) bool { return word == "yes" })
 	if len(operands) == 0 {
 		return
@@ -28,17 +33,17 @@ func (j *judge) judgeScaffolder(c shell.Command) {
 
 // scaffolder gives the name of the generator that a command runs, as "vite" for create-vite, and its arguments.
 func scaffolder(c shell.Command) (generator string, args shell.Args, ok bool) {
-	if generator, ok := strings.CutPrefix(c.Name, "create-"); ok {
-		return generator, c.Args, true
-	}
-	isManager := isOneOf(c.Name, "npm", "pnpm", "yarn", "bun")
-	if !isManager && !isOneOf(c.Name, "vue", "nuxi") {
-		return "", nil, false
-	}
 	// npm passes on what follows "--".
 	args = slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return arg == "--" })
+	if generator, ok := strings.CutPrefix(c.Name, "create-"); ok {
+		return generator, args, true
+	}
+	isManager := isOneOf(c.Name, "npm", "pnpm", "yarn", "bun")
+	if !isManager && !isOneOf(c.Name, "vue", "nuxi", "nuxt", "laravel") {
+		return "", nil, false
+	}
 	operands := args.Operands()
-	if len(operands) < 2 || !isOneOf(operands[0], "create", "init") {
+	if len(operands) < 2 || !isOneOf(operands[0], "create", "init", "new") {
 		return "", nil, false
 	}
 	if !isManager {
@@ -53,5 +58,5 @@ func emptiesFolder(generator string, args shell.Args) bool {
 		return !isOneOf(args.Value("--overwrite"), "no", "false", "ignore")
 	}
 	// To other generators, forcing only means writing beside what is there.
-	return args.Has("--force", "-f") && isOneOf(generator, "vue", "nuxi", "nuxt")
+	return args.Has("--force", "-f") && isOneOf(generator, "vue", "nuxi", "nuxt", "tauri-app", "laravel")
 }

@@ -12,7 +12,7 @@ import (
 // excuses lists the rules that do not apply, because what the command works on is made to be thrown away.
 func (j *judge) excuses(c shell.Command) []*Rule {
 	switch {
-	case c.Name == "git" && !c.CustomGit:
+	case c.Name == "git" && !c.CustomGit, c.Name == "git-filter-repo":
 		return j.gitExcuses(c)
 	case j.usesScratchDatabase(c):
 		return []*Rule{&databaseDrop, &databaseRows}
@@ -22,7 +22,7 @@ func (j *judge) excuses(c shell.Command) []*Rule {
 
 func (j *judge) gitExcuses(c shell.Command) []*Rule {
 	operands := c.Args.Operands()
-	if len(operands) == 3 && operands[0] == "worktree" && slices.Contains(j.madeByLine().worktrees, c.Path(operands[2])) {
+	if len(operands) == 3 && operands[0] == "worktree" && j.isOwnWorktree(c.Path(operands[2])) {
 		return []*Rule{&gitWorktree}
 	}
 	if !j.isScratch(c.Dir) {
@@ -36,6 +36,18 @@ func (j *judge) gitExcuses(c shell.Command) []*Rule {
 	}
 	// Branches and stashes are not excused: a work tree in a temp folder shares them with its repository.
 	return []*Rule{&gitReset, &gitDiscard, &gitClean}
+}
+
+// isOwnWorktree reports whether the line makes a work tree in a folder. Outside a temp folder, it must do so first.
+func (j *judge) isOwnWorktree(folder string) bool {
+	if j.isScratch(folder) {
+		return slices.Contains(j.madeByLine().worktrees, folder)
+	}
+	adds := func(c shell.Command) bool {
+		made, isWorktree := madeBy(c)
+		return isWorktree && made == folder
+	}
+	return shell.Known(folder) && !fsutil.Exists(folder) && slices.ContainsFunc(j.commands[:j.index], adds)
 }
 
 // isScratchClone reports whether the files of the repository in a folder are there to be thrown away.
@@ -83,25 +95,65 @@ func (j *judge) findMadeByLine() madeByLine {
 
 // madeBy gives the folder in which a command makes a repository or a work tree.
 func madeBy(c shell.Command) (folder string, isWorktree bool) {
-	if c.Name != "git" || c.Remote || c.CustomGit || c.Args.Has("--separate-git-dir") {
-		return "", false
+	switch {
+	case c.Remote || c.CustomGit:
+	case c.Name == "cp":
+		return copiedRepository(c), false
+	case c.Name == "gh" && len(c.Args) > 2 && c.Args[0] == "repo" && c.Args[1] == "clone":
+		// What follows "--" is for git.
+		operands := c.Args[2:]
+		if dashes := slices.Index(operands, "--"); dashes >= 0 {
+			operands = operands[:dashes]
+		}
+		return clonedInto(c, operands.Operands()), false
+	case c.Name == "git" && !c.Args.Has("--separate-git-dir"):
+		return madeByGit(c)
 	}
+	return "", false
+}
+
+func madeByGit(c shell.Command) (folder string, isWorktree bool) {
 	operands := c.Args.Operands(
 		"-b", "-B", "--branch", "--initial-branch", "--depth", "-o", "--origin", "-c", "--config", "--reference",
-		"--template", "--filter", "--reason",
+		"--template", "--filter", "--reason", "-j", "--jobs",
 	)
 	switch {
 	case len(operands) == 0:
 	case operands[0] == "init":
 		return c.Path(append(operands, ".")[1]), false
-	case operands[0] == "clone" && len(operands) == 2:
-		return c.Path(strings.TrimSuffix(path.Base(operands[1]), ".git")), false
-	case operands[0] == "clone" && len(operands) == 3:
-		return c.Path(operands[2]), false
+	case operands[0] == "clone":
+		return clonedInto(c, operands[1:]), false
 	case operands[0] == "worktree" && len(operands) > 2 && operands[1] == "add":
 		return c.Path(operands[2]), true
 	}
 	return "", false
+}
+
+// clonedInto gives the folder of a clone, whose operands are its source and perhaps that folder.
+func clonedInto(c shell.Command, operands []string) string {
+	switch len(operands) {
+	case 1:
+		name := strings.TrimSuffix(path.Base(operands[0]), ".git")
+		if c.Args.Has("--bare", "--mirror") {
+			name += ".git"
+		}
+		return c.Path(name)
+	case 2:
+		return c.Path(operands[1])
+	}
+	return ""
+}
+
+// copiedRepository gives the folder to which cp copies a repository. A linked work tree's copy shares its history.
+func copiedRepository(c shell.Command) string {
+	operands := c.Args.Operands()
+	if len(operands) != 2 || !c.Args.Has("-r", "-R", "-a") || !isFolderOnDisk(c.Path(operands[0])+"/.git") {
+		return ""
+	}
+	if isFolderOnDisk(c.Path(operands[1])) {
+		return c.Path(operands[1] + "/" + path.Base(operands[0]))
+	}
+	return c.Path(operands[1])
 }
 
 // isScratch reports whether a path is in a temp folder, and is neither the project's nor the user's.

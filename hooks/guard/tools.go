@@ -56,7 +56,7 @@ var tools = []tool{
 			{"push -d|--delete|--prune !-n", &gitDeleteRef},
 			{"push ... :?* !-n", &gitDeleteRef},
 			{"branch -D !-r", &gitBranch},
-			{"branch -d|--delete -f|--force", &gitBranch},
+			{"branch -d|--delete -f|--force !-r", &gitBranch},
 			{"update-ref -d", &gitBranch},
 			{"reflog expire|delete|drop !-n", &gitHistory},
 			{"gc --prune=now|--prune=all", &gitHistory},
@@ -121,7 +121,7 @@ var tools = []tool{
 	},
 	{
 		names:  []string{"gsutil", "s3cmd", "s5cmd", "mc", "azcopy", "bq"},
-		valued: []string{"-o", "-u", "--project_id", "--location"},
+		valued: []string{"-o", "-u", "-x", "--project_id", "--location"},
 		forms: []form{
 			{"rm|rb|del|remove", &cloud},
 			{"rsync -d !-n", &cloud},
@@ -178,7 +178,11 @@ var tools = []tool{
 	{names: []string{"dropdb", "dropuser", "pg_dropcluster"}, valued: []string{"-h"}, forms: []form{
 		{"", &databaseDrop},
 	}},
-	{names: []string{"pg_restore"}, forms: []form{{"-c|--clean -d|--dbname", &databaseDrop}}},
+	{
+		names:  []string{"pg_restore"},
+		valued: []string{"-d", "-F", "-U", "-h", "-p", "-j", "-n", "-N", "-t", "-f", "-L"},
+		forms:  []form{{"-c|--clean -d|--dbname", &databaseDrop}},
+	},
 	{names: []string{"mongorestore", "mongoimport"}, forms: []form{{"--drop", &databaseDrop}}},
 	{names: []string{"mysqladmin", "mariadb-admin"}, valued: []string{"-h"}, forms: []form{
 		{"... drop", &databaseDrop},
@@ -248,7 +252,7 @@ var tools = []tool{
 
 	{names: []string{"shutdown", "reboot", "halt", "poweroff"}, forms: []form{{"!-c", &machine}}},
 	{names: []string{"systemctl"}, forms: []form{{"poweroff|reboot|halt", &machine}}},
-	{names: []string{"crontab"}, forms: []form{{"-r", &machine}}},
+	{names: []string{"crontab"}, valued: []string{"-u"}, forms: []form{{"-r", &machine}}},
 
 	{names: []string{"telltale"}, forms: []form{
 		{"config set", &ownSettings},

@@ -29,7 +29,11 @@ func inCluster(arg, option string) bool {
 	if len(option) != 2 || !isShort(arg) {
 		return false
 	}
+	// The options for IPv4 and IPv6 may lead a cluster. Any other digit starts a value.
 	letters := arg[1:]
+	if len(letters) > 1 && (letters[0] == '4' || letters[0] == '6') {
+		letters = letters[1:]
+	}
 	if end := strings.IndexFunc(letters, func(r rune) bool { return !isLetter(r) }); end >= 0 {
 		letters = letters[:end]
 	}

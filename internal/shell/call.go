@@ -71,7 +71,7 @@ func (w *walker) run(argv []string, f frame) string {
 		return w.source(argv, f)
 	case "trap":
 		if _, rest := args.split(); len(rest) > 1 {
-			w.script(rest[0], w.subshell(f).through(name).atMost(Hidden).untimed())
+			w.trap(rest[0], f.through(name).atMost(Hidden).untimed())
 		}
 		return ""
 	case "su", "runuser", "script", "nix-shell":
@@ -82,6 +82,8 @@ func (w *walker) run(argv []string, f frame) string {
 		return w.xargs(name, args, f)
 	case "find":
 		return w.find(argv, f)
+	case "fd", "fdfind":
+		return w.fd(argv, f)
 	case "git":
 		return w.git(argv, f)
 	}
@@ -89,6 +91,21 @@ func (w *walker) run(argv []string, f frame) string {
 		return w.unwrap(wrapper, argv, rest, f)
 	}
 	return w.record(argv, f)
+}
+
+// trap follows a handler where it is set. One that reads a variable which is not yet set waits for the line's end.
+func (w *walker) trap(handler string, f frame) {
+	before := len(w.commands)
+	walk := func() { w.script(handler, w.subshell(f)) }
+	walk()
+	if slices.ContainsFunc(w.commands[before:], readsUnset) {
+		w.commands = w.commands[:before]
+		w.postponed = append(w.postponed, walk)
+	}
+}
+
+func readsUnset(c Command) bool {
+	return strings.Contains(c.Dir, Unset) || strings.Contains(strings.Join(c.Args, " "), Unset)
 }
 
 func isShell(name string) bool {
@@ -122,12 +139,15 @@ func (w *walker) record(argv []string, f frame) string {
 // shell follows a script given with -c or on standard input. A script on disk is out of sight.
 func (w *walker) shell(argv []string, f frame) string {
 	options, rest := Args(argv[1:]).split("-o", "-O", "--rcfile", "--init-file")
-	script, params := f.input, rest
+	script, params, scriptName := f.input, rest, ""
 	switch {
 	case options.Has("-n"):
 		return w.record(argv, f)
 	case options.Has("-c") && len(rest) > 0:
 		script, params = rest[0], rest[min(2, len(rest)):]
+		if len(rest) > 1 {
+			scriptName = rest[1]
+		}
 	case isSpeltOut(script) && (len(rest) == 0 || options.Has("-s") || rest[0] == "-" || rest[0] == stdin):
 		f.input = ""
 	default:
@@ -135,6 +155,7 @@ func (w *walker) shell(argv []string, f frame) string {
 	}
 	f = w.subshell(f).through(path.Base(argv[0]))
 	f.params, f.errexit, f.pipefail, f.tested = params, false, false, false
+	f.scriptName = scriptName
 	f.setOptions(options)
 	for _, assignment := range f.env {
 		name, value, _ := strings.Cut(assignment, "=")

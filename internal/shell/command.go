@@ -15,6 +15,8 @@ const (
 	Unset = Unknown + "∅"
 	// Untracked is all the files in a folder that git does not track, as git lists them. It contains Unknown.
 	Untracked = Unknown + "∗"
+	// Uncommitted is all the changed files that git status lists, and perhaps the untracked. It ends in Untracked.
+	Uncommitted = Unknown + "±" + Untracked
 )
 
 // Known reports whether all of text could be worked out.

@@ -1,13 +1,9 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
-
-// statusListing stands for the output of git status --short, in which "??" marks the untracked files.
-const statusListing = Unknown + "≡"
 
 // git drops the global options, and follows the subcommands that run other commands.
 func (w *walker) git(argv []string, f frame) string {
@@ -58,8 +54,7 @@ func isCustomGit(options Args, f frame) bool {
 			i++
 		case "-c":
 			i++
-			section, _, _ := strings.Cut(options[i], ".")
-			if !slices.Contains([]string{"user", "color", "advice", "pager", "commit", "init"}, section) {
+			if !isHarmlessSetting(options[i]) {
 				return true
 			}
 		case "--no-pager", "-P", "--no-optional-locks":
@@ -77,6 +72,17 @@ func isCustomGit(options Args, f frame) bool {
 	})
 }
 
+// isHarmlessSetting recognises a name=value that has no bearing on which files or commits git works on.
+func isHarmlessSetting(setting string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(setting), "=")
+	section, _, _ := strings.Cut(name, ".")
+	switch section {
+	case "user", "color", "advice", "pager", "commit", "init", "gc", "gpg", "log", "protocol":
+		return true
+	}
+	return slices.Contains([]string{"core.pager", "core.editor", "core.quotepath", "core.hookspath"}, name)
+}
+
 // ChangesGit reports whether a variable, given as NAME or NAME=value, changes which files or commits git works on.
 func ChangesGit(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
@@ -86,56 +92,4 @@ func ChangesGit(variable string) bool {
 		return true
 	}
 	return strings.HasPrefix(name, "GIT_CONFIG") || strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")
-}
-
-func (w *walker) gitOutput(args Args) string {
-	switch line := strings.TrimSuffix(strings.Join(args, " "), " -z"); {
-	case args.Has("--show-toplevel"):
-		return w.root + "\n"
-	case args.Has("--git-dir", "--absolute-git-dir", "--git-common-dir"):
-		return w.root + "/.git\n"
-	case line == "ls-files", line == "ls-files -m", line == "diff --name-only":
-		return "**\n"
-	case len(args) == 0:
-	case args[0] == "ls-files" && args.Has("-o", "--others") && !args.Has("-i", "--ignored"):
-		return untrackedIn(args[1:].Operands("-x", "--exclude", "-X", "--exclude-from"))
-	case args[0] == "clean" && args.Has("-n", "--dry-run") && !args.Has("-X"):
-		return untrackedIn(args[1:].Operands("-e", "--exclude"))
-	case args[0] == "status" && args.Has("-s", "--short", "--porcelain"):
-		return statusListing + "\n"
-	}
-	return Unknown
-}
-
-// untrackedIn lists all the untracked files in each folder. What a pattern such as *.rej selects is unknown.
-func untrackedIn(pathspecs []string) string {
-	if len(pathspecs) == 0 {
-		return Untracked + "\n"
-	}
-	var listing strings.Builder
-	for _, spec := range pathspecs {
-		folder := path.Clean(strings.TrimRight(spec, "*"))
-		if standsForMany(folder) || len(path.Ext(folder)) > 1 {
-			listing.WriteString(Unknown + "\n")
-		} else {
-			listing.WriteString("./" + path.Join(folder, Untracked) + "\n")
-		}
-	}
-	return listing.String()
-}
-
-// filteredListing follows a listing of untracked files through the filters that keep nearly all of it.
-func filteredListing(c Command) string {
-	script := strings.Join(c.Args.Operands("-F", "-d", "-f", "-c"), " ")
-	picksUntracked := strings.Contains(strings.ReplaceAll(script, `\`, ""), "??") && !c.Args.Has("-v")
-	onlyReshapes := c.Name == "cut" || c.Name == "tr" ||
-		c.Name == "sed" && strings.HasPrefix(script, "s") && !c.Args.Has("-n") ||
-		c.Name == "awk" && strings.HasPrefix(script, "{print")
-	switch {
-	case c.Input == statusListing+"\n" && picksUntracked:
-		return Untracked + "\n"
-	case strings.HasSuffix(c.Input, Untracked+"\n") && (onlyReshapes || c.Name == "grep" && c.Args.Has("-v")):
-		return c.Input
-	}
-	return Unknown
 }

@@ -22,13 +22,7 @@ func (w *walker) outputOf(c Command, f frame) string {
 		if len(operands) == 0 || slices.Contains(operands, "-") || slices.Contains(operands, stdin) {
 			return c.Input
 		}
-	case "grep":
-		// Leaving a few names out of a listing still leaves nearly all.
-		if c.Args.Has("-v") && strings.HasSuffix(c.Input, "*\n") {
-			return c.Input
-		}
-		return filteredListing(c)
-	case "awk", "cut", "sed", "tr":
+	case "grep", "egrep", "fgrep", "rg", "awk", "cut", "sed", "tr":
 		return filteredListing(c)
 	case "ls":
 		return listing(c.Args)

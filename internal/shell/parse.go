@@ -42,6 +42,9 @@ func Parse(line string, env Env) (commands []Command, err error) {
 		dir:  env.Dir,
 		vars: map[string][]string{"HOME": {home}, "USER": {path.Base(home)}, "TMPDIR": {"/tmp/"}},
 	}})
+	for i := 0; i < len(w.postponed); i++ {
+		w.postponed[i]()
+	}
 	return w.commands, w.err
 }
 

@@ -21,7 +21,9 @@ func (s *scope) lookup(name string) (values []string, set bool) {
 		return []string{resolve(s.dir, ".")}, true
 	case "@", "*":
 		return s.params, true
-	case "0", "$", "?", "!", "#", "RANDOM":
+	case "0":
+		return []string{cmp.Or(s.scriptName, Unknown)}, true
+	case "$", "?", "!", "#", "RANDOM":
 		return []string{Unknown}, true
 	}
 	values, set = s.vars[name]
@@ -141,6 +143,10 @@ func (w *walker) track(c Command, f frame) {
 		}
 	case "read":
 		f.read(c)
+	case "mapfile", "readarray":
+		for _, name := range c.Args.Operands("-d", "-n") {
+			f.vars[name] = strings.Split(cmp.Or(strings.TrimSuffix(c.Input, "\n"), Unknown), "\n")
+		}
 	default:
 		return
 	}
@@ -151,7 +157,8 @@ func (w *walker) track(c Command, f frame) {
 func (s *scope) read(c Command) {
 	line, _, _ := strings.Cut(c.Input, "\n")
 	names := c.Args.Operands("-d", "-n", "-p", "-t", "-u")
-	if len(names) != 1 || line == "" {
+	// Of a line from git's list of untracked files, one of the variables gets the name.
+	if len(names) != 1 && line != Untracked || line == "" {
 		line = Unknown
 	}
 	for _, name := range names {

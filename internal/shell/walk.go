@@ -20,6 +20,8 @@ type walker struct {
 	guessed bool
 	// guessedAfterList is the same for one that follows &&, and so holds until that list ends.
 	guessedAfterList bool
+	// postponed walk the handlers of traps, once the rest of the line has set their variables.
+	postponed []func()
 }
 
 // scope is the state of one shell process.
@@ -31,6 +33,8 @@ type scope struct {
 	funcs    map[string]*syntax.Stmt
 	errexit  bool
 	pipefail bool
+	// scriptName is $0, where sh -c was given one.
+	scriptName string
 }
 
 // frame is what surrounds a statement. It is passed by value, so changes reach only inwards.

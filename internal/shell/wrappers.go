@@ -77,7 +77,8 @@ var wrappers = []wrapper{
 	{names: []string{"xcrun"}, valued: []string{"--sdk", "-sdk", "--toolchain"}, inert: []string{"--find"}},
 	{names: []string{"xvfb-run"}, valued: []string{"-s", "--server-args", "-n", "-e", "-f"}},
 	{names: []string{"strace", "ltrace"}, valued: []string{"-o", "-e", "-p", "-s"}},
-	{names: []string{"nohup", "chronic", "unbuffer", "busybox", "arch", "cross-env"}},
+	{names: []string{"nohup", "chronic", "unbuffer", "busybox", "arch", "cross-env", "shx"}},
+	{names: []string{"sshpass"}, valued: []string{"-p", "-f", "-d", "-P"}},
 	{names: []string{"setsid"}, detaches: true},
 	{names: []string{"taskset"}, skip: 1},
 	{names: []string{"flock"}, valued: []string{"-w", "--timeout", "-E", "-c"}, script: []string{"-c"}, skip: 1},
@@ -99,7 +100,7 @@ var wrappers = []wrapper{
 	},
 	{
 		names:   []string{"npm"},
-		verbs:   []string{"exec"},
+		verbs:   []string{"exec", "x"},
 		globals: []string{"--prefix", "-w", "--workspace"},
 		valued:  []string{"-p", "--package", "-c", "--call", "-w", "--workspace"},
 		script:  []string{"-c", "--call"},

@@ -127,11 +127,16 @@ func (c Command) copies() []Write {
 func isDots(name string) bool { return name == "." || name == ".." }
 
 func (c Command) inPlaceEdits() []Write {
-	if !c.Args.Has("-i", "--in-place") {
+	scriptOptions := []string{"-e", "--expression", "-f"}
+	valued := scriptOptions
+	if c.Name == "perl" {
+		valued = slices.Concat(scriptOptions, []string{"-M", "-I"})
+	}
+	if !c.Args.Options(valued...).Has("-i", "--in-place") {
 		return nil
 	}
-	scripts := c.Args.Values("-e", "--expression", "-f")
-	files := c.Args.Operands("-e", "--expression", "-f")
+	scripts := c.Args.Values(scriptOptions...)
+	files := c.Args.Operands(valued...)
 	if len(files) > 0 && files[0] == "" {
 		files = files[1:] // BSD sed's empty backup suffix
 	}

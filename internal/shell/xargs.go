@@ -8,11 +8,19 @@ import (
 
 const defaultPlaceholder = "{}"
 
+// xargsValued are the options of xargs and of parallel that take a value.
+var xargsValued = []string{
+	"-I", "-J", "-L", "-N", "-n", "-P", "-R", "-S", "-s", "-d", "-E", "-a", "-j", "--jobs", "--max-args", "--max-procs",
+	"--delimiter", "--arg-file", "--halt", "--joblog", "--results", "--colsep", "--timeout", "--retries", "--delay",
+	"--tagstring", "--env", "--load", "--memfree",
+}
+
 // xargs hands the words of the input to the command, at its placeholder or at the end. It serves parallel too.
 func (w *walker) xargs(name string, args Args, f frame) string {
-	options, argv := args.split(
-		"-I", "-J", "-L", "-n", "-P", "-s", "-d", "-E", "-a", "-j", "--jobs", "--max-args", "--max-procs", "--delimiter",
-	)
+	options, argv := args.split(xargsValued...)
+	if options.Has("--dry-run", "--dryrun") {
+		return Unknown
+	}
 	items := strings.Fields(f.input)
 	if at := slices.Index(argv, ":::"); at >= 0 {
 		items = slices.DeleteFunc(slices.Clone(argv[at:]), func(item string) bool { return item == ":::" })
