@@ -19,6 +19,10 @@ func (f finding) advice() string {
 	}
 	switch f.rule {
 	case &gitReset, &gitDiscard:
+		// Git is never asked about the others, and a stash would pass over a submodule's changes.
+		if !isOneOf(c.Args[0], "reset", "checkout", "switch", "restore") {
+			return "commit the changes, or copy them to a safe place"
+		}
 		return f.saveFirst(c.Dir)
 	case &gitWorktree:
 		operands := c.Args.Operands()
@@ -70,7 +74,10 @@ func (f finding) saveFirst(dir string) string {
 
 func movesBranch(c shell.Command) bool {
 	operands := c.Args[1:].Operands()
-	return c.Args[0] == "reset" && len(operands) > 0 && operands[0] != "HEAD"
+	if c.Args[0] != "reset" {
+		return c.Args.Has("-B", "-C", "--force-create")
+	}
+	return len(operands) > 0 && operands[0] != "HEAD"
 }
 
 func (f finding) listFirst() string {

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"telltale/hooks/event"
-	"telltale/internal/git"
-	"telltale/internal/home"
 	"telltale/internal/shell"
 )
 
@@ -111,33 +109,4 @@ func changesGitsView(wrapper string) bool {
 func isFolderOnDisk(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-var readOnlyPrograms = []string{
-	"cd", "pushd", "popd", "pwd", "echo", "printf", "true", "false", ":", "test", "[", "exit", "set", "ls", "cat",
-	"head", "tail", "wc", "grep", "cut", "tr", "date", "dirname", "basename", "which", "sleep",
-}
-
-func (j *judge) onlyReads(c shell.Command) bool {
-	if c.Name != "git" {
-		// Following links, as -P does, leads to other folders than the parser has worked out.
-		return slices.Contains(readOnlyPrograms, c.Name) && !c.Args.Has("-P")
-	}
-	if len(c.Args) == 0 || c.Args.Has("--output") {
-		return false
-	}
-	operands := c.Args[1:].Operands("--merged", "--no-merged", "--contains")
-	switch c.Args[0] {
-	case "status", "log", "diff", "show", "ls-files", "rev-list", "merge-base", "describe", "cherry", "for-each-ref":
-		return true
-	case "rev-parse":
-		// The parser takes the top of any repository to be the project's.
-		repo, _ := git.Find(c.Dir)
-		return repo.WorkTree == home.Resolve(j.shell.Root) || !c.Piped
-	case "branch", "remote", "tag":
-		return len(operands) == 0
-	case "stash", "worktree":
-		return len(operands) > 0 && operands[0] == "list"
-	}
-	return false
 }

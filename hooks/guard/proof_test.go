@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -90,6 +91,16 @@ func TestWhatAResetWouldLose(t *testing.T) {
 			"bash -lc 'git -C src reset --hard'":                passes,
 			"git checkout -- . && git restore src":              passes,
 			"git checkout -f; git switch -f main":               passes,
+			"git clean -nd; git reflog -5; git reset --hard":    passes,
+			"git log | sort | sed -n 1,5p; git reset --hard":    passes,
+			"git config user.name; git reset --hard":            passes,
+			"git -c core.pager=cat reset --hard":                passes,
+			"git restore -- ':!a.txt'":                          passes,
+			"git config core.worktree ..; git reset --hard":     unproved,
+			"sed -n 'w a.txt' x; git reset --hard":              unproved,
+			"sort -o a.txt x; git reset --hard":                 unproved,
+			"find src -name x -delete; git reset --hard":        unproved,
+			"gh pr checkout 1; git reset --hard":                unproved,
 			"git reset --hard nowhere":                          unproved,
 			"git reset --hard $(cat target)":                    unproved,
 			"git reset --hard --recurse-submodules":             unproved,
@@ -259,38 +270,53 @@ func TestOlderWorkInAFolder(t *testing.T) {
 		{"untracked", `mkdir -p drawings/a mine cache out/__pycache__; ln -s drawings link
 			touch drawings/1.svg drawings/a/2.svg cache/x out/.keep out/x.log out/__pycache__/a.pyc notes.txt
 			old drawings cache out src notes.txt; touch mine/new drawings/new`, map[string]string{
-			"rm -rf drawings":                                 asks + " (drawings)",
-			"make && rm -r ./drawings/":                       asks,
-			"cd drawings && rm -rf *":                         asks,
-			"rm -rf draw*":                                    asks,
-			"rm -rf link/":                                    asks,
-			"find drawings -delete":                           asks,
-			"npx rimraf mine drawings":                        asks,
-			"npm create vite drawings -- --overwrite":         asks,
-			"git stash && rm -rf drawings":                    asks,
-			"rm drawings/*":                                   "1 untracked file",
-			"mv drawings/a . && rm -rf drawings":              "1 untracked file",
-			"rm -rf out":                                      "1 untracked file",
-			"rm -rf out/*":                                    passes,
-			"rm -rf link mine cache src gone":                 passes,
-			"rm -rf notes.txt drawings/1.svg":                 passes,
-			"mv drawings/* src && rm -rf drawings":            passes,
-			"git stash -u && rm -rf drawings":                 passes,
-			"git add . && git commit -m x && rm -rf drawings": passes,
-			"git rm -rf drawings":                             passes,
-			"ssh host rm -rf drawings":                        passes,
+			"rm -rf drawings":                                     asks + " (drawings)",
+			"make && rm -r ./drawings/":                           asks,
+			"cd drawings && rm -rf *":                             asks,
+			"rm -rf draw*":                                        asks,
+			"rm -rf link/":                                        asks,
+			"find drawings -delete":                               asks,
+			"npx rimraf mine drawings":                            asks,
+			"npm create vite drawings -- --overwrite":             asks,
+			"git stash && rm -rf drawings":                        asks,
+			"git add mine && git commit -m x && rm -rf drawings":  asks,
+			"git stash -u; make; git stash pop; rm -rf drawings":  asks,
+			"tar xzf a.tgz -C . && rm -rf drawings":               asks,
+			"cp -t drawings a.txt && rm -rf drawings":             asks,
+			"find . -type d -name drawings -exec rm -rf {} +":     asks,
+			"find . -type d -name mine -exec rm -rf {} +":         passes,
+			"mv -t mine drawings/* && rm -rf drawings":            passes,
+			"tar czf /tmp/a.tgz drawings && rm -rf drawings":      passes,
+			"git add draw* && git commit -m x && rm -rf drawings": passes,
+			"rm drawings/*":                                       "1 untracked file",
+			"mv drawings/a . && rm -rf drawings":                  "1 untracked file",
+			"rm -rf out":                                          "1 untracked file",
+			"rm -rf out/*":                                        passes,
+			"rm -rf link mine cache src gone":                     passes,
+			"rm -rf notes.txt drawings/1.svg":                     passes,
+			"mv drawings/* src && rm -rf drawings":                passes,
+			"git stash -u && rm -rf drawings":                     passes,
+			"git add . && git commit -m x && rm -rf drawings":     passes,
+			"git rm -rf drawings":                                 passes,
+			"ssh host rm -rf drawings":                            passes,
 		}},
 		{"changed", `echo 2 > src/main.go; old src; echo 2 > a.txt`, map[string]string{
-			"rm -rf src":                         "1 changed file",
-			"git rm -rf src":                     "1 changed file",
-			"git restore src/main.go":            "discard 1 changed file from over an hour ago",
-			"git checkout a.txt src/main.go":     "1 changed file",
-			"git checkout main -- 'src/*.go'":    "1 changed file",
-			"git checkout src":                   "1 changed file",
-			"git restore a.txt":                  passes,
-			"git restore --staged src/main.go":   passes,
-			"git checkout main":                  passes,
-			"git stash; git restore src/main.go": passes,
+			"rm -rf src":                           "1 changed file",
+			"git rm -rf src":                       "1 changed file",
+			"git restore src/main.go":              "discard 1 changed file from over an hour ago",
+			"git checkout a.txt src/main.go":       "1 changed file",
+			"git checkout main -- 'src/*.go'":      "1 changed file",
+			"git checkout src":                     "1 changed file",
+			"git restore a.txt":                    passes,
+			"git commit -m x && rm -rf src":        "1 changed file",
+			"git stash push a.txt && rm -rf src":   "1 changed file",
+			"git diff --stat > /tmp/a; rm -rf src": "1 changed file",
+			"git commit -am x && rm -rf src":       passes,
+			"git stash -m wip -- src; rm -rf src":  passes,
+			"git diff > /tmp/a.patch; rm -rf src":  passes,
+			"git restore --staged src/main.go":     passes,
+			"git checkout main":                    passes,
+			"git stash; git restore src/main.go":   passes,
 		}},
 		{"staged", `echo 2 > a.txt; git add a.txt; old a.txt`, map[string]string{
 			"git restore a.txt": passes, "git restore -SW a.txt": "1 changed file", "git checkout HEAD a.txt": "1 changed file",
@@ -320,6 +346,14 @@ func TestACheckoutBelowAFolderThatIsNoRepository(t *testing.T) {
 			t.Errorf("%s: got %+v", command, got)
 		}
 	}
+}
+
+func TestACopyOfTheRepositoryInATempFolder(t *testing.T) {
+	const copyAndRewrite = "cp -R %s /tmp/no-such-copy && cd /tmp/no-such-copy && git filter-repo --path src"
+	checkSituations(t, []situation{{"copies", `git worktree add -q ../tree`, map[string]string{
+		fmt.Sprintf(copyAndRewrite, "."):       passes,
+		fmt.Sprintf(copyAndRewrite, "../tree"): unproved,
+	}}})
 }
 
 func TestLaravelsTestEnvironmentMustExist(t *testing.T) {
@@ -416,6 +450,7 @@ func TestAdviceLosesNothing(t *testing.T) {
 		"git push -f origin main":            {1, false},
 		"git push origin +main":              {1, false},
 		"git stash drop":                     {0, false},
+		"git submodule deinit -f .":          {0, false},
 		"git filter-repo":                    {0, false},
 		"rm -rf .":                           {0, false},
 	} {

@@ -82,7 +82,7 @@ func (j *judge) suspectRestore(c shell.Command, paths []string) {
 func (j *judge) suspectDeletion(c shell.Command, operand string, recursive bool) {
 	file := c.Path(operand)
 	t := j.target(file)
-	if c.Remote || !shell.Known(file) || t.picks != "" || !inside(t.path, j.project) || isGenerated(path.Base(t.path)) {
+	if c.Remote || !shell.Known(file) || !j.mayHoldWork(t, recursive) {
 		return
 	}
 	index := j.index
@@ -101,18 +101,33 @@ func (j *judge) suspectDeletion(c shell.Command, operand string, recursive bool)
 	})
 }
 
+// mayHoldWork reports whether deleting a target could take a folder of the project that tools did not make.
+func (e environment) mayHoldWork(t target, recursive bool) bool {
+	if t.picks == "" {
+		return inside(t.path, e.project) && !isGenerated(path.Base(t.path))
+	}
+	// A search for a pattern is nearly always one for files.
+	isFolderName := recursive && !strings.ContainsAny(t.picks, "*?[/") && !isDisposable(t.picks)
+	return isFolderName && within(t.path, e.project)
+}
+
 // doomedFolder is a folder that would be deleted or emptied.
 type doomedFolder struct {
 	// path has its links resolved.
 	path string
 	// pattern is what the names in it must match, if not all of them go.
 	pattern string
+	// named is set when only the folders of this name go, at any depth under path.
+	named string
 	// shallow is set when the folders in it stay, and trackedOnly when the untracked files do.
 	shallow, trackedOnly bool
 }
 
 func doomedFolders(c shell.Command, operand string, recursive bool) []doomedFolder {
 	template := doomedFolder{trackedOnly: c.Name == "git"}
+	if root, name, isSearch := strings.Cut(operand, "/**/"); isSearch && !isEverything(name) {
+		operand, template.named = root+"/", name
+	}
 	// A link goes by itself, unless the operand reaches through it.
 	followsLink := strings.HasSuffix(operand, "/")
 	for isEverything(path.Base(operand)) {
@@ -137,6 +152,9 @@ func (d doomedFolder) takes(file string) bool {
 	if !fsutil.Within(strings.ToLower(file), strings.ToLower(d.path)) {
 		return false
 	}
+	if d.named != "" {
+		return strings.Contains(file[len(d.path):], "/"+d.named+"/")
+	}
 	if d.pattern == "" {
 		return true
 	}
@@ -151,7 +169,11 @@ func (w *olderWork) addFolder(ctx context.Context, d doomedFolder) {
 	var nested []string
 	wait := meanwhile(func() { nested = repositoriesIn(ctx, d.path) })
 	// A repository of dotfiles would have all of the home for untracked work.
-	outer, found := git.Find(filepath.Dir(d.path))
+	around := filepath.Dir(d.path)
+	if d.named != "" {
+		around = d.path
+	}
+	outer, found := git.Find(around)
 	if found && !within(w.home, w.normalise(outer.WorkTree)) && filepath.Base(d.path) != ".git" {
 		if repo, err := git.Inspect(ctx, outer.WorkTree); err == nil {
 			w.addFiles(ctx, repo, d, repo.Literal(d.path))
@@ -204,10 +226,11 @@ func (w *olderWork) addRepository(ctx context.Context, folder string, d doomedFo
 	if err != nil || repo.WorkTree != folder {
 		return
 	}
-	if fsutil.Within(folder, d.path) {
+	// The repository in which a search starts has been asked already.
+	if fsutil.Within(folder, d.path) && (d.named == "" || folder != d.path) {
 		w.addFiles(ctx, repo, d)
 	}
-	if !w.isOldRepository(ctx, repo) || w.saved.hasPath(w.normalise(repo.CommonDir)) {
+	if !w.isOldRepository(ctx, repo) || w.saved.hasCopyOf(w.normalise(repo.CommonDir)) {
 		return
 	}
 	if d.takes(filepath.Join(folder, ".git")) {
@@ -231,58 +254,4 @@ func (w *olderWork) isOldRepository(ctx context.Context, repo *git.Inspector) bo
 	}
 	commits, _ := repo.UnpushedBefore(ctx, w.start.at)
 	return commits > 0
-}
-
-// savedWork is what the earlier commands of a line put somewhere safe.
-type savedWork struct {
-	tracked, untracked, pushed bool
-	copied                     []target
-}
-
-func (j *judge) savedBefore(index int) savedWork {
-	var saved savedWork
-	added := false
-	for _, c := range j.commands[:index] {
-		name, args := c.Name, c.Args
-		if name == "git" && len(args) > 0 {
-			name, args = "git "+args[0], args[1:]
-		}
-		switch operands := args.Operands(); name {
-		case "git add":
-			added = true
-		case "git push":
-			saved.pushed = true
-		case "git commit", "git stash":
-			if name == "git stash" && len(operands) > 0 && isOneOf(operands[0], "list", "show", "pop", "apply", "drop") {
-				continue
-			}
-			saved.tracked = true
-			takesUntracked := name == "git stash" && args.Has("-u", "--include-untracked", "-a", "--all")
-			saved.untracked = saved.untracked || added || takesUntracked
-		case "mv", "cp", "rsync", "scp", "ditto", "git mv":
-			saved.copied = append(saved.copied, j.targets(c, operands[:max(0, len(operands)-1)])...)
-		case "tar", "zip":
-			saved.copied = append(saved.copied, j.targets(c, operands)...)
-		}
-	}
-	return saved
-}
-
-func (j *judge) targets(c shell.Command, operands []string) []target {
-	var targets []target
-	for _, operand := range operands {
-		targets = append(targets, j.target(c.Path(operand)))
-	}
-	return targets
-}
-
-func (s savedWork) has(file git.Uncommitted, normalised string) bool {
-	if file.Untracked {
-		return s.untracked || s.hasPath(normalised)
-	}
-	return s.tracked || s.hasPath(normalised)
-}
-
-func (s savedWork) hasPath(normalised string) bool {
-	return slices.ContainsFunc(s.copied, func(t target) bool { return t.covers(normalised) })
 }
