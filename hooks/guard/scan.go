@@ -34,7 +34,7 @@ func ScanSecrets(call event.Call) event.Answer {
 		if len(places) > maxReported {
 			break
 		}
-		found := edit.newSecrets()
+		found := edit.newSecrets(call.Cwd)
 		if len(found) == 0 || ignored[edit.Path] {
 			continue
 		}
@@ -84,8 +84,8 @@ func editsToScan(call event.Call) []edit {
 }
 
 // newSecrets leaves out the lines that an edit only carries over.
-func (e edit) newSecrets() []secrets.Finding {
-	found := secrets.Find(e.Path, e.Text)
+func (e edit) newSecrets(cwd string) []secrets.Finding {
+	found := secrets.Find(strings.TrimPrefix(e.Path, cwd+"/"), e.Text)
 	if len(found) == 0 || e.Replaced == "" {
 		return found
 	}

@@ -17,12 +17,14 @@ var shortFlags = []struct {
 	{after: []string{"sshpass", "login", "unlock-keychain"}, flags: []string{"-p"}},
 	{after: []string{"mongo", "mongosh", "mongodump", "mongorestore"}, flags: []string{"-p"}},
 	{after: []string{"curl", "http", "https"}, flags: []string{"-u", "--user", "-U", "--proxy-user", "-b", "-a"}},
-	{after: []string{"redis-cli", "valkey-cli"}, flags: []string{"-a"}},
+	{after: []string{"redis-cli", "valkey-cli"}, flags: []string{"-a", "AUTH", "auth"}},
 	{after: []string{"sqlcmd", "zip", "unzip", "mosquitto_pub", "mosquitto_sub"}, flags: []string{"-P"}},
 	{after: []string{"ldapsearch", "add-generic-password", "add-internet-password"}, flags: []string{"-w"}},
 	{after: []string{"openssl"}, flags: []string{"-k", "-pass", "-passin", "-passout"}},
 	{after: []string{"ssh-keygen"}, flags: []string{"-N", "-P"}},
-	{after: []string{"secret"}, flags: []string{"-b", "--body"}},
+	{after: []string{"secret"}, flags: []string{"-b", "--body", "--from-literal"}},
+	{after: []string{"smbclient"}, flags: []string{"-U"}},
+	{after: []string{"nmcli"}, flags: []string{"password"}},
 	{after: []string{"secretsmanager", "put-parameter", "keyvault"}, flags: []string{"--secret-string", "--value"}},
 }
 
@@ -66,7 +68,9 @@ func programAfter(word string, current int) int {
 // valueAfter returns where the secret that a word announces starts.
 func valueAfter(text string, at int, word, previous string, program int) (int, bool) {
 	next := skip(text, at+len(word), isBlank)
-	if announcesSecret(word, previous) {
+	// In SQL a password is always in single quotes, which tells it from the word in a sentence.
+	isSQL := word == "password" && strings.HasPrefix(text[next:], "'")
+	if isSQL || announcesSecret(word, previous) {
 		return next, next > at+len(word) && !strings.HasPrefix(text[next:], "-")
 	}
 	if program < 0 {
@@ -86,7 +90,10 @@ func valueAfter(text string, at int, word, previous string, program int) (int, b
 }
 
 func announcesSecret(word, previous string) bool {
-	if word == "Bearer" || word == "PASSWORD" || previous == "IDENTIFIED" && word == "BY" {
+	if word == "Bearer" || word == "PASSWORD" || isPair(previous, word, "identified", "by") {
+		return true
+	}
+	if isPair(previous, word, "vault", "login") || isPair(previous, word, "cargo", "login") {
 		return true
 	}
 	isSetting := slices.Contains([]string{"set", "config", "--global"}, previous)
@@ -101,43 +108,14 @@ func announcesSecret(word, previous string) bool {
 	return (isFlag || isSetting) && classify(strings.TrimLeft(word, "-"), '=') != ordinary
 }
 
+func isPair(previous, word, first, second string) bool {
+	return strings.EqualFold(previous, first) && strings.EqualFold(word, second)
+}
+
 func wordAt(text string, start int) span {
 	if start < len(text) && isQuote(text[start]) {
 		return span{start: start + 1, end: closingQuote(text, start)}
 	}
 	end := skip(text, start, func(c byte) bool { return c > ' ' && !isQuote(c) })
 	return span{start: start, end: start + len(strings.TrimRight(text[start:end], ";)"))}
-}
-
-// ReadsPassword reports whether a command, given as its words, may take a password on standard input.
-func ReadsPassword(words []string) bool {
-	inSudoOptions := false
-	for i, word := range words {
-		isOption := strings.HasPrefix(word, "-")
-		switch {
-		case inSudoOptions && isSudoStdinOption(word):
-			return true
-		case isOption && containsAny(word, "pass", "token", "secret", "key-file", "key-stdin"):
-			return true
-		case slices.Contains(passwordReaders, word), word == "add" && i > 0 && words[i-1] == "env":
-			return true
-		}
-		// The value of -u or -p may stand between the options.
-		isValue := i > 0 && strings.HasPrefix(words[i-1], "-")
-		inSudoOptions = word == "sudo" || inSudoOptions && (isOption || isValue)
-	}
-	return false
-}
-
-func isSudoStdinOption(word string) bool {
-	isCluster := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
-	return word == "--stdin" || isCluster && strings.Contains(word, "S")
-}
-
-// passwordReaders are programs and subcommands.
-var passwordReaders = []string{
-	"su", "passwd", "chpasswd", "smbpasswd", "htpasswd", "vncpasswd", "mkpasswd", "kinit", "sshpass", "ssh-add",
-	"gpg", "gpg2", "openssl", "cryptsetup", "base64", "pass", "gopass", "op", "bw", "vault", "ansible-vault",
-	"keyring", "secret-tool", "security", "openconnect", "login", "auth", "secret", "secrets", "credential",
-	"unlock",
 }

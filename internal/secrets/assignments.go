@@ -16,6 +16,8 @@ type assignment struct {
 	alone bool
 	// loose is set for a form that is often something else: a fallback, or NAME=value among other words.
 	loose bool
+	// embedded is set for a part of a connection string, which has no quotes of its own even in code.
+	embedded bool
 }
 
 const (
@@ -37,7 +39,10 @@ func assignments(text string) iter.Seq[assignment] {
 			if !yield(a) {
 				return
 			}
-			i = max(i, a.end-1)
+			// A value such as a connection string may hold a password of its own.
+			if a.sensitivity != suspect || !a.quoted {
+				i = max(i, a.end-1)
+			}
 		}
 	}
 }
@@ -70,8 +75,42 @@ func assignmentAt(text string, operator int) (assignment, bool) {
 	}
 	a := valueAt(text, after, level)
 	a.name, a.alone = name, opensLine(text, nameStart) && closesLine(text, a.end)
-	a.loose = !a.alone && a.start == nameEnd+1 && text[operator] == '=' && isUpper(name[0])
+	if inner, ok := defaultIn(text, a); ok {
+		return inner, true
+	}
+	isAttached := a.start == nameEnd+1 && text[operator] == '='
+	a.embedded = isAttached && level == password && continuesSettings(text[:nameStart])
+	isVariableOrFlag := isAttached && (isUpper(name[0]) || strings.HasPrefix(name, "--"))
+	a.loose = !a.alone && (a.embedded || isVariableOrFlag || isQuotedHeader(text, nameStart, a))
 	return a, a.end > a.start
+}
+
+// continuesSettings tells the text before a part of a connection string from that before a keyword argument.
+func continuesSettings(before string) bool {
+	if len(before) < 2 {
+		return false
+	}
+	last := before[len(before)-1]
+	return last == ';' || last == '&' || last == '?' || last == ' ' && isAlnum(before[len(before)-2])
+}
+
+// isQuotedHeader recognises "X-Api-Key: value", with one pair of quotes around it all.
+func isQuotedHeader(text string, nameStart int, a assignment) bool {
+	return !a.quoted && nameStart > 0 && a.end < len(text) && isQuote(text[a.end]) && text[a.end] == text[nameStart-1]
+}
+
+// defaultIn narrows a value such as ${NAME:-default} or ${NAME:default} to its default.
+func defaultIn(text string, a assignment) (assignment, bool) {
+	value := text[a.start:a.end]
+	colon := strings.IndexByte(value, ':')
+	if !strings.HasPrefix(value, "${") || !strings.HasSuffix(value, "}") || colon < 0 {
+		return a, false
+	}
+	fallback := strings.TrimLeft(value[colon+1:len(value)-1], "-=")
+	a.end--
+	a.start, a.loose = a.end-len(fallback), true
+	// What follows ":?" is a message.
+	return a, fallback != "" && fallback[0] != '?'
 }
 
 // fallbackAt reads what stands in for an environment variable: env.NAME || "value", with ??, or getenv("NAME", "value").
@@ -95,7 +134,15 @@ func fallbackAt(text string, operator int) (assignment, bool) {
 
 // nameBefore also reads "name", ["name"] and Go's "name string".
 func nameBefore(text string, operator int) (start, end int) {
-	end = skipBack(text, operator, func(c byte) bool { return isBlank(c) || isQuote(c) || c == ']' || c == '\\' })
+	end = operator
+	// Make assigns with ?=, and C names an array with [].
+	if strings.HasSuffix(text[:end], " ?") && text[operator] == '=' {
+		end--
+	}
+	end = skipBack(text, end, func(c byte) bool { return isBlank(c) || isQuote(c) || c == ']' || c == '\\' })
+	if strings.HasPrefix(text[max(0, end-1):], "[]") {
+		end--
+	}
 	if strings.HasSuffix(text[:end], " string") {
 		end -= len(" string")
 	}
@@ -134,7 +181,8 @@ func valueAt(text string, after int, level sensitivity) assignment {
 	if isShellStyle && start > after && start < len(text) && !isQuote(text[start]) {
 		return assignment{}
 	}
-	for _, opener := range [...]string{`\"`, `b"`, `b'`, `String::from("`, `[]byte("`} {
+	start = wrappedValue(text, start)
+	for _, opener := range [...]string{`\"`, `b"`, `b'`, `r"`, `r'`, `@"`, `String::from("`, `[]byte("`} {
 		if strings.HasPrefix(text[start:], opener) {
 			start += len(opener) - 1
 			break
@@ -149,6 +197,27 @@ func valueAt(text string, after int, level sensitivity) assignment {
 	}
 	end := skip(text, start, func(c byte) bool { return strings.IndexByte(stops, c) < 0 })
 	return assignment{start: start, end: start + len(strings.TrimRight(text[start:end], ";")), sensitivity: level}
+}
+
+// wrappedValue finds a string that a formatter has moved to the next line, as it does with long keys.
+// If there is none, it returns the start that it was given.
+func wrappedValue(text string, start int) int {
+	lineEnd := start
+	if strings.HasPrefix(text[start:], "(") {
+		lineEnd++
+	}
+	if !strings.HasPrefix(text[lineEnd:], "\n") {
+		return start
+	}
+	open := skip(text, lineEnd+1, isBlank)
+	if open == lineEnd+1 || open == len(text) || !isQuote(text[open]) {
+		return start
+	}
+	// Before a colon, the string is the first name of a nested mapping.
+	if end := closingQuote(text, open); strings.HasPrefix(text[min(end+1, len(text)):], ":") {
+		return start
+	}
+	return open
 }
 
 // closingQuote returns where a quoted value ends, at the latest with its line.
@@ -171,7 +240,7 @@ func opensLine(text string, nameStart int) bool {
 	before = before[:skipBack(before, len(before), func(c byte) bool { return isWord(c) || c == '.' })]
 	before = strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
 	switch strings.TrimPrefix(before, "\uFEFF") {
-	case "", "-", "export", "ENV", "ARG":
+	case "", "-", "export", "local", "readonly", "ENV", "ARG":
 		return true
 	}
 	return strings.HasPrefix(before, "//") && strings.HasSuffix(before, ":") // .npmrc

@@ -52,6 +52,13 @@ var formats = []format{
 	{"nvapi-", "NVIDIA API key", 40, anyWord},
 	{"pcsk_", "Pinecone API key", 40, anyWord},
 	{"lsv2_", "LangSmith API key", 32, anyWord},
+	{"csk-", "Cerebras API key", 48, lowerCase},
+	{"fw_", "Fireworks API key", 22, mixedCase},
+	{"tgp_v1_", "Together API key", 40, anyWord},
+	{"sk_", "ElevenLabs API key", 48, hexadecimal},
+	{"fc-", "Firecrawl API key", 32, hexadecimal},
+	{"apify_api_", "Apify token", 32, mixedCase},
+	{"e2b_", "E2B API key", 40, hexadecimal},
 	{"tvly-", "Tavily API key", 28, anyWord},
 
 	// Clouds and hosting.
@@ -61,6 +68,7 @@ var formats = []format{
 	{"AIza", "Google API key", 35, anyWord},
 	{"GOCSPX-", "Google OAuth client secret", 24, anyWord},
 	{"ya29.", "Google OAuth token", 40, dotted},
+	{"1//0", "Google OAuth token", 80, notInBase64},
 	{"LTAI", "Alibaba Cloud access key", 16, notInBase64},
 	{"dop_v1_", "DigitalOcean token", 60, anyWord},
 	{"doo_v1_", "DigitalOcean token", 60, anyWord},
@@ -80,6 +88,7 @@ var formats = []format{
 	{"sb_secret_", "Supabase secret key", 24, anyWord},
 	{"pscale_", "PlanetScale credential", 36, dotted},
 	{"dapi", "Databricks token", 32, hexadecimal},
+	{"napi_", "Neon API key", 64, lowerCase},
 	{"AVNS_", "Aiven password", 16, mixedCase},
 
 	// Code, packages and builds.
@@ -103,6 +112,7 @@ var formats = []format{
 	{"dckr_oat_", "Docker Hub token", 24, anyWord},
 	{"AKCp", "Artifactory API key", 60, notInBase64},
 	{"CCIPAT_", "CircleCI token", 40, anyWord},
+	{"CCIPRJ_", "CircleCI token", 40, anyWord},
 	{"bkua_", "Buildkite token", 40, anyWord},
 	{"sqp_", "SonarQube token", 40, hexadecimal},
 	{"squ_", "SonarQube token", 40, hexadecimal},
@@ -130,6 +140,7 @@ var formats = []format{
 	{"rk_live_", "Stripe live key", 16, anyWord},
 	{"sk_test_", maskOnly, 0, anyWord},
 	{"whsec_", "Stripe webhook secret", 24, anyWord},
+	{"pdl_live_apikey_", "Paddle API key", 48, anyWord},
 	{"sq0atp-", "Square token", 22, anyWord},
 	{"sq0csp-", "Square secret", 40, anyWord},
 	{"EAAA", "Square token", 56, notInBase64},
@@ -144,6 +155,7 @@ var formats = []format{
 	{"xoxa-", "Slack token", 20, anyWord},
 	{"xoxr-", "Slack token", 20, anyWord},
 	{"xoxs-", "Slack token", 20, anyWord},
+	{"xoxc-", "Slack token", 20, anyWord},
 	{"xoxe-", "Slack token", 20, anyWord},
 	{"xapp-", "Slack token", 20, anyWord},
 	{"SG.", "SendGrid API key", 60, mixedDotted},
@@ -190,9 +202,14 @@ func isEntraCharacter(c byte) bool { return isWord(c) || c == '~' || c == '.' }
 var webhooks = []struct{ start, kind string }{
 	{"hooks.slack.com/", "Slack webhook"},
 	{"discord.com/api/webhooks/", "Discord webhook"},
+	{"discord.com/api/v10/webhooks/", "Discord webhook"},
 	{"discordapp.com/api/webhooks/", "Discord webhook"},
 	{"webhook.office.com/", "Microsoft Teams webhook"},
 	{"outlook.office.com/webhook/", "Microsoft Teams webhook"},
+	{"/open-apis/bot/v2/hook/", "Lark webhook"},
+	{"api.vercel.com/v1/integrations/deploy/", "Vercel deploy hook"},
+	{".g.alchemy.com/v2/", "Alchemy API key"},
+	{".infura.io/v3/", "Infura API key"},
 	{"api.telegram.org/", maskOnly},
 	{"hooks.zapier.com/", maskOnly},
 }

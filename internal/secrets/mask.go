@@ -20,6 +20,11 @@ func Mask(text string) string {
 			spans = append(spans, span{start: a.start, end: a.end})
 		}
 	}
+	for a := range declarations(text) {
+		if a.isHardCoded(text, fileKind{}) {
+			spans = append(spans, span{start: a.start, end: a.end})
+		}
+	}
 	if len(spans) == 0 {
 		return text
 	}

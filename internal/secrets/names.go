@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -35,7 +36,7 @@ func classify(name string, operator byte) sensitivity {
 		}
 		return ending.sensitivity
 	}
-	if isUpper(name[0]) && isQualified(name) {
+	if isQualified(name) {
 		return qualified
 	}
 	return ordinary
@@ -53,6 +54,9 @@ func spellsAtEnd(name, word string) bool {
 	return true
 }
 
+// joinedNames hold a password, though nothing sets their ending apart.
+var joinedNames = []string{"PGPASS", "SSHPASS", "DBPASS", "dbpass", "storepass", "keypass"}
+
 // isShortNameMeant tells DB_PASS and dbPass from bypass, "PASS: TestX" and PWD=/tmp.
 func isShortNameMeant(name, ending string, operator byte) bool {
 	at := len(name) - len(ending)
@@ -61,25 +65,67 @@ func isShortNameMeant(name, ending string, operator byte) bool {
 	}
 	afterDash := name[at-1] == '-' && name[0] != '-'
 	isCamelCase := isUpper(name[at]) && isLower(name[at-1])
-	return name[at-1] == '_' || afterDash || isCamelCase || name == "PGPASS"
+	return name[at-1] == '_' || afterDash || isCamelCase || slices.Contains(joinedNames, name)
 }
 
-// isServiceKey recognises a variable such as OPENAI_KEY. Most other names that end in "key" hold no secret.
-func isServiceKey(name string) bool {
-	return strings.HasSuffix(name, "_KEY") && !containsAny(name,
-		"PUB", "ANON", "SITE", "CACHE", "HOST", "CLIENT", "IDEMPOTENCY", "GPG", "PGP", "HASH", "SEARCH", "PARTITION")
+// holdsKey reports whether a long value is a secret, under a name that often holds none, such as OPENAI_KEY.
+func holdsKey(name, value string) bool {
+	words := wordsOf(name)
+	hasAny := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	switch {
+	case len(words) == 0, hasAny("pub", "public", "publishable"):
+		return false
+	case slices.Contains([]string{"pat", "auth", "authorization"}, words[len(words)-1]):
+		return true
+	case words[len(words)-1] != "key":
+		return false
+	case hasAny("admin", "app", "subscription", "consumer", "deploy"):
+		return !hasAny("cache", "host")
+	case hasAny(openKeyWords...):
+		return false
+	}
+	// In code and data, most keys are hashes and ids, which have one case.
+	isVariable := name == strings.ToUpper(name)
+	return isVariable || skip(value, 0, isWord) == len(value) && isMixedRandom(value)
 }
 
-// isQualified recognises a variable with a word after the one that says it is secret, as in GITHUB_TOKEN_PROD.
+// openKeyWords are in the names of keys that look things up, or that are meant to be seen.
+var openKeyWords = []string{
+	"anon", "site", "cache", "host", "client", "idempotency", "gpg", "pgp", "hash", "search", "partition", "object",
+	"row", "sort", "file", "page", "cursor", "verify", "verification", "vapid",
+}
+
+// wordsOf splits a name at its separators, and at each capital that follows a small letter. The words are in lower case.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	for i := range len(name) {
+		if i > 0 && isUpper(name[i]) && isLower(name[i-1]) {
+			spaced.WriteByte('_')
+		}
+		spaced.WriteByte(name[i])
+	}
+	return strings.FieldsFunc(strings.ToLower(spaced.String()), isSeparator)
+}
+
+// isQualified recognises a name with a word after the one that says it is secret, as in GITHUB_TOKEN_PROD.
 func isQualified(name string) bool {
-	if !containsAny(name, "TOKEN_", "SECRET_", "PASSWORD_", "API_KEY_") {
+	for _, stage := range [...]string{"prod", "production", "staging", "live", "dev"} {
+		at := len(name) - len(stage)
+		if at > 0 && strings.EqualFold(name[at:], stage) && classify(name[:at], '=') >= token {
+			return true
+		}
+	}
+	if !isUpper(name[0]) || !containsAny(name, "TOKEN_", "SECRET_", "PASSWORD_", "API_KEY_") {
 		return false
 	}
 	// These say that the value is something about the secret.
 	return !containsAny(name+"_",
-		"_ID_", "_IDS_", "_URL_", "_URI_", "_ENDPOINT_", "_HASH_", "_SHA", "_MD5_", "_DIGEST_", "_SALT_", "_NAME_",
-		"_FILE_", "_PATH_", "_DIR_", "_ARN_", "_TYPE_", "_HEADER_", "_PREFIX_", "_VERSION_", "_ADDRESS_", "_MINT_",
-		"_PROGRAM_", "_CONTRACT_", "_CHARS", "_ALPHABET_", "_REGEX", "_PATTERN_", "PUBLIC")
+		"_ID_", "_IDS_", "_URL_", "_URI_", "_ENDPOINT_", "_HASH_", "_SHA_", "_SHA1_", "_SHA256_", "_SHA512_", "_MD5_",
+		"_DIGEST_", "_SALT_", "_NAME_", "_FILE_", "_PATH_", "_DIR_", "_ARN_", "_TYPE_", "_HEADER_", "_PREFIX_",
+		"_VERSION_", "_ADDRESS_", "_MINT_", "_PROGRAM_", "_CONTRACT_", "_CHARS", "_ALPHABET_", "_REGEX", "_PATTERN_",
+		"PUBLIC")
 }
 
 type ending struct {
@@ -92,7 +138,7 @@ type ending struct {
 // endings are tried in order.
 var endings = []ending{
 	{"password", password, false}, {"passwd", password, false}, {"passphrase", password, false},
-	{"pass", password, true}, {"pwd", password, true}, {"pw", suspect, true},
+	{"pass", password, true}, {"pwd", password, true}, {"pw", token, true},
 	{"pagetoken", suspect, false}, {"nexttoken", suspect, false}, {"continuationtoken", suspect, false},
 	{"idempotencytoken", suspect, false}, {"csrftoken", suspect, false}, {"publictoken", suspect, false},
 	{"publickeytoken", suspect, false},

@@ -4,7 +4,7 @@ package secrets
 
 import (
 	"cmp"
-	"path/filepath"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -24,24 +24,26 @@ type span struct {
 }
 
 // Find lists the likely secrets in the text of a file, at most one a line. Placeholders, hashes and
-// identifiers pass. The file's name tells source code and tests.
+// identifiers pass. The file's path, from the top of its project, tells source code, tests and manuals.
 func Find(name, text string) []Finding {
 	// Past this many, looking for more only costs time.
 	const enough = 1000
+	kind := kindOfFile(name)
 	var spans []span
 	for _, token := range tokens(text) {
-		if token.live {
+		if token.live && !kind.excuses(text[token.start:token.end]) {
 			spans = append(spans, token.span)
 		}
 	}
-	spans = slices.Concat(spans, privateKeys(text, true), urlSecrets(text))
-	kind := fileKind{code: isSourceCode(name), test: isTest(name)}
-	for a := range assignments(text) {
-		if a.isHardCoded(text, kind) {
-			spans = append(spans, span{a.start, a.end, "hard-coded secret"})
-		}
-		if len(spans) > enough {
-			break
+	spans = slices.Concat(spans, privateKeys(text, true), urlSecrets(text, kind))
+	for _, found := range []iter.Seq[assignment]{assignments(text), declarations(text)} {
+		for a := range found {
+			if a.isHardCoded(text, kind) {
+				spans = append(spans, span{a.start, a.end, "hard-coded secret"})
+			}
+			if len(spans) > enough {
+				break
+			}
 		}
 	}
 	sortSpans(spans)
@@ -60,33 +62,6 @@ func Find(name, text string) []Finding {
 
 func sortSpans(spans []span) {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-}
-
-// fileKind is what a file's name says about the values in it.
-type fileKind struct {
-	// code is set where a value without quotes is an expression.
-	code bool
-	// test is set where passwords are invented.
-	test bool
-}
-
-func isTest(name string) bool {
-	switch filepath.Base(filepath.Dir(name)) {
-	case "test", "tests", "__tests__", "spec", "e2e", "testdata", "fixtures", "factories":
-		return true
-	}
-	base := filepath.Base(name)
-	return strings.HasPrefix(base, "test_") ||
-		containsAny(base, "_test.", ".test.", "_spec.", ".spec.", ".cy.", "Test.", "Tests.", "tests.", "conftest.")
-}
-
-func isSourceCode(name string) bool {
-	switch filepath.Ext(name) {
-	case ".go", ".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".rs", ".swift", ".java", ".kt", ".scala",
-		".rb", ".php", ".c", ".h", ".cc", ".cpp", ".m", ".cs", ".dart", ".ex", ".exs", ".lua", ".tf", ".vue":
-		return true
-	}
-	return false
 }
 
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }

@@ -63,6 +63,8 @@ func samples(r *rand.Rand) []sample {
 		{".env", "MAPS_KEY=", random(40), "", assigned},
 		{".env", "PRIVATE_KEY=0x", randomText(r, "0123456789abcdef", 64), "", assigned},
 		{"login.test.ts", `const token = "`, random(32), `"`, assigned},
+		{"pom.xml", "<password>", random(24), "</password>", assigned},
+		{"a.h", `#define API_KEY "`, random(32), `"`, assigned},
 		{"a.properties", "spring.datasource.password = ", "k9" + random(12), "", assigned},
 	}
 }
@@ -177,12 +179,18 @@ var maskCases = [][2]string{
 	{`git config --global github.token abc`, `git config --global github.token ***`},
 	{`API_TOKEN_PROD=abcdefghijklmnop TOKEN_LIMIT=5 run`, `API_TOKEN_PROD=*** TOKEN_LIMIT=5 run`},
 	{`redis-cli -a pw ping`, `redis-cli -a *** ping`},
+	{`psql -c "alter user a password 'b'"`, `psql -c "alter user a password '***'"`},
+	{`create user a identified by 'b'`, `create user a identified by '***'`},
+	{`kubectl create secret generic a --from-literal=b=c`, `kubectl create secret generic a --from-literal=***`},
+	{`SSHPASS=a keytool -storepass b; vault login c`, `SSHPASS=*** keytool -storepass ***; vault login ***`},
 	{`ALTER USER a WITH PASSWORD 'b'`, `ALTER USER a WITH PASSWORD '***'`},
 }
 
 var unmasked = []string{
 	`git push -u origin main`,
 	`mysql -p shop`,
+	`git commit -m 'Hash the password first'`,
+	`rg 'reset password' src`,
 	`docker run -p 80:80 --password-stdin image`,
 	"--- PASS: TestToken (0.00s)\nok  \tshop/auth\t0.2s",
 	`tests/test_auth.py::test_token PASSED`,
@@ -230,6 +238,7 @@ func BenchmarkFindMegabyte(b *testing.B) {
 		"json":    `{"id":1,"name":"a","tags":["x"],"url":"https://host/a","ok":true},`,
 		"near":    strings.Join(harmless, "\n"),
 		"hostile": "token=sk-gh:",
+		"tags":    `<token>("token",`,
 	} {
 		text := strings.Repeat(line, 1<<20/len(line))
 		b.Run(name, func(b *testing.B) {

@@ -52,9 +52,9 @@ func appendPrefixed(found []knownToken, text string, start, end int) ([]knownTok
 	return found, end
 }
 
-// startsWord also accepts the place after an escape such as \n.
+// startsWord also accepts the place after an escape such as \n or %20.
 func startsWord(text string, i int) bool {
-	afterEscape := i > 1 && text[i-2] == '\\'
+	afterEscape := i > 1 && text[i-2] == '\\' || i > 2 && text[i-3] == '%'
 	return i == 0 || !isAlnum(text[i-1]) || afterEscape
 }
 

@@ -6,37 +6,57 @@ import (
 )
 
 // urlSecrets finds the URLs that hold a random password, a webhook's secret or a key in their query.
-func urlSecrets(text string) []span {
+func urlSecrets(text string, in fileKind) []span {
 	var spans []span
 	for start, url := range urls(text) {
-		if kind := secretInURL(url); kind != "" {
+		if kind, value := secretInURL(url); kind != "" && !in.excuses(value) {
 			spans = append(spans, span{start, start + len(url), kind})
 		}
 	}
 	return spans
 }
 
-func secretInURL(url string) (kind string) {
-	const leastKey = 20
-	_, password, _ := strings.Cut(url[:max(0, userLength(url))], ":")
-	if isRandomValue(password, leastRandom) {
-		return "password in a URL"
+// leastURLKey is the shortest part of a path or a query that is taken for a key.
+const leastURLKey = 20
+
+func secretInURL(url string) (kind, value string) {
+	userEnd := max(0, userLength(url))
+	user, password, hasPassword := strings.Cut(url[:userEnd], ":")
+	// An image is named as name:tag@digest.
+	if isRandomValue(password, leastRandom) && !strings.HasPrefix(url[userEnd:], "@sha256:") {
+		return "password in a URL", password
+	}
+	// Elsewhere a lone user is often public, as in Sentry's addresses.
+	isGitHost := strings.HasPrefix(url[userEnd:], "@github.com/") || strings.HasPrefix(url[userEnd:], "@dev.azure.com/")
+	if isGitHost && !hasPassword && isRandomValue(user, leastURLKey) {
+		return "password in a URL", user
 	}
 	address, query, _ := strings.Cut(strings.TrimRight(url, ");,."), "?")
 	for _, hook := range webhooks {
 		_, path, found := strings.Cut(address, hook.start)
-		if found && hasRandomPart(path, leastKey) {
-			return hook.kind
+		if found && hasRandomPart(path, leastURLKey) {
+			return hook.kind, path[strings.LastIndexByte(path, '/')+1:]
 		}
 	}
 	for parameter := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(parameter, "=")
-		// A plain "token" is mostly that of a badge or a shared link, which is meant to be seen.
-		if len(name) > len("token") && classify(name, '=') >= token && isRandomValue(value, leastKey) {
-			return "key in a URL"
+		if isKeyParameter(name, address) && isRandomValue(value, leastURLKey) {
+			return "key in a URL", value
 		}
 	}
-	return ""
+	return "", ""
+}
+
+func isKeyParameter(name, address string) bool {
+	switch name {
+	case "token", "key", "appid":
+		// Outside an API these are mostly a badge's or a shared link's, which are meant to be seen.
+		isAPI := strings.HasPrefix(address, "api.") || strings.Contains(address, "/api/v")
+		return isAPI && !containsAny(address, "badge", ".svg")
+	case "sig":
+		return containsAny(address, ".core.windows.net/", ".logic.azure.com")
+	}
+	return len(name) > len("token") && classify(name, '=') >= token
 }
 
 func hasRandomPart(path string, least int) bool {
@@ -108,7 +128,10 @@ func userLength(url string) int {
 	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
 		return at
 	}
-	if _, port, ok := strings.Cut(authority, ":"); ok && strings.Trim(port, "0123456789") != "" {
+	user, port, hasColon := strings.Cut(authority, ":")
+	// One letter before a colon and a slash is a drive.
+	startsWithSlash := port == "" && len(user) > 1
+	if hasColon && (startsWithSlash || strings.Trim(port, "0123456789") != "") {
 		return strings.IndexByte(url, '@')
 	}
 	return 0

@@ -1,8 +1,11 @@
 package secrets
 
 import (
+	"encoding/base64"
+	"path"
 	"slices"
 	"strings"
+	"time"
 )
 
 // leastRandom is the shortest text that can be told from a word.
@@ -18,7 +21,7 @@ func (a assignment) isHardCoded(text string, in fileKind) bool {
 	switch {
 	case level < qualified, len(value) < least, len(value) > maxValue, !a.isLiteral(value, in):
 		return false
-	case isReference(value), isPlaceholder(value), in.test && isMadeUp(value):
+	case isReference(value), isPlaceholder(value), in.excuses(value), in.test && isMadeUp(value):
 		return false
 	case level == password && !a.loose && strings.ContainsAny(value, "0123456789!#%&*+?@^"):
 		// People make passwords of words, but add digits or signs.
@@ -33,19 +36,29 @@ func (a assignment) isLiteral(value string, in fileKind) bool {
 	if a.quoted || a.sensitivity == header {
 		return true
 	}
-	return !in.code && (a.alone || a.loose) && !strings.ContainsAny(value[:1], yamlMarks)
+	if in.code {
+		return a.embedded && skip(value, 0, isWord) == len(value)
+	}
+	return (a.alone || a.loose) && !strings.ContainsAny(value[:1], yamlMarks)
 }
 
 // credential returns the part of a value that may be a secret, and how much its name then says.
 func (a assignment) credential(value string) (string, sensitivity) {
 	const leastKey = 32
-	if a.loose {
-		value, _, _ = strings.Cut(value, ";") // A connection string goes on.
+	if end := strings.IndexAny(value, ";&"); a.loose && !a.quoted && end >= 0 {
+		value = value[:end] // A connection string goes on.
 	}
-	if bearer, ok := strings.CutPrefix(value, "Bearer "); ok {
-		return bearer, token
+	for _, scheme := range [...]string{"Bearer ", "Token ", "token ", "Bot "} {
+		if rest, ok := strings.CutPrefix(value, scheme); ok {
+			return rest, token
+		}
 	}
-	if isServiceKey(a.name) && len(value) >= leastKey && !isFingerprint(value) {
+	if encoded, ok := strings.CutPrefix(value, "Basic "); ok && a.sensitivity == header {
+		decoded, _ := base64.StdEncoding.DecodeString(encoded) // What is not base64 holds no password.
+		_, plain, _ := strings.Cut(string(decoded), ":")
+		return plain, token
+	}
+	if a.sensitivity < qualified && len(value) >= leastKey && !isFingerprint(value) && holdsKey(a.name, value) {
 		return value, token
 	}
 	return value, a.sensitivity
@@ -68,6 +81,12 @@ func isRandomBase64(value string) bool {
 	return len(value) >= least && skip(value, 0, isBase64) == len(value) && capitals*6 >= len(value) && !isWords(value)
 }
 
+// isRandomAfterSign tells a generated password that starts with a sign from %NAME%, @scope/name, ^pattern and ~/path.
+func isRandomAfterSign(value string) bool {
+	return len(value) > leastRandom && strings.ContainsAny(value[:1], "%@^~") &&
+		!strings.ContainsAny(value, `/\[{($`) && isMixedRandom(value)
+}
+
 // isReference recognises what points at a secret or stands for one: a variable, a template, a path, a hash, a sentence.
 func isReference(value string) bool {
 	for i := range len(value) {
@@ -75,7 +94,7 @@ func isReference(value string) bool {
 			return true
 		}
 	}
-	if isRandomBase64(value) {
+	if isRandomBase64(value) || isRandomAfterSign(value) {
 		return false
 	}
 	for _, prefix := range [...]string{
@@ -89,7 +108,7 @@ func isReference(value string) bool {
 		}
 	}
 	const walletKey = len("0x") + 64
-	if strings.HasPrefix(value, "0x") && len(value) != walletKey || isVersion(value) {
+	if strings.HasPrefix(value, "0x") && len(value) != walletKey || isVersion(value) || isDate(value) || isFileName(value) {
 		return true
 	}
 	isCall := strings.HasSuffix(value, ")") && strings.Contains(value, "(")
@@ -99,6 +118,19 @@ func isReference(value string) bool {
 func isVersion(value string) bool {
 	numbers := value[:skip(value, 0, func(c byte) bool { return isDigit(c) || c == '.' })]
 	return strings.Count(numbers, ".") >= 2
+}
+
+func isDate(value string) bool {
+	_, err := time.Parse(time.DateOnly, value[:min(len(value), len(time.DateOnly))])
+	return err == nil
+}
+
+func isFileName(value string) bool {
+	switch path.Ext(value) {
+	case ".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".json", ".txt", ".csv", ".pdf", ".png", ".jpg", ".zip":
+		return true
+	}
+	return false
 }
 
 // isLabel recognises a form's "Password*" and a selector's "#password-input".
@@ -116,26 +148,51 @@ func isPhrase(value string) bool {
 	return true
 }
 
-// isMadeUp recognises what people type for a test: something short, words, or counting.
+// isMadeUp recognises what people type for a test: something short, or words.
 func isMadeUp(value string) bool {
-	lower := strings.ToLower(value)
-	if len(value) < leastRandom || isWords(value) || containsAny(lower, "pass", "p@ss", "secret", "token", "123", "abcd") {
+	if len(value) < leastRandom || isWords(value) {
 		return true
 	}
-	for part := range strings.FieldsFuncSeq(value, isSeparator) {
-		if slices.Contains(inventedWords, part) {
+	lower := strings.ToLower(value)
+	// A long hexadecimal key often has these by chance.
+	const longKey = 32
+	countsALittle := containsAny(lower, "123", "abcd") && (len(value) < longKey || skip(lower, 0, isHex) < len(lower))
+	return countsALittle || containsAny(lower, "pass", "p@ss", "secret", "token") || hasWordOf(value, plainWords)
+}
+
+// isCounting recognises a run of the alphabet or of the digits that is too long to be chance.
+func isCounting(value string) bool {
+	return containsAny(strings.ToLower(value),
+		"1234567", "abcdefg", "a1b2c3d4", "1a2b3c4d", "aabbccdd", "abc123def", "abcd1234", "abcdef123")
+}
+
+// hasInventedWord recognises a value that says in words what it is for, even after a provider's prefix.
+func hasInventedWord(value string) bool {
+	return hasWordOf(value, inventedWords) || containsAny(value, "Token", "Fake", "Mock", "Secret")
+}
+
+func hasWordOf(value string, words []string) bool {
+	for part := range strings.FieldsFuncSeq(strings.ToLower(value), isSeparator) {
+		if slices.Contains(words, part) {
 			return true
 		}
 	}
 	return false
 }
 
-var inventedWords = []string{
-	"some", "another", "other", "plain", "key", "value", "valid", "expired", "wrong", "bad", "old", "new",
-	"random", "user", "admin", "access", "refresh", "session", "first", "second", "stub", "unknown",
-}
+var (
+	inventedWords = []string{
+		"some", "another", "other", "plain", "value", "valid", "expired", "revoked", "wrong", "bogus", "random",
+		"first", "second", "stub", "unknown", "token",
+	}
+	// plainWords are too short to rule out chance in a provider's long token, or are part of some prefixes.
+	plainWords = []string{"key", "bad", "old", "new", "user", "admin", "access", "refresh", "session"}
+)
 
 func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
+
+// exampleClaims starts the body of the example JSON Web Token that tutorials copy: {"sub":"1234567890.
+const exampleClaims = ".eyJzdWIiOiIxMjM0NTY3ODkw"
 
 func isPlaceholder(value string) bool {
 	const fewestDistinct = 4
@@ -160,7 +217,7 @@ func isPlaceholder(value string) bool {
 	return isStockPassword(lower) || containsAny(lower,
 		"example", "placeholder", "changeme", "change_me", "change-me", "changeit", "replace", "redacted", "dummy",
 		"sample", "insert", "notreal", "not-a-real", "not_a_real", "invalid", "xxxxxx", "00000000", "...", "***",
-		"deadbeef", "foobar")
+		"deadbeef", "foobar") || strings.Contains(value, exampleClaims)
 }
 
 // hasWord finds a word at the start of a value or beside a separator.

@@ -336,3 +336,20 @@ func BenchmarkPastLimits(b *testing.B) {
 		})
 	}
 }
+
+func TestOutlineHidesWhatIsStoredOrReadAsAPassword(t *testing.T) {
+	for line, want := range map[string]string{
+		`sudo -u bob timeout 5 echo private > a`: `sudo -u bob timeout 5 echo … > a`,
+		`env A=1 \echo private > a`:              `env A=1 \echo … > a`,
+		`echo private | ssh web 'cat >a'`:        `echo … | ssh web 'cat >a'`,
+		`echo private | mysql -u root -p`:        `echo *** | mysql -u root -p`,
+		`echo private | vercel env update A`:     `echo *** | vercel env update A`,
+		`P=private; D=out; sudo -S ls $D <<< $P`: `P=***; D=out; sudo -S ls $D <<< ***`,
+		`echo shown | grep login`:                `echo shown | grep login`,
+		`echo shown | ssh web 'wc >/dev/null'`:   `echo shown | ssh web 'wc >/dev/null'`,
+	} {
+		if got := Outline(line); got != want {
+			t.Errorf("Outline(%s) = %s, want %s", line, got, want)
+		}
+	}
+}

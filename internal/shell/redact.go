@@ -25,6 +25,8 @@ type redactor struct {
 	source string
 	depth  int
 	found  []redaction
+	// passwords are the variables whose values go to a reader of passwords.
+	passwords map[string]bool
 }
 
 func mayNeedRedaction(source string) bool {
@@ -35,9 +37,14 @@ func mayNeedRedaction(source string) bool {
 
 // redact replaces such text in a source, whose statements are given.
 func redact(source string, stmts []*syntax.Stmt, downstream string, depth int) string {
-	r := redactor{source: source, depth: depth}
+	r := redactor{source: source, depth: depth, passwords: map[string]bool{}}
 	for _, stmt := range stmts {
 		r.stmt(stmt, downstream)
+	}
+	if len(r.passwords) > 0 {
+		for _, stmt := range stmts {
+			syntax.Walk(stmt, r.passwordAssignment)
+		}
 	}
 	slices.SortStableFunc(r.found, func(a, b redaction) int { return cmp.Compare(a.start, b.start) })
 	var shown strings.Builder
@@ -55,6 +62,31 @@ func (r *redactor) replace(first, last syntax.Node, standIn string) {
 	r.found = append(r.found, redaction{int(first.Pos().Offset()), int(last.End().Offset()), standIn})
 }
 
+// hide replaces some words, and notes the variables in them if they are a password.
+func (r *redactor) hide(words []*syntax.Word, standIn string) {
+	r.replace(words[0], words[len(words)-1], standIn)
+	if standIn != secrets.Hidden {
+		return
+	}
+	for _, word := range words {
+		syntax.Walk(word, func(node syntax.Node) bool {
+			if variable, ok := node.(*syntax.ParamExp); ok && variable.Param != nil {
+				r.passwords[variable.Param.Value] = true
+			}
+			return true
+		})
+	}
+}
+
+// passwordAssignment redacts a node if it gives one of those variables its value. It serves syntax.Walk.
+func (r *redactor) passwordAssignment(node syntax.Node) bool {
+	assign, ok := node.(*syntax.Assign)
+	if ok && assign.Name != nil && assign.Value != nil && r.passwords[assign.Name.Value] {
+		r.replace(assign.Value, assign.Value, secrets.Hidden)
+	}
+	return true
+}
+
 // stmt redacts one statement. Downstream is the stand-in that its output calls for, if any.
 func (r *redactor) stmt(stmt *syntax.Stmt, downstream string) {
 	if pipe, ok := asPipe(stmt); ok {
@@ -68,7 +100,7 @@ func (r *redactor) stmt(stmt *syntax.Stmt, downstream string) {
 	input := cmp.Or(standInForInput(stmt), downstream)
 	for _, redirect := range stmt.Redirs {
 		if redirect.Op == syntax.WordHdoc && input != "" {
-			r.replace(redirect.Word, redirect.Word, input)
+			r.hide([]*syntax.Word{redirect.Word}, input)
 		} else if redirect.Word != nil {
 			r.nested(redirect.Word, input)
 		}
@@ -101,14 +133,14 @@ func (r *redactor) nested(node syntax.Node, downstream string) {
 
 func (r *redactor) call(node *syntax.CallExpr, downstream string) {
 	words := spellings(node)
-	printer := slices.IndexFunc(words, func(word string) bool { return !isOption(word) && !isPlainPrefix(word) })
-	if downstream != "" && printer >= 0 && isPrinter(words[printer]) {
+	printer := len(words) - len(withoutWrappers(words))
+	if downstream != "" && printer < len(words) && isPrinter(words[printer]) {
 		text := printer + 1
 		for text < len(words) && isEchoOption(words[text]) {
 			text++
 		}
 		if text < len(words) {
-			r.replace(node.Args[text], node.Args[len(words)-1], downstream)
+			r.hide(node.Args[text:], downstream)
 		}
 		return
 	}
@@ -151,7 +183,7 @@ func spellings(node *syntax.CallExpr) Args {
 	words := make(Args, len(node.Args))
 	for i, word := range node.Args {
 		if literal, ok := word.Parts[0].(*syntax.Lit); ok {
-			words[i] = literal.Value
+			words[i] = strings.TrimPrefix(literal.Value, `\`)
 		}
 		if strings.HasPrefix(words[i], "/") {
 			words[i] = path.Base(words[i])
@@ -160,8 +192,19 @@ func spellings(node *syntax.CallExpr) Args {
 	return words
 }
 
-func isPlainPrefix(word string) bool {
-	return slices.Contains([]string{"sudo", "command", "builtin", "env", "exec"}, word)
+// withoutWrappers gives the words from the real command on.
+func withoutWrappers(words Args) Args {
+	for depth := 0; len(words) > 0 && depth < maxDepth; depth++ {
+		wrapper, args, ok := findWrapper(words[0], words[1:])
+		if !ok {
+			break
+		}
+		_, words = wrapper.cut(args)
+		for len(words) > 0 && isAssignment(words[0]) {
+			words = words[1:]
+		}
+	}
+	return words
 }
 
 func isPrinter(word string) bool {
@@ -169,7 +212,7 @@ func isPrinter(word string) bool {
 }
 
 func runsScripts(word string) bool {
-	return isShell(word) || slices.Contains([]string{"eval", "ssh", "su", "parallel", "watch", "tmux"}, word)
+	return isShell(word) || slices.Contains([]string{"eval", "ssh", "su", "parallel", "watch", "tmux", "adb"}, word)
 }
 
 func writesFile(stmt *syntax.Stmt) bool {
@@ -239,5 +282,7 @@ func quotedWords(node *syntax.CallExpr) []string {
 }
 
 func storesInput(word string) bool {
-	return slices.Contains([]string{"tee", "sponge", "dd", "patch", "apply", "am", "apply_patch", "stdin", ">", ">>"}, word)
+	programs := []string{"tee", "sponge", "dd", "patch", "apply", "am", "apply_patch", "stdin", "crontab", "pbcopy"}
+	isRedirection := strings.HasPrefix(word, ">") && !strings.HasPrefix(word, ">&") && !isSink(word[1:])
+	return isRedirection || slices.Contains(programs, word)
 }
