@@ -130,7 +130,7 @@ func inToolFolder(file string) (rest string, ok bool) {
 		}
 	}
 	tool, rest, _ := strings.Cut(file, "/")
-	return rest, strings.HasPrefix(tool, ".") && !slices.Contains(credentialFolders, tool)
+	return rest, strings.HasPrefix(tool, ".") && tool != ".git" && !slices.Contains(credentialFolders, tool)
 }
 
 // isToolState recognises a search for some of the files in one tool's own folder, such as its old logs.

@@ -32,8 +32,8 @@ func (j *judge) judgeFiles(c shell.Command) {
 
 func (j *judge) judgeRemovals(c shell.Command, operands []string, recursive bool) {
 	for _, operand := range operands {
-		if folder, ok := strings.CutSuffix(operand, shell.Untracked); ok {
-			j.judgeUntrackedRemoval(c, folder)
+		if strings.HasSuffix(operand, shell.Untracked) {
+			j.judgeUntrackedRemoval(c, path.Dir(operand))
 		} else if operand != "" {
 			j.judgeRemoval(c, operand, recursive)
 		}

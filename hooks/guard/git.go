@@ -1,10 +1,13 @@
 package guard
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
 
+	"telltale/internal/git"
+	"telltale/internal/home"
 	"telltale/internal/shell"
 )
 
@@ -33,17 +36,49 @@ func (j *judge) judgeClean(c shell.Command) {
 	if options.Has("-n", "-i", "--interactive") {
 		return
 	}
-	isWide := func(spec string) bool {
-		// With -X, a nested path takes the whole ignored folder above it.
-		if folder := path.Dir(path.Clean(spec)); options.Has("-X") && folder != "." {
-			top, _, _ := strings.Cut(folder, "/")
-			return !isDisposable(top)
-		}
-		return !isDisposable(path.Base(spec)) && !isLeftover(path.Base(spec)) && !isOneFile(c, spec)
+	isWide := cleansWidely
+	if options.Has("-X") {
+		isWide = cleansIgnoredWidely
 	}
-	if len(paths) == 0 || slices.ContainsFunc(paths, isWide) {
+	if len(paths) == 0 || slices.ContainsFunc(paths, func(spec string) bool { return isWide(c, spec) }) {
 		j.hit(&gitClean, "")
+	} else if options.Has("-X") {
+		j.suspectIgnoredDir(c)
 	}
+}
+
+func cleansWidely(c shell.Command, spec string) bool {
+	name := path.Base(spec)
+	return !isDisposable(name) && !isLeftover(name) && !isOneFile(c, spec)
+}
+
+// cleansIgnoredWidely allows for -X, with which a path takes the whole ignored folder above it,
+// and a pattern takes every ignored folder that could hold a match.
+func cleansIgnoredWidely(c shell.Command, spec string) bool {
+	if folder := path.Dir(path.Clean(spec)); folder != "." {
+		top, _, _ := strings.Cut(folder, "/")
+		return !isDisposable(top)
+	}
+	return strings.ContainsAny(spec, "*?[") || cleansWidely(c, spec)
+}
+
+// suspectIgnoredDir looks for a clean with -X inside an ignored folder, which it empties whatever paths are named.
+func (j *judge) suspectIgnoredDir(c shell.Command) {
+	repo, found := git.Find(c.Dir)
+	folder := home.Resolve(c.Dir)
+	if !isLocal(c) || !found || folder == repo.WorkTree {
+		return
+	}
+	if slices.ContainsFunc(strings.Split(strings.TrimPrefix(folder, repo.WorkTree), "/"), isDisposable) {
+		return
+	}
+	j.suspect(&gitClean, "", func(ctx context.Context) loss {
+		if ignored, _ := repo.Ignored(ctx, folder); !ignored {
+			return loss{}
+		}
+		count, _ := countFiles(ctx, []string{folder})
+		return loss{ignored: count}
+	})
 }
 
 func isOneFile(c shell.Command, spec string) bool {
@@ -87,7 +122,7 @@ func restoresAllButSome(c shell.Command, paths []string) bool {
 func isExclusion(spec string) bool { return matchesAny(spec, ":!*", ":^*", ":(exclude)*") }
 
 func restoresFolder(c shell.Command, spec string, mayBeBranch bool) bool {
-	if isEverything(path.Base(spec)) || spec == shell.Uncommitted {
+	if isEverything(path.Base(spec)) || path.Base(spec) == shell.Uncommitted {
 		return true
 	}
 	if !mayBeBranch {

@@ -131,7 +131,8 @@ func extracts(args shell.Args) bool {
 }
 
 func isKeptInAFile(c shell.Command) bool {
-	return slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return r.Stdout && path.Dir(r.Path) != "/dev" })
+	keeps := func(r shell.Redirect) bool { return r.Stdout && path.Dir(r.Path) != "/dev" }
+	return slices.ContainsFunc(c.Redirects, keeps)
 }
 
 // has reports whether a file is safe. It takes the file's normalised path too.

@@ -102,13 +102,21 @@ func (j *judge) suspectDeletion(c shell.Command, operand string, recursive bool)
 }
 
 // mayHoldWork reports whether deleting a target could take a folder of the project that tools did not make.
-func (e environment) mayHoldWork(t target, recursive bool) bool {
+func (j *judge) mayHoldWork(t target, recursive bool) bool {
 	if t.picks == "" {
-		return inside(t.path, e.project) && !isGenerated(path.Base(t.path))
+		return inside(t.path, j.project) && !isGenerated(path.Base(t.path))
 	}
 	// A search for a pattern is nearly always one for files.
 	isFolderName := recursive && !strings.ContainsAny(t.picks, "*?[/") && !isDisposable(t.picks)
-	return isFolderName && within(t.path, e.project)
+	return isFolderName && within(t.path, j.project) && !slices.ContainsFunc(j.commands[:j.index], searchesNarrowly)
+}
+
+// searchesNarrowly recognises a find that tests more than a folder's name, which is all that a target keeps.
+func searchesNarrowly(c shell.Command) bool {
+	isOtherTest := func(arg string) bool {
+		return matchesAny(arg, "-*path", "-*depth", "-*time", "-*min", "-newer*", "-empty", "-not", "!")
+	}
+	return c.Name == "find" && (slices.ContainsFunc(c.Args, isOtherTest) || c.Args.Value("-type") == "f")
 }
 
 // doomedFolder is a folder that would be deleted or emptied.

@@ -24,9 +24,9 @@ func (w *walker) gitOutput(args Args) string {
 	case args[0] == "diff" && args.Has("--name-only"):
 		return changedFiles(args[1:])
 	case args[0] == "clean" && args.Has("-n", "--dry-run") && !args.Has("-X"):
-		return untrackedIn(args[1:].Operands("-e", "--exclude"))
+		return listingIn(args[1:].Operands("-e", "--exclude"), Untracked)
 	case args[0] == "status" && args.Has("-s", "--short", "--porcelain"):
-		return statusListing + "\n"
+		return listingIn(args[1:].Operands(), statusListing)
 	}
 	return Unknown
 }
@@ -38,7 +38,7 @@ func listedFiles(args Args) string {
 	case args.Has("-i", "--ignored"):
 		return Unknown
 	case args.Has("-o", "--others"):
-		return untrackedIn(pathspecs)
+		return listingIn(pathspecs, Untracked)
 	case args.Has("-m", "--modified") && len(pathspecs) > 0:
 		return strings.Join(pathspecs, "\n") + "\n"
 	case len(pathspecs) > 0, args.Has("-d", "--deleted", "-u", "--unmerged"):
@@ -70,10 +70,10 @@ func listsModified(filter string) bool {
 	return strings.Contains(filter, "M") || onlyLeavesOut && !strings.Contains(filter, "m")
 }
 
-// untrackedIn lists all the untracked files in each folder. What a pattern such as *.rej selects is unknown.
-func untrackedIn(pathspecs []string) string {
+// listingIn puts a stand-in for many files in each folder. What a pattern such as *.rej selects is unknown.
+func listingIn(pathspecs []string, standIn string) string {
 	if len(pathspecs) == 0 {
-		return Untracked + "\n"
+		return standIn + "\n"
 	}
 	var listing strings.Builder
 	for _, spec := range pathspecs {
@@ -81,7 +81,7 @@ func untrackedIn(pathspecs []string) string {
 		if standsForMany(folder) || len(path.Ext(folder)) > 1 {
 			listing.WriteString(Unknown + "\n")
 		} else {
-			listing.WriteString("./" + path.Join(folder, Untracked) + "\n")
+			listing.WriteString("./" + path.Join(folder, standIn) + "\n")
 		}
 	}
 	return listing.String()
@@ -89,7 +89,7 @@ func untrackedIn(pathspecs []string) string {
 
 // filteredListing follows a listing through grep, awk, sed, cut or tr.
 func filteredListing(c Command) string {
-	isStatus := c.Input == statusListing+"\n"
+	isStatus := strings.Contains(c.Input, statusListing)
 	if !isStatus && !isWholeListing(c.Input) {
 		return Unknown
 	}
@@ -101,7 +101,7 @@ func filteredListing(c Command) string {
 		// Leaving a few names out still leaves nearly all.
 		return c.Input
 	case isStatus:
-		return markedFiles(pattern)
+		return strings.ReplaceAll(c.Input, statusListing, markedFiles(pattern))
 	case pattern == "" && (c.Name == "tr" || strings.HasSuffix(c.Input, Untracked+"\n")):
 		// Only git's own listings have more on a line than the name. Cutting up any other makes new names.
 		return c.Input
@@ -139,7 +139,7 @@ func selectedLines(c Command) (pattern string, known bool) {
 // markedFiles gives the files of git status that a pattern selects, if it looks only at their marks.
 func markedFiles(pattern string) string {
 	if pattern == "" {
-		return Uncommitted + "\n"
+		return Uncommitted
 	}
 	const punctuation = `\^$1=~"/.*[]()+ `
 	mark := strings.Map(func(r rune) rune {
@@ -150,9 +150,9 @@ func markedFiles(pattern string) string {
 	}, pattern)
 	switch mark {
 	case "?", "??":
-		return Untracked + "\n"
+		return Untracked
 	case "M":
-		return Uncommitted + "\n"
+		return Uncommitted
 	}
 	return Unknown
 }

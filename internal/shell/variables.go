@@ -158,7 +158,7 @@ func (s *scope) read(c Command) {
 	line, _, _ := strings.Cut(c.Input, "\n")
 	names := c.Args.Operands("-d", "-n", "-p", "-t", "-u")
 	// Of a line from git's list of untracked files, one of the variables gets the name.
-	if len(names) != 1 && line != Untracked || line == "" {
+	if len(names) != 1 && !strings.HasSuffix(line, Untracked) || line == "" {
 		line = Unknown
 	}
 	for _, name := range names {
