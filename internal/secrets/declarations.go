@@ -22,7 +22,7 @@ var declarationForms = []declaration{
 	{mark: `('`, links: []string{`',`, `') or `}},
 	{mark: "name: ", links: []string{"value:"}},
 	{mark: `key="`, links: []string{`" value=`}},
-	{mark: `name="`, links: []string{`" value=`, `">`}},
+	{mark: `name="`, links: []string{`">`}},
 	{mark: "<", links: []string{">"}},
 	{mark: ".set", links: []string{"("}},
 }

@@ -86,9 +86,12 @@ func holdsKey(name, value string) bool {
 	case hasAny(openKeyWords...):
 		return false
 	}
-	// In code and data, most keys are hashes and ids, which have one case.
-	isVariable := name == strings.ToUpper(name)
-	return isVariable || skip(value, 0, isWord) == len(value) && isMixedRandom(value)
+	if name == strings.ToUpper(name) {
+		return true
+	}
+	// In code and data, most keys are hashes, which have one case, or else ids.
+	isID := hasAny("ssh", "recaptcha", "sheet", "spreadsheet", "document", "mint", "program", "wallet")
+	return !isID && skip(value, 0, isWord) == len(value) && isMixedRandom(value)
 }
 
 // openKeyWords are in the names of keys that look things up, or that are meant to be seen.
@@ -141,7 +144,7 @@ var endings = []ending{
 	{"pass", password, true}, {"pwd", password, true}, {"pw", token, true},
 	{"pagetoken", suspect, false}, {"nexttoken", suspect, false}, {"continuationtoken", suspect, false},
 	{"idempotencytoken", suspect, false}, {"csrftoken", suspect, false}, {"publictoken", suspect, false},
-	{"publickeytoken", suspect, false},
+	{"publickeytoken", suspect, false}, {"startingtoken", suspect, false}, {"clienttoken", suspect, false},
 	{"secret", token, false}, {"token", token, false}, {"secretkeybase", token, false},
 	{"apikey", token, false}, {"secretkey", token, false}, {"accesskey", token, false}, {"privatekey", token, false},
 	{"signingkey", token, false}, {"encryptionkey", token, false}, {"masterkey", token, false},

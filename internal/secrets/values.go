@@ -27,7 +27,7 @@ func (a assignment) isHardCoded(text string, in fileKind) bool {
 		// People make passwords of words, but add digits or signs.
 		return !isConstantName(value) && !isLabel(value) && strings.Trim(value, "0123456789.") != ""
 	}
-	return len(value) >= leastRandom && !isWords(value) && !isPhrase(value)
+	return len(value) >= leastRandom && !isWords(value) && !isPhrase(value) && !isSnakeCase(value)
 }
 
 // isLiteral reports whether a value is text as it stands, rather than an expression or a word in a sentence.
@@ -146,6 +146,15 @@ func isPhrase(value string) bool {
 		}
 	}
 	return true
+}
+
+// isSnakeCase recognises id_ed25519_k8s and S3_API_V2: short parts in one case, joined by underscores.
+func isSnakeCase(value string) bool {
+	const longestPart = 8
+	parts := strings.Split(value, "_")
+	isLong := func(part string) bool { return len(part) > longestPart }
+	hasOneCase := value == strings.ToUpper(value) || value == strings.ToLower(value)
+	return len(parts) > 2 && hasOneCase && !slices.ContainsFunc(parts, isLong)
 }
 
 // isMadeUp recognises what people type for a test: something short, or words.
