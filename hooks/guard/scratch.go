@@ -43,11 +43,8 @@ func (j *judge) isOwnWorktree(folder string) bool {
 	if j.isScratch(folder) {
 		return slices.Contains(j.madeByLine().worktrees, folder)
 	}
-	adds := func(c shell.Command) bool {
-		made, isWorktree := madeBy(c)
-		return isWorktree && made == folder
-	}
-	return shell.Known(folder) && !fsutil.Exists(folder) && slices.ContainsFunc(j.commands[:j.index], adds)
+	index, isAdded := j.madeByLine().worktreeAddedAt[folder]
+	return isAdded && index < j.index && shell.Known(folder) && !fsutil.Exists(folder)
 }
 
 // isScratchClone reports whether the files of the repository in a folder are there to be thrown away.
@@ -59,6 +56,8 @@ func (e environment) isScratchClone(dir string) bool {
 // madeByLine holds the repositories and work trees that a line makes in temp folders, where there were none.
 type madeByLine struct {
 	repositories, worktrees []string
+	// worktreeAddedAt has the place in the line at which each work tree is first added, wherever its folder is.
+	worktreeAddedAt map[string]int
 }
 
 func (m madeByLine) hasRepositoryAround(dir string) bool {
@@ -68,15 +67,18 @@ func (m madeByLine) hasRepositoryAround(dir string) bool {
 
 // findMadeByLine reads the whole line, since a trap that cleans up may come before what it removes.
 func (j *judge) findMadeByLine() madeByLine {
-	var made madeByLine
+	made := madeByLine{worktreeAddedAt: map[string]int{}}
 	var removed []string
-	for _, c := range j.commands {
+	for i, c := range j.commands {
 		if c.Name == "rm" && c.Args.Has("-r", "-R") {
 			for _, operand := range c.Args.Operands() {
 				removed = append(removed, c.Path(operand))
 			}
 		}
 		folder, isWorktree := madeBy(c)
+		if _, seen := made.worktreeAddedAt[folder]; isWorktree && !seen {
+			made.worktreeAddedAt[folder] = i
+		}
 		if folder == "" || !j.isScratch(folder) {
 			continue
 		}

@@ -108,15 +108,20 @@ func (j *judge) mayHoldWork(t target, recursive bool) bool {
 	}
 	// A search for a pattern is nearly always one for files.
 	isFolderName := recursive && !strings.ContainsAny(t.picks, "*?[/") && !isDisposable(t.picks)
-	return isFolderName && within(t.path, j.project) && !slices.ContainsFunc(j.commands[:j.index], searchesNarrowly)
+	return isFolderName && within(t.path, j.project) && !j.lastFindIsNarrow()
 }
 
-// searchesNarrowly recognises a find that tests more than a folder's name, which is all that a target keeps.
-func searchesNarrowly(c shell.Command) bool {
+// lastFindIsNarrow reports whether the latest find tests more than a folder's name, which is all that a target keeps.
+func (j *judge) lastFindIsNarrow() bool {
 	isOtherTest := func(arg string) bool {
 		return matchesAny(arg, "-*path", "-*depth", "-*time", "-*min", "-newer*", "-empty", "-not", "!")
 	}
-	return c.Name == "find" && (slices.ContainsFunc(c.Args, isOtherTest) || c.Args.Value("-type") == "f")
+	for i := j.index - 1; i >= 0; i-- {
+		if args := j.commands[i].Args; j.commands[i].Name == "find" {
+			return slices.ContainsFunc(args, isOtherTest) || args.Value("-type") == "f"
+		}
+	}
+	return false
 }
 
 // doomedFolder is a folder that would be deleted or emptied.
