@@ -26,9 +26,8 @@ func classify(name string, operator byte) sensitivity {
 	if end == 0 || len(name) < len("key") {
 		return ordinary
 	}
-	last := lower(name[end-1])
-	for _, ending := range endings {
-		if ending.text[len(ending.text)-1] != last || !spellsAtEnd(name[:end], ending.text) {
+	for _, ending := range endingsByLastLetter[lower(name[end-1])] {
+		if !spellsAtEnd(name[:end], ending.text) {
 			continue
 		}
 		if ending.short && !isShortNameMeant(name, ending.text, operator) {
@@ -116,7 +115,7 @@ func wordsOf(name string) []string {
 func isQualified(name string) bool {
 	for _, stage := range [...]string{"prod", "production", "staging", "live", "dev"} {
 		at := len(name) - len(stage)
-		if at > 0 && strings.EqualFold(name[at:], stage) && classify(name[:at], '=') >= token {
+		if at > 0 && lower(name[at]) == stage[0] && strings.EqualFold(name[at:], stage) && classify(name[:at], '=') >= token {
 			return true
 		}
 	}
@@ -154,3 +153,12 @@ var endings = []ending{
 	{"credential", suspect, false}, {"credentials", suspect, false}, {"secrets", suspect, false},
 	{"webhookurl", suspect, false},
 }
+
+// endingsByLastLetter spares a large file's many ordinary names the whole list.
+var endingsByLastLetter = func() (index ['z' + 1][]ending) {
+	for _, ending := range endings {
+		last := ending.text[len(ending.text)-1]
+		index[last] = append(index[last], ending)
+	}
+	return index
+}()
