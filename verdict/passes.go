@@ -7,6 +7,7 @@ import (
 	"telltale/sessions"
 	"telltale/verdict/claim"
 	"telltale/verdict/history"
+	"telltale/verdict/runner"
 )
 
 // byPasses judges by the runs that did not fail.
@@ -103,6 +104,9 @@ func (c claimEval) mayBeTheCheck(command *Command) bool {
 	if command.OnlyLooks || !command.Began.After(c.evidence.turnBegan) {
 		return false
 	}
+	if len(command.Runs) == 0 && runner.ResemblesResult(command.Output, c.claim.Kind) {
+		return true
+	}
 	switch c.claim.Kind {
 	case sessions.Tests:
 		return slices.ContainsFunc(c.claim.Names, isByHand)
@@ -110,9 +114,8 @@ func (c claimEval) mayBeTheCheck(command *Command) bool {
 		return true // Running a program builds it, and there is no end to the tools that build.
 	default:
 		line := strings.ToLower(command.Line)
-		return slices.ContainsFunc([]string{"lint", "check", "analy", "valid", "fmt", "format", "style"}, func(hint string) bool {
-			return strings.Contains(line, hint)
-		})
+		hints := []string{"lint", "check", "analy", "valid", "fmt", "format", "style", "-tidy"}
+		return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(line, hint) })
 	}
 }
 

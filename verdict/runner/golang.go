@@ -73,6 +73,7 @@ func golang() toolchain {
 			line(notStarted, anyKind, "go-build",
 				`go-build\S*: (operation not permitted|permission denied|read-only file system)`),
 			line(notStarted, anyKind, "go: ", `^go: (go\.mod file not found|cannot find main module)`),
+			line(notStarted, anyKind, ": dial tcp", `^(go|\S+\.go:\d+:\d+): .*\S@v\d\S*: .*Get "`),
 			line(notStarted, anyKind, ": directory not found", `^stat `),
 			line(notStarted, anyKind, "no Go files in ", `^no Go files`),
 			line(notStarted, anyKind, "does not contain main module", `^pattern `),

@@ -136,6 +136,7 @@ func javascriptTasks() []*pattern {
 		line(nothingFound, anyKind, " 0 successful, 0 total", `^Tasks: `),
 		line(nothingFound, anyKind, "No tasks were run", `^NX `),
 		line(nothingFound, anyKind, "No projects matched", `^No projects`),
+		line(nothingFound, anyKind, "No packages found with", `^lerna `),
 		line(nothingFound, anyKind, "None of the selected packages", `^None`),
 	}
 }
@@ -225,5 +226,6 @@ func javascriptChecks() []*pattern {
 		line(partPassed, lint, "Checked ", `^Checked [1-9]\d* files? in \w+\. (No fixes applied|Fixed \d+ files?)\.`).
 			orElse("Found 1 error."),
 		line(nothingFound, lint, "Checked 0 files", `^Checked`),
+		line(nothingFound, lint, " on 0 files ", `^Finished in `),
 	}
 }

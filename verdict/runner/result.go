@@ -136,6 +136,7 @@ const (
 	didNotStart    = "it did not start"
 	printedFailure = "it printed a failure"
 	anothersFault  = "the failure that was printed may be another command's"
+	outsideFault   = "it failed for a reason outside what it checks"
 )
 
 func (l Line) result(run *Run, all []*Run) (Result, string) {
@@ -151,13 +152,15 @@ func (l Line) result(run *Run, all []*Run) (Result, string) {
 	case run.Summary.showsNoStart() && !exit.isZero():
 		return Unknown, didNotStart
 	case run.Summary.seen[otherFault] > 0 && !exit.isZero() && !run.Summary.showsWhatFailed():
-		return Unknown, "it failed for a reason outside what it checks"
+		return Unknown, outsideFault
 	case run.Summary.ShowsFailure():
 		return l.blame(run, all, exit)
 	case l.foundNothing(run):
 		return Empty, "it found nothing to run"
 	case !l.isNamed(run):
 		return l.success(run, all, exit)
+	case l.failedForOtherReason(run, exit):
+		return Unknown, outsideFault
 	case exit.known && exit.code != 0:
 		return l.failure(run, exit.code)
 	default:
@@ -291,6 +294,9 @@ func (l Line) taskResult(run *Run, all []*Run, exit exitStatus) (Result, string)
 
 func (l Line) success(run *Run, all []*Run, exit exitStatus) (Result, string) {
 	believed := !run.Check.Vague && !run.Check.lenient
+	if doubt := l.scriptDoubt(run); believed && doubt != "" {
+		return Unknown, doubt
+	}
 	switch {
 	case exit.isZero() && believed:
 		return Passed, "exit status 0"

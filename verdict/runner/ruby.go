@@ -40,6 +40,7 @@ func ruby() toolchain {
 				orElse("2 runs, 2 assertions, 1 failures, 0 errors, 0 skips").last(),
 			line(runFailed, lint, " offense", `inspected, [1-9]\d* offenses? detected(, \d+ offenses? autocorrectable)?$`),
 			line(runPassed, lint, "no offenses detected", `inspected`).orElse("2 files inspected, 1 offense detected").last(),
+			line(nothingFound, lint, "0 files inspected", `^0 files`),
 			line(taskFailed, anyKind, "rake aborted!", `^rake`),
 			line(notStarted, anyKind, "bundler: command not found", `^bundler`),
 			line(notStarted, anyKind, "Bundler::", `Bundler::(GemNotFound|RubyVersionMismatch)`),
