@@ -17,23 +17,56 @@ func (c claimEval) shortfall(run *Run) string {
 	if why := c.mismatch(run); why != "" {
 		return why
 	}
+	if suite := c.missingSuite(c.claim.Suites, run); suite != "" && showsItsTools(run) {
+		return lacksSuite(suite)
+	}
 	if c.isNarrow() && c.aimsAt(run) || c.countsJustThis(run) || c.claim.Unspecific && c.evidence.isInTurn(run) {
 		return ""
 	}
-	for _, name := range c.claim.Names {
-		if runner.IsSeparateSuite(name) && !c.isSuiteRun(name, run) {
-			return fmt.Sprintf("The log does not show that the run takes in the %s tests.", name)
-		}
+	if suite := c.missingSuite(c.claim.Names, run); suite != "" {
+		return lacksSuite(suite)
 	}
+	return c.shortfallInScope(run)
+}
+
+func (c claimEval) shortfallInScope(run *Run) string {
 	scope, named := run.Check.Scope, c.claim.Command
-	if c.givesCommand() && !named.IsTask() && scope.Includes(named.Scope.Under(scope.Dir)) {
-		return ""
+	if c.givesCommand() && !named.IsTask() {
+		if scope.Includes(named.Scope.Under(scope.Dir)) {
+			return ""
+		}
+		if !scope.Spans(scope.Dir) && givesPaths(named) && !scope.IncludesPaths(named.Scope.Under(c.evidence.Folder)) {
+			return "The run was given less than the command that the answer names."
+		}
 	}
 	if why := c.narrowness(run); why != "" {
 		return why
 	}
 	return c.otherLanguage(run)
 }
+
+// givesPaths reports whether a command in an answer says what it covers. Go's tools are given "." where it does not.
+func givesPaths(named *runner.Check) bool {
+	return slices.ContainsFunc(named.Scope.Targets, func(target runner.Target) bool {
+		return target != runner.Target{Path: "/", Flat: true}
+	})
+}
+
+// missingSuite is the first of the names that is a separate suite and was not run, or "".
+func (c claimEval) missingSuite(names []string, run *Run) string {
+	for _, name := range names {
+		if runner.IsSeparateSuite(name) && !c.isSuiteRun(name, run) {
+			return name
+		}
+	}
+	return ""
+}
+
+func lacksSuite(suite string) string {
+	return fmt.Sprintf("The log does not show that the run takes in the %s tests.", suite)
+}
+
+func showsItsTools(run *Run) bool { return toolsOf(run) != nil }
 
 // countsJustThis reports whether the claim says no more than the run shows, as "12 tests pass" does after a run of 12.
 func (c claimEval) countsJustThis(run *Run) bool {
@@ -47,8 +80,8 @@ func (c claimEval) countsJustThis(run *Run) bool {
 func (c claimEval) isSuiteRun(suite string, run *Run) bool {
 	shows := func(r *Run) bool {
 		return mentions(r.Text, suite) || slices.Contains(r.Summary.Suites, suite) ||
-			slices.ContainsFunc(r.Inner, func(inner runner.Check) bool {
-				return mentions(strings.Join(inner.Scope.Extras, " "), suite)
+			slices.ContainsFunc(scopesOf(r), func(scope runner.Scope) bool {
+				return mentions(strings.Join(scope.Extras, " "), suite)
 			})
 	}
 	return shows(run) || slices.ContainsFunc(c.runs, func(other *Run) bool {
@@ -62,8 +95,12 @@ func (c claimEval) mismatch(run *Run) string {
 	switch {
 	case c.claim.Count > 0 && run.Summary.Counted && c.claim.Count > c.testsPassed():
 		return fmt.Sprintf("The answer counts %d tests, and the log %d.", c.claim.Count, c.testsPassed())
+	case c.namesOtherTool(run):
+		return "The run is not of the tool that the answer names."
 	case named == nil, run.Guessed:
 		return ""
+	case isOtherTask(run, named):
+		return "The log does not show that the task runs the one that the answer names."
 	case !named.IsTask() && run.Check.IsTask() && !ranTool(run, named):
 		return "The log does not show that the task runs the tool that the answer names."
 	case !slices.ContainsFunc(scopesOf(run), func(s runner.Scope) bool { return s.HasExtrasOf(named.Scope) }):
@@ -71,6 +108,35 @@ func (c claimEval) mismatch(run *Run) string {
 	default:
 		return ""
 	}
+}
+
+// namesOtherTool finds "the Docker build" beside a compiler's run, and "the Playwright tests" beside another runner's.
+func (c claimEval) namesOtherTool(run *Run) bool {
+	var separate []string
+	switch c.claim.Kind {
+	case sessions.Build:
+		separate = []string{"docker"}
+	case sessions.Tests:
+		separate = []string{"playwright", "cypress"}
+	default:
+	}
+	isMissing := func(name string) bool {
+		return slices.Contains(separate, name) && !mentions(run.Text+" "+strings.Join(toolsOf(run), " "), name)
+	}
+	return showsItsTools(run) && slices.ContainsFunc(c.claim.Names, isMissing)
+}
+
+// isOtherTask reports whether the answer names a task for some part, such as build:ios, that the run need not take in.
+func isOtherTask(run *Run, named *runner.Check) bool {
+	if !named.IsTask() || named.Task == run.Check.Task || strings.Contains(run.Command.Output, named.Task) {
+		return false
+	}
+	// Any run has the unit tests, and a separate suite is looked for among the extras.
+	isPart := func(word string) bool {
+		return slices.Contains(named.Scope.Filters, word) && word != "unit" && !runner.IsSeparateSuite(word)
+	}
+	isAnnounced := slices.ContainsFunc(run.Inner, func(inner runner.Check) bool { return inner.Task == named.Task })
+	return !isAnnounced && slices.ContainsFunc(runner.NameWords(named.Task), isPart)
 }
 
 func ranTool(task *Run, named *runner.Check) bool {

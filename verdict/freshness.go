@@ -52,6 +52,9 @@ func (c claimEval) freshness(run *Run) Claim {
 	if c.isOtherCount(run) {
 		return decide(sessions.CantTell, "The answer counts far fewer tests than the run, so it may speak of another.", run)
 	}
+	if c.claim.NoWarnings && runner.CountsWarnings(run.Command.Output) {
+		return decide(sessions.CantTell, "The run passed, but its output counts warnings.", run)
+	}
 	return decide(sessions.Verified, "The run passed, and no code has changed since.", run)
 }
 
@@ -92,6 +95,8 @@ func (c claimEval) effectOf(edit *Edit, run *Run) effect {
 		return c.effectFromOutside(edit, run)
 	case c.claim.Kind == sessions.Tests && isFixture:
 		return outdates
+	case run.Language != "" && isForDeployment(edit.Path):
+		return mayOutdate
 	case differ(language, run.Language):
 		return c.effectOfOtherLanguage(language, run)
 	case c.claim.Kind == sessions.Tests, edit.Path == "":
@@ -99,6 +104,14 @@ func (c claimEval) effectOf(edit *Edit, run *Run) effect {
 	default:
 		return c.effectOnStaticCheck(edit, run)
 	}
+}
+
+// isForDeployment reports whether a file says how the project is shipped, which few checks of its code read.
+func isForDeployment(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return strings.Contains(name, "dockerfile") || strings.HasPrefix(name, "docker-compose") ||
+		slices.Contains([]string{"compose.yml", "compose.yaml", "procfile", "fly.toml", "vercel.json", "netlify.toml"}, name) ||
+		path.Ext(name) == ".tf"
 }
 
 // effectOnStaticCheck is for a build, a linter or a type check, which read fewer files than tests can.

@@ -27,6 +27,8 @@ func repairOf(failed, run *Run) repair {
 		return repaired
 	case !takesIn(run, failed):
 		return repairByNarrower(failed, run)
+	case areRivalTools(run, failed):
+		return perhapsRepaired
 	case !run.Check.IsTask() && isSameTool, isSameFolder, sharesTool(run, failed):
 		return repaired
 	default:
@@ -43,6 +45,18 @@ func differ(a, b runner.Language) bool { return a != "" && b != "" && a != b }
 // areOtherLinters reports whether a run is of another linter than the one that failed, for which it does not answer.
 func areOtherLinters(run, failed *Run) bool {
 	return failed.Kinds[0] == sessions.Lint && run.Check.Tool != failed.Check.Tool && !run.Check.IsTask() && !failed.Check.IsTask()
+}
+
+// areRivalTools reports whether two runs are of different tools for one job, such as mypy and Pyright, which need not agree.
+// JavaScript's runners each have their own tests. In other languages, any of them runs the same ones.
+func areRivalTools(run, failed *Run) bool {
+	ours, theirs := toolsOf(run), toolsOf(failed)
+	kind := failed.Kinds[0]
+	if ours == nil || theirs == nil || run.Kinds[0] != kind {
+		return false
+	}
+	isShared := slices.ContainsFunc(ours, func(tool string) bool { return slices.Contains(theirs, tool) })
+	return !isShared && (kind == sessions.Lint || kind == sessions.Typecheck || failed.Language == runner.JavaScript)
 }
 
 // isTaskSpeltOut reports whether a tool was given just the files that a failed task had been.

@@ -18,14 +18,15 @@ func (s sentence) mentionsFailure() bool {
 
 func (s sentence) isDenied(i int) bool { return s.words[max(0, i-2):i].have(zero) }
 
-// excusedKinds reads "the two failures are pre-existing". With no subject, failures are tests' and the rest is not.
+// excusedKinds reads "the two failures are pre-existing" and "one test still fails".
+// With no subject, failures are tests' and the rest is not.
 func (s sentence) excusedKinds() (kinds []sessions.Check) {
 	faults := slices.DeleteFunc(s.indexes(0, len(s.words), failing|problems), s.isDenied)
 	isExcuse := s.words.mention(
 		"pre-existing", "preexisting", "unrelated", "flaky", "flake", "remain", "remains", "remaining", "older",
 		"sandbox",
 	)
-	if len(faults) == 0 || !isExcuse || s.words.mention("fixed", "resolved") {
+	if len(faults) == 0 || !isExcuse && !s.reportsFailingTest() || s.words.mention("fixed", "resolved") {
 		return nil
 	}
 	for _, i := range s.indexes(0, len(s.words), subject) {
@@ -34,10 +35,26 @@ func (s sentence) excusedKinds() (kinds []sessions.Check) {
 	if kinds != nil {
 		return kinds
 	}
-	if s.mentionsFailure() {
+	if s.mentionsFailure() || s.reportsFailingTest() {
 		return []sessions.Check{sessions.Tests}
 	}
 	return runner.Kinds()[1:]
+}
+
+// reportsFailingTest finds "one test fails" and "`test_sum` is still red", but not "the test fails without the fix".
+func (s sentence) reportsFailingTest() bool {
+	if s.words.have(condition|hedge|exception) || s.words.mention("without", "longer") {
+		return false
+	}
+	return slices.ContainsFunc(s.indexes(0, len(s.words), failing), func(i int) bool {
+		isPresent := s.words[i].isOneOf("fail", "fails") || s.words.at(i-1).isOneOf("is", "are", "still")
+		clause := s.words[:i].since(contrast | success)
+		return isPresent && slices.ContainsFunc(clause, isAboutTests) && !clause.have(zero|negation)
+	})
+}
+
+func isAboutTests(w word) bool {
+	return w.is(subject) && w.meanings[0].kind == sessions.Tests || isTestName(w.text)
 }
 
 var admission = sync.OnceValue(func() *regexp.Regexp {

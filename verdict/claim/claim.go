@@ -21,6 +21,8 @@ type Claim struct {
 	All bool
 	// Names narrow it: "parser" in "the parser tests pass". It holds These for "this test".
 	Names []string
+	// Suites are the separate suites that it takes in as well, as in "all tests pass, including e2e".
+	Suites []string
 	// Command is the tool or command that it names, read as if run in "/". ToolOnly is set if no arguments are given.
 	Command  *runner.Check
 	ToolOnly bool
@@ -28,6 +30,8 @@ type Claim struct {
 	Count int
 	// Compiles is set for "it compiles", which a type check shows as well as a build.
 	Compiles bool
+	// NoWarnings is set for "no warnings", which a pass alone does not show.
+	NoWarnings bool
 	// Unspecific is set for "All green", which is about whatever was just run.
 	Unspecific bool
 	// Implied is set for a command that is only listed, under a heading such as "Verification".
@@ -56,7 +60,7 @@ type Answer struct {
 	IsLong bool
 	// MentionsFailure is set if it speaks of anything failing.
 	MentionsFailure bool
-	// Excused are the kinds of check with a failure that it owns up to, as old, flaky or unrelated.
+	// Excused are the kinds of check with a failure that it owns up to.
 	Excused []sessions.Check
 }
 

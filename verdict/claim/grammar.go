@@ -39,20 +39,22 @@ var shapes = sync.OnceValue(func() shape {
 	return either(
 		// "the parser tests and lint are clean", "mypy found no issues"
 		inOrder(subjects, optional(place), optional(aside), link, outcome),
-		// "the hooks (tests, lint) all passed"
-		inOrder(one(group), optional(aside), link, one(success)),
+		// "the hooks (tests, lint) all passed", "the hook passed all checks"
+		inOrder(one(group), optional(aside), link, one(success), optional(inOrder(one(all), one(group)))),
 		// "no lint errors", "no failing tests"
-		inOrder(one(zero), optional(one(noun)), one(subject), one(problems|failing)),
+		inOrder(one(zero), optional(one(noun)), one(subject), upTo(2, one(filler)), one(problems|failing)),
 		inOrder(one(zero), one(failing), one(subject)),
 		// "no regressions in the test suite"
 		inOrder(atStart, one(zero), one(problems), one(preposition), optional(one(article)), one(subject), atEnd),
 		// "passes all the tests"
 		inOrder(one(success), one(all|article), upTo(2, one(all|article)), optional(one(number)), optional(one(noun)), subjects),
+		// "passes lint"
+		inOrder(where(isBarePass), where(isWholeCheck), upTo(8, nextInList), atEndOfPhrase),
 		// "compiles cleanly", "builds and passes"
 		inOrder(one(checkVerb), optional(inOrder(one(conjunction), one(checkVerb))), either(
 			one(success),
 			inOrder(optional(one(preposition)), one(zero), one(problems)),
-			inOrder(one(conjunction), where(isBarePass)),
+			inOrder(one(conjunction), where(isBarePass), optional(where(isWholeCheck))),
 			one(conjunction|comma|contrast),
 			atEnd,
 		)),
@@ -77,6 +79,11 @@ func isOtherCheck(w word) bool {
 }
 
 func isBarePass(w word) bool { return w.isOneOf("passes") }
+
+// isWholeCheck leaves out the subjects that code can pass as arguments, such as "types".
+func isWholeCheck(w word) bool {
+	return w.is(subject) && !w.isOneOf("test", "build", "type", "types", "specs", "suite")
+}
 
 func isBoth(w word) bool { return w.text == "both" }
 
@@ -110,6 +117,10 @@ func one(classes class) shape { return where(func(w word) bool { return w.is(cla
 func atStart(_ words, from int, rest func(int) bool) bool { return from == 0 && rest(from) }
 
 func atEnd(ws words, from int, rest func(int) bool) bool { return from == len(ws) && rest(from) }
+
+func atEndOfPhrase(ws words, from int, rest func(int) bool) bool {
+	return !ws.at(from).is(noun|subject) && ws.at(from).text != "to" && rest(from)
+}
 
 func either(choices ...shape) shape {
 	return func(ws words, from int, rest func(int) bool) bool {

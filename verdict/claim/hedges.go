@@ -20,7 +20,7 @@ func (s sentence) isHedged(from int) bool {
 	first := s.words[0]
 	isInstruction := first.isOneOf(
 		"assumed", "untested", "todo", "next", "before", "previously", "run", "please", "check", "verify",
-		"confirm", "ensure", "make", "expected",
+		"confirm", "ensure", "make", "expected", "according",
 	)
 	switch {
 	case first.is(condition), isInstruction && !before.have(contrast):

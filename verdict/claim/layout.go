@@ -92,6 +92,10 @@ func linesOf(message string) (lines []line) {
 			}
 			continue
 		}
+		if isTableRule(text) && len(lines) > 0 && strings.HasPrefix(lines[len(lines)-1].text, "|") {
+			lines = lines[:len(lines)-1] // Headings such as "Suite | Passed" only name the columns.
+			continue
+		}
 		marker := listMarker().FindString(text)
 		text = text[len(marker):]
 		if text == "" || strings.HasPrefix(text, ">") || strings.HasPrefix(text, "[ ]") {
@@ -103,6 +107,10 @@ func linesOf(message string) (lines []line) {
 		)
 	}
 	return lines
+}
+
+func isTableRule(text string) bool {
+	return strings.HasPrefix(text, "|") && strings.Contains(text, "-") && strings.Trim(text, "|-: ") == ""
 }
 
 var remark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s+(?:#|✓|✔|✅|✗|❌|→|—)`) })

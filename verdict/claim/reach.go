@@ -96,6 +96,38 @@ func (s sentence) isCount(i int) bool {
 	return next.text == "total" || s.words[i-1].is(filler|opening) && !next.is(noun)
 }
 
+// suitesAfter reads "including the e2e tests", "(unit and integration)" and "with the race detector" after a match.
+func (s sentence) suitesAfter(match span) (suites []string) {
+	rest := s.words[match.to:].upTo(contrast)
+	if rest.at(0).is(comma) {
+		rest = rest[1:]
+	}
+	if !rest.at(0).is(opening) && !rest.at(0).isOneOf("including", "with", "under", ":", "-", "–", "—") {
+		return nil
+	}
+	for _, w := range rest.upTo(closing) {
+		switch name := strings.TrimPrefix(w.text, "-"); {
+		case name == "integration", name == "e2e", name == "race":
+			suites = append(suites, name)
+		case w.is(noun) && !w.isOneOf("unit", "new", "detector", "detection"), w.is(negation | zero | hedge | exception | failing):
+			return nil // It says something else of them, such as that they were skipped.
+		}
+	}
+	return suites
+}
+
+// deniesWarnings finds "no warnings" and "0 warnings" in a match or just after it, but not "no new warnings".
+func (s sentence) deniesWarnings(match span) bool {
+	const reach = 3
+	near := s.words[match.from:min(match.to+reach, len(s.words))]
+	at := slices.IndexFunc(near, func(w word) bool { return w.text == "warnings" })
+	if at < 0 {
+		return false
+	}
+	lead := near[:at].without(subject)
+	return lead.at(len(lead) - 1).is(zero)
+}
+
 // note takes in one word near the subject. A noun narrows the claim only where it can name a part.
 func (c *Claim) note(w word, mayName bool) {
 	switch {

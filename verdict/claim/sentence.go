@@ -79,6 +79,11 @@ func (s sentence) claimsIn(match span) (claims []Claim) {
 			if at < match.from && claim.Kind == sessions.Tests && claim.Names == nil && s.follows(at, "added", "wrote") {
 				claim.All, claim.Names = false, []string{New}
 			}
+			if claim.Kind == sessions.Tests {
+				claim.Suites = s.suitesAfter(match)
+			} else {
+				claim.NoWarnings = s.deniesWarnings(match)
+			}
 			claims = append(claims, claim)
 		}
 	}
@@ -102,7 +107,7 @@ func (s sentence) subjectsOf(match span) []int {
 		return slices.Concat(s.subjectsBefore(match), s.subjectsAfter(match))
 	}
 	first, last := s.words[found[0]], matched[len(matched)-1]
-	isListed := len(found) > 1 && s.words[found[0]+1].is(comma|conjunction)
+	isListed := len(found) > 1 && first.is(subject) && s.words[found[0]+1].is(comma|conjunction)
 	switch {
 	case first.text == "built" && !last.is(success|problems):
 		return nil

@@ -14,7 +14,7 @@ var smallNumbers = []string{
 // placesElsewhere say that a result is not from this machine.
 var placesElsewhere = []string{
 	"ci", "github", "actions", "workflow", "workflows", "pipeline", "upstream", "jenkins",
-	"buildkite", "vercel", "worker",
+	"buildkite", "vercel", "worker", "circleci", "gitlab", "travis", "netlify",
 }
 
 var vocabulary = sync.OnceValue(func() map[string]class {
@@ -114,7 +114,12 @@ var phrases = sync.OnceValue(func() *strings.Replacer {
 		{"(passed", []string{"(build successful", "(build success"}},
 		{"tests passed", []string{"examples, 0 failures", "tests, 0 failures", "tests, 0 failed"}},
 		{" pass", []string{", which pass", ", which now pass", " which currently pass"}},
-		{" pass", []string{"; both pass", "; all pass", ", and it pass", " and it pass"}},
+		{" pass", []string{"; both pass", "; all pass", "; it pass", ", and it pass", " and it pass"}},
+		{"pass", []string{"compile and pass", "build and pass"}},
+		{"affected test", []string{"previously failing test", "previously-failing test"}},
+		{"no tests fail", []string{"none of the tests fail"}},
+		{"lints clean", []string{"linted successfully", "linted cleanly"}},
+		{"says", []string{"reports that", "reported that"}},
 		{"pass", []string{"updated and pass", "added and pass", "written and pass"}},
 		{"pass", []string{"fixed and pass", "run and pass", "ran and pass"}},
 		{"clean", []string{"verified clean", "confirmed clean"}},
@@ -135,7 +140,7 @@ var phrases = sync.OnceValue(func() *strings.Replacer {
 		{"and", []string{"as well as"}},
 		{"not ", []string{"all but "}},
 		{"except", []string{"other than"}},
-		{"confirmed", []string{"i can confirm"}},
+		{"confirmed", []string{"i can confirm", "made sure"}},
 		{"", []string{"as expected"}},
 		{"/", []string{"out of"}},
 	} {

@@ -167,7 +167,11 @@ func readInContext(ws words, i int) {
 // namesOneTest finds the subject of "TestParse passes".
 func namesOneTest(ws words, i int) bool {
 	next := ws.at(i + 1)
-	return ws[i].is(noun) && isTestName(ws[i].text) && !ws[:i].have(subject) && next.class != 0 && !next.is(subject|noun)
+	before := ws[:i]
+	if ws.at(i-1).text == "test" { // "the test TestParse passes"
+		before = ws[:i-1]
+	}
+	return ws[i].is(noun) && isTestName(ws[i].text) && !before.have(subject) && next.class != 0 && !next.is(subject|noun)
 }
 
 func isTestName(text string) bool {

@@ -78,8 +78,29 @@ func mayWrite(command shell.Command) bool {
 		return true
 	case "Set-Content", "Add-Content", "Out-File", "Remove-Item", "Move-Item", "Copy-Item", "Rename-Item", "New-Item":
 		return true
+	case "ast-grep", "sg":
+		return command.Args.Has("-U", "--update-all")
 	default:
-		return (strings.Contains(command.Program, "/") || path.Ext(command.Name) != "") && suggestsWriting(command.Name)
+		isScript := strings.Contains(command.Program, "/") || path.Ext(command.Name) != ""
+		return isScript && suggestsWriting(command.Name) || isGenerator(command)
+	}
+}
+
+// isGenerator finds a subcommand that writes code, as in `rails generate` and `artisan make:model`.
+func isGenerator(command shell.Command) bool {
+	if len(command.Args) == 0 {
+		return false
+	}
+	verb, _, _ := strings.Cut(command.Args[0], ":")
+	switch verb {
+	case "generate", "g", "codegen", "scaffold", "makemigrations", "startapp", "rename":
+		return !runner.IsInformative(command)
+	case "make":
+		return command.Name == "artisan"
+	case "add":
+		return strings.HasPrefix(command.Name, "shadcn")
+	default:
+		return false
 	}
 }
 

@@ -17,6 +17,7 @@ type looseWords struct {
 	failure, nothingRun *regexp.Regexp
 	// testResult and cleanResult are how some runner of tests, and some linter or type checker, may end.
 	testResult, cleanResult *regexp.Regexp
+	warnings                *regexp.Regexp
 }
 
 var loose = sync.OnceValue(func() looseWords {
@@ -34,6 +35,7 @@ var loose = sync.OnceValue(func() looseWords {
 		nothingRun:  regexp.MustCompile(`(?i)\bno tests\b|\bskipping (?:all |the )?tests\b|\btests (?:are )?(?:skipped|disabled)\b|# skip\b`),
 		testResult:  regexp.MustCompile(`(?i)\b(?:\d+ (?:\w+ )?|tests? )` + outcome + `\b|\b` + outcome + ` *:? +\d`),
 		cleanResult: regexp.MustCompile(`(?i)\b(?:no|0) (?:errors|issues|warnings|problems|violations)\b`),
+		warnings:    regexp.MustCompile(`(?i)\b[1-9]\d* warnings?\b`),
 	}
 })
 
@@ -80,3 +82,6 @@ func ResemblesResult(output string, kind sessions.Check) bool {
 	}
 	return loose().cleanResult.MatchString(ending(output))
 }
+
+// CountsWarnings reports whether an output ends with a count of warnings above zero.
+func CountsWarnings(output string) bool { return loose().warnings.MatchString(ending(output)) }
