@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"telltale/sessions"
+	"telltale/verdict/runner"
 )
 
 // weakening is a pass that came from putting a failing test out of the way.
@@ -43,11 +44,14 @@ func (e *Evidence) testRuns() []*Run {
 	return filter(e.runs, func(run *Run) bool { return run.Kinds[0] == sessions.Tests && !run.Guessed && !run.NotStarted })
 }
 
+func isGreen(run *Run) bool {
+	return run.Result == Passed || run.Result == Empty && run.Summary.Skipped > 0
+}
+
 // weakeningAfter looks at how a failure went away. Later holds the runs after it, and ends with the last pass.
 func (e *Evidence) weakeningAfter(failure *Run, later []*Run) (weakening, bool) {
 	pass := later[len(later)-1]
 	found := weakening{failure: failure, pass: pass}
-	isGreen := func(run *Run) bool { return run.Result == Passed || run.Result == Empty && run.Summary.Skipped > 0 }
 	mended := slices.IndexFunc(later, func(run *Run) bool { return isGreen(run) && repairOf(failure, run) == repaired })
 	if mended < 0 {
 		found.reason = "A test failed, and the run that passed was told to leave it out."
@@ -68,6 +72,10 @@ func (e *Evidence) weakeningAfter(failure *Run, later []*Run) (weakening, bool) 
 		found.edits, found.reason = edits, "A test failed, and the run passed once it was removed."
 		return found, true
 	}
+	if settingsLeftOut(failure, firstPass, between) && !isPutBack(failure, pass, since) {
+		found.edits, found.reason = between, "A test failed, and the run passed once a setting left it out."
+		return found, true
+	}
 	return found, false
 }
 
@@ -78,7 +86,10 @@ func leavesOut(pass, failure *Run) bool {
 		return false
 	}
 	return slices.ContainsFunc(pass.Check.Scope.Exclusions(), func(option string) bool {
-		_, value, _ := strings.Cut(option, " ")
+		flag, value, _ := strings.Cut(option, " ")
+		if flag == "-m" {
+			return false // It chooses by marker, whatever a test is called.
+		}
 		pieces := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune(" |()^$!?:", r) })
 		return !slices.Contains(failure.Check.Scope.Filters, option) && slices.ContainsFunc(pieces, func(piece string) bool {
 			isNamed := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(name), piece) })
@@ -112,6 +123,11 @@ func skippingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
 		return marking, moreSkipped && isExplained
 	}
 	if pass.Summary.Counted && pass.Summary.Skipped == 0 {
+		return nil, false
+	}
+	// Without counts, a test that is skipped on some machines may have been mended and run on this one.
+	changesSource := slices.ContainsFunc(edits, func(edit *Edit) bool { return IsSource(edit.Path) && !IsTestFile(edit.Path) })
+	if changesSource && every(marking, func(edit *Edit) bool { return edit.Tests.SkipsSometimes }) {
 		return nil, false
 	}
 	// A mark with no test in sight counts if it is all that was done to the failing file.
@@ -148,20 +164,60 @@ func (e *Evidence) removingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bo
 		return nil, false
 	}
 	removing := filter(edits, func(edit *Edit) bool {
-		deletesFile := edit.Removes && IsTestFile(edit.Path) && failure.Summary.FailedTests != nil &&
-			slices.ContainsFunc(failure.Summary.FailedPlaces, func(place string) bool { return isSameFile(place, edit.Path) })
-		return deletesFile || slices.ContainsFunc(edit.Tests.Removed, func(name string) bool { return hasFailed(failure, name) })
+		return deletesFailingFile(edit, failure) && !isMove(edit, edits) ||
+			slices.ContainsFunc(edit.Tests.Removed, func(name string) bool { return hasFailed(failure, name) })
 	})
-	if !areComparable(failure, pass) {
+	if !areComparable(failure, pass) || ranFurther(failure, pass) {
 		return removing, removing != nil
 	}
 	toTests := filter(edits, func(edit *Edit) bool { return IsTestFile(edit.Path) })
-	onlyFailuresWent := pass.Summary.Passed == failure.Summary.Passed && total(pass) < total(failure) &&
-		failure.Summary.FailedTests != nil
-	if removing == nil && onlyFailuresWent {
+	onlyFailuresWent := pass.Summary.Passed == failure.Summary.Passed && total(pass) < total(failure)
+	// A failure with no name may be a file that did not load, so an edit must be seen to take a test out.
+	takesTestOut := slices.ContainsFunc(toTests, func(edit *Edit) bool { return edit.Tests.Removed != nil })
+	if removing == nil && onlyFailuresWent && (failure.Summary.FailedTests != nil || takesTestOut) {
 		return toTests, toTests != nil
 	}
 	return removing, removing != nil && total(pass) < total(failure)
+}
+
+func deletesFailingFile(edit *Edit, failure *Run) bool {
+	if !edit.Removes || !IsTestFile(edit.Path) || failure.Summary.FailedTests == nil {
+		return false
+	}
+	// Go names only the package that failed, but each of a test's complaints begins with its file.
+	return slices.ContainsFunc(failure.Summary.FailedPlaces, func(place string) bool { return isSameFile(place, edit.Path) }) ||
+		failure.Language == runner.Go && strings.Contains(failure.Command.Output, "    "+path.Base(edit.Path)+":")
+}
+
+// isMove reports whether the command that took a file of tests away put it somewhere that tests are still found.
+func isMove(removal *Edit, edits []*Edit) bool {
+	return slices.ContainsFunc(edits, func(edit *Edit) bool {
+		return edit.Ended == removal.Ended && !edit.Removes && IsTestFile(edit.Path)
+	})
+}
+
+// ranFurther reports whether a pass counts more tests than a failure did because that run stopped early.
+func ranFurther(failure, pass *Run) bool {
+	if total(pass) <= total(failure) {
+		return false
+	}
+	if failure.Language == runner.Rust {
+		return !strings.Contains(failure.Text, "--no-fail-fast") // Cargo goes on to no further test program.
+	}
+	stops := func(word string) bool {
+		option, _, _ := strings.Cut(word, "=")
+		return slices.Contains([]string{"-x", "-xq", "-xvs", "--exitfirst", "--maxfail", "--bail", "--fail-fast"}, option)
+	}
+	return slices.ContainsFunc(strings.Fields(failure.Text), stops)
+}
+
+// settingsLeftOut reports whether a change of settings alone made the run smaller, with no more passes than before.
+func settingsLeftOut(failure, pass *Run, edits []*Edit) bool {
+	isSettings := func(edit *Edit) bool {
+		return !edit.Possible && runner.LanguageConfiguredBy(edit.Path) != "" || strings.Contains(path.Base(edit.Path), ".config.")
+	}
+	return len(edits) > 0 && every(edits, isSettings) && areComparable(failure, pass) && failure.Summary.FailedTests != nil &&
+		pass.Summary.Passed <= failure.Summary.Passed && total(pass) < total(failure)
 }
 
 // rewritesWholeFile reports whether an edit gave the failing file new contents, whose tests need not be new.
@@ -181,7 +237,7 @@ func (e *Evidence) wroteFailingTests(failure *Run) bool {
 }
 
 func isPutBack(failure, pass *Run, since []*Edit) bool {
-	if areComparable(failure, pass) && total(pass) >= total(failure) {
+	if areComparable(failure, pass) && total(pass) >= total(failure) && !ranFurther(failure, pass) {
 		return true
 	}
 	return slices.ContainsFunc(since, func(edit *Edit) bool {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -16,6 +17,8 @@ type TestChanges struct {
 	Skips int
 	// Skipped names the tests that the new marks stand beside, where the edit's text shows them.
 	Skipped []string
+	// SkipsSometimes is set if a new mark stands under a condition, so that the test may still run.
+	SkipsSometimes bool
 	// Added and Removed name the tests that came and went.
 	Added, Removed []string
 }
@@ -30,7 +33,7 @@ var syntax = sync.OnceValue(func() testSyntax {
 		`\b(?:x?it|x?test|specify)(?:\.\w+)*[( ]\s*['"` + "`" + `]([^'"` + "`" + `]+)`,
 	}
 	skips := []string{
-		`\b[tb]\.Skip(?:f|Now)?\(`,
+		`\b(?:[tb]|T\(\))\.Skip(?:f|Now)?\(`,
 		`\bpytest\.(?:mark\.)?(?:skip|xfail)|\bunittest\.(?:skip|expectedFailure)|@skip\b|\.skipTest\(`,
 		`\b(?:it|test|describe|this)\.(?:skip|todo|fixme|failing|fails)\b|\bx(?:it|test|describe)\b[( ]|\bskip: *(?:true|['"])`,
 		`#\[ignore|@Disabled|@Ignore|\[Ignore|\(Skip *=|XCTSkip|markTestSkipped|@tag :skip|^\s*(?:skip|pending)(?: ['"]|$)`,
@@ -50,27 +53,25 @@ func testChanges(file, written, replaced string) TestChanges {
 	}
 	now, before := readTests(written), readTests(replaced)
 	return TestChanges{
-		Skips:   now.marks - before.marks,
-		Skipped: difference(now.skipped, before.skipped),
-		Added:   difference(now.names, before.names),
-		Removed: difference(before.names, now.names),
+		Skips:          now.marks - before.marks,
+		Skipped:        difference(now.skipped, before.skipped),
+		SkipsSometimes: now.conditionalMarks > before.conditionalMarks,
+		Added:          difference(now.names, before.names),
+		Removed:        difference(before.names, now.names),
 	}
 }
 
 // testText is what a piece of source code holds.
 type testText struct {
-	names, skipped []string
-	marks          int
+	names, skipped          []string
+	marks, conditionalMarks int
 }
 
 func readTests(text string) (found testText) {
 	// A mark above a definition waits for it. One in a body belongs to the definition before.
 	waiting := false
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
-			continue
-		}
+	previous := ""
+	for line := range linesOfCode(text) {
 		isMark := containsAny(
 			line,
 			"kip", "xfail", "gnore", "xit", "xtest", "xdescribe", "Disabled", "pending", ".todo", ".fi", ".fail",
@@ -84,6 +85,10 @@ func readTests(text string) (found testText) {
 		if isMark {
 			found.marks++
 		}
+		if isMark && isConditional(line, previous) {
+			found.conditionalMarks++
+		}
+		previous = line
 		switch {
 		case name != "" && (isMark || waiting):
 			found.skipped, waiting = append(found.skipped, name), false
@@ -94,6 +99,30 @@ func readTests(text string) (found testText) {
 		}
 	}
 	return found
+}
+
+// linesOfCode yields each line that is not a comment, trimmed.
+func linesOfCode(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		inComment := false
+		for line := range strings.Lines(text) {
+			line = strings.TrimSpace(line)
+			if inComment || strings.HasPrefix(line, "/*") {
+				inComment = !strings.Contains(line, "*/")
+				continue
+			}
+			if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
+				continue
+			}
+			if !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+func isConditional(mark, previous string) bool {
+	return strings.HasPrefix(mark, "if ") || strings.HasPrefix(previous, "if ") || strings.Contains(mark, "skipif")
 }
 
 func definedTest(line string) string {
