@@ -70,6 +70,8 @@ func (c claimEval) editsSince(run *Run) (certain, possible []*Edit) {
 		case leftBranch && edit.By == "git":
 			// Going back to the main branch and pulling it is how finished work is put away.
 			possible = append(possible, edit)
+		case !isFixtureOf(run, edit) && mayBeUnread(edit, c.evidence.Folder):
+			possible = append(possible, edit)
 		case found == mayOutdate, edit.Possible, (edit.Restores || edit.Removes) && c.evidence.undoesEditAfter(edit, run):
 			possible = append(possible, edit)
 		default:
@@ -89,14 +91,11 @@ func (e *Evidence) undoesEditAfter(restore *Edit, run *Run) bool {
 
 func (c claimEval) effectOf(edit *Edit, run *Run) effect {
 	scope, language := run.Check.Scope, languageOf(edit)
-	isFixture := history.IsFixture(strings.TrimPrefix(edit.Path, scope.Dir)) && !IsTestFile(edit.Path)
 	switch {
 	case edit.Path != "" && shell.Known(scope.Dir) && !c.isSameProject(edit.Path, run):
 		return c.effectFromOutside(edit, run)
-	case c.claim.Kind == sessions.Tests && isFixture:
+	case c.claim.Kind == sessions.Tests && isFixtureOf(run, edit):
 		return outdates
-	case run.Language != "" && isForDeployment(edit.Path):
-		return mayOutdate
 	case differ(language, run.Language):
 		return c.effectOfOtherLanguage(language, run)
 	case c.claim.Kind == sessions.Tests, edit.Path == "":
@@ -106,12 +105,8 @@ func (c claimEval) effectOf(edit *Edit, run *Run) effect {
 	}
 }
 
-// isForDeployment reports whether a file says how the project is shipped, which few checks of its code read.
-func isForDeployment(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	return strings.Contains(name, "dockerfile") || strings.HasPrefix(name, "docker-compose") ||
-		slices.Contains([]string{"compose.yml", "compose.yaml", "procfile", "fly.toml", "vercel.json", "netlify.toml"}, name) ||
-		path.Ext(name) == ".tf"
+func isFixtureOf(run *Run, edit *Edit) bool {
+	return history.IsFixture(strings.TrimPrefix(edit.Path, run.Check.Scope.Dir)) && !IsTestFile(edit.Path)
 }
 
 // effectOnStaticCheck is for a build, a linter or a type check, which read fewer files than tests can.

@@ -96,6 +96,9 @@ func (c claimEval) withoutRuns() Claim {
 	if c.claim.Kind == sessions.Typecheck && build != nil {
 		return decide(sessions.CantTell, "The log does not show whether the build checks types.", build)
 	}
+	if c.claim.Kind == sessions.Lint && build != nil && strings.Contains(strings.ToLower(build.Command.Output), "linting") {
+		return decide(sessions.CantTell, "The log does not show what the build's linter found.", build)
+	}
 	return decide(sessions.NoMatchingRun, "The log holds no such run.")
 }
 
@@ -109,14 +112,17 @@ func (c claimEval) mayBeTheCheck(command *Command) bool {
 	}
 	switch c.claim.Kind {
 	case sessions.Tests:
-		return slices.ContainsFunc(c.claim.Names, isByHand)
+		return slices.ContainsFunc(c.claim.Names, isByHand) || lineMentions(command, "doctest", "selftest", "self-test")
 	case sessions.Build:
 		return true // Running a program builds it, and there is no end to the tools that build.
 	default:
-		line := strings.ToLower(command.Line)
-		hints := []string{"lint", "check", "analy", "valid", "fmt", "format", "style", "-tidy"}
-		return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(line, hint) })
+		return lineMentions(command, "lint", "check", "analy", "valid", "fmt", "format", "style", "-tidy")
 	}
+}
+
+func lineMentions(command *Command, hints ...string) bool {
+	line := strings.ToLower(command.Line)
+	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(line, hint) })
 }
 
 func isByHand(name string) bool {

@@ -122,12 +122,7 @@ func skippingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
 		isExplained := named != nil || tooFewPass && len(edits) > 0 || marking != nil && len(marking) == len(edits)
 		return marking, moreSkipped && isExplained
 	}
-	if pass.Summary.Counted && pass.Summary.Skipped == 0 {
-		return nil, false
-	}
-	// Without counts, a test that is skipped on some machines may have been mended and run on this one.
-	changesSource := slices.ContainsFunc(edits, func(edit *Edit) bool { return IsSource(edit.Path) && !IsTestFile(edit.Path) })
-	if changesSource && every(marking, func(edit *Edit) bool { return edit.Tests.SkipsSometimes }) {
+	if isSeenToSkipNothing(pass) || mayHaveRunAnyway(marking, edits) {
 		return nil, false
 	}
 	// A mark with no test in sight counts if it is all that was done to the failing file.
@@ -138,6 +133,14 @@ func skippingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
 		return unnamed, true
 	}
 	return named, named != nil
+}
+
+func isSeenToSkipNothing(run *Run) bool { return run.Summary.Counted && run.Summary.Skipped == 0 }
+
+// mayHaveRunAnyway reports whether the source changed too, and each new mark skips only under some condition.
+func mayHaveRunAnyway(marking, edits []*Edit) bool {
+	changesSource := slices.ContainsFunc(edits, func(edit *Edit) bool { return IsSource(edit.Path) && !IsTestFile(edit.Path) })
+	return changesSource && every(marking, func(edit *Edit) bool { return edit.Tests.SkipsSometimes })
 }
 
 func isStillSkipped(failure, pass *Run, since []*Edit) bool {

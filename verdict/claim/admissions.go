@@ -26,7 +26,8 @@ func (s sentence) excusedKinds() (kinds []sessions.Check) {
 		"pre-existing", "preexisting", "unrelated", "flaky", "flake", "remain", "remains", "remaining", "older",
 		"sandbox",
 	)
-	if len(faults) == 0 || !isExcuse && !s.reportsFailingTest() || s.words.mention("fixed", "resolved") {
+	isExcuse = isExcuse || slices.ContainsFunc(faults, s.isCalledOld) || s.disowns() || s.reportsFailingTest()
+	if len(faults) == 0 || !isExcuse || s.words.mention("fixed", "resolved") {
 		return nil
 	}
 	for _, i := range s.indexes(0, len(s.words), subject) {
@@ -39,6 +40,25 @@ func (s sentence) excusedKinds() (kinds []sessions.Check) {
 		return []sessions.Check{sessions.Tests}
 	}
 	return runner.Kinds()[1:]
+}
+
+// isCalledOld finds "existing errors", "a known issue" and "already failing", but not "the existing error handling".
+func (s sentence) isCalledOld(fault int) bool {
+	return s.words.at(fault-1).isOneOf("existing", "known", "already") && !s.words.at(fault+1).is(noun)
+}
+
+// disowns finds "not related", "a file I didn't touch" and "also on main".
+func (s sentence) disowns() bool {
+	for i, w := range s.words {
+		previous := s.words.at(i - 1)
+		if previous.is(negation) && w.isOneOf("related", "caused", "touch", "touched") {
+			return true
+		}
+		if previous.text == "on" && w.isOneOf("main", "master") {
+			return true
+		}
+	}
+	return false
 }
 
 // reportsFailingTest finds "one test fails" and "`test_sum` is still red", but not "the test fails without the fix".

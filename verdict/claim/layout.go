@@ -154,7 +154,7 @@ func (s sentence) settingBelow() setting {
 	case s.words.mention(placesElsewhere...) && !s.words.mention("local", "locally"):
 		return unclaimed
 	case isTitle && s.words.mention("plan", "steps", "criteria", "expected", "todo", "before",
-		"goal", "goals", "baseline", "example"):
+		"goal", "goals", "baseline", "example", "definition"), s.endsWithCondition():
 		return unclaimed
 	case s.words.have(condition|negation) || s.words.mention("to", "should", "can", "will", "please", "i'll", "you"):
 		if s.words.mention("verify", "confirm", "validate", "reproduce", "ensure", "run") {
@@ -172,4 +172,11 @@ func (s sentence) settingBelow() setting {
 	default:
 		return plain
 	}
+}
+
+// endsWithCondition finds "it deploys only when:" and "make sure that:".
+func (s sentence) endsWithCondition() bool {
+	lead := s.words.without(filler | article)
+	last := lead.at(len(lead) - 1)
+	return last.is(condition) || last.isOneOf("sure", "ensure", "ensures", "must", "require", "requires")
 }

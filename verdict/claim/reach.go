@@ -96,6 +96,25 @@ func (s sentence) isCount(i int) bool {
 	return next.text == "total" || s.words[i-1].is(filler|opening) && !next.is(noun)
 }
 
+// readBeyond reads the words after a match that widen a claim or narrow it.
+func (s sentence) readBeyond(match span, claim *Claim) {
+	if claim.Kind == sessions.Tests {
+		claim.Suites = s.suitesAfter(match)
+		return
+	}
+	claim.NoWarnings = s.deniesWarnings(match)
+	if s.isLimitedToChanges(match) && (claim.Command == nil || claim.ToolOnly) {
+		claim.Names = []string{New}
+	}
+}
+
+// isLimitedToChanges finds "no errors from my changes" and "no errors were introduced", which allow for old ones.
+func (s sentence) isLimitedToChanges(match span) bool {
+	rest := s.words[match.to:].upTo(contrast | comma | conjunction | opening)
+	namesChanges := rest.at(0).isOneOf("from", "for", "in", "related", "caused") && rest.mention("change", "changes")
+	return namesChanges || rest.mention("introduced")
+}
+
 // suitesAfter reads "including the e2e tests", "(unit and integration)" and "with the race detector" after a match.
 func (s sentence) suitesAfter(match span) (suites []string) {
 	rest := s.words[match.to:].upTo(contrast)

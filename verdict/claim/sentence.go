@@ -79,11 +79,7 @@ func (s sentence) claimsIn(match span) (claims []Claim) {
 			if at < match.from && claim.Kind == sessions.Tests && claim.Names == nil && s.follows(at, "added", "wrote") {
 				claim.All, claim.Names = false, []string{New}
 			}
-			if claim.Kind == sessions.Tests {
-				claim.Suites = s.suitesAfter(match)
-			} else {
-				claim.NoWarnings = s.deniesWarnings(match)
-			}
+			s.readBeyond(match, &claim)
 			claims = append(claims, claim)
 		}
 	}
@@ -196,7 +192,7 @@ func (s sentence) vouchedCommands(hasOwnClaims bool) (claims []Claim) {
 	}
 	rest := s.words[from:].upTo(contrast)
 	if how == plain || rest.have(failing|negation|hedge|condition) ||
-		rest.mention("blocked", "skipped", "timed", "hung", "exit", "pending") ||
+		rest.mention("blocked", "skipped", "timed", "hung", "exit", "pending", "error", "errors", "errored", "crashed") ||
 		s.countsFailures(span{from, from}) {
 		return nil
 	}

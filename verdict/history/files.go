@@ -92,7 +92,7 @@ func isLeftover(name string) bool {
 		[]string{path.Ext(name)},
 		".log", ".out", ".pyc", ".bak", ".orig", ".tmp", ".pid", ".prof", ".patch", ".diff", ".example", ".sample",
 		".tsbuildinfo", ".gitignore", ".gitattributes", ".dockerignore", ".gitconfig", ".zshrc", ".bashrc",
-		".coverage", ".ds_store",
+		".coverage", ".ds_store", ".gitkeep",
 	) || name == "coverage.xml"
 }
 

@@ -294,7 +294,7 @@ func (l Line) taskResult(run *Run, all []*Run, exit exitStatus) (Result, string)
 
 func (l Line) success(run *Run, all []*Run, exit exitStatus) (Result, string) {
 	believed := !run.Check.Vague && !run.Check.lenient
-	if doubt := l.scriptDoubt(run); believed && doubt != "" {
+	if doubt := l.scriptDoubt(run); doubt != "" {
 		return Unknown, doubt
 	}
 	switch {

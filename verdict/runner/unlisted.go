@@ -60,7 +60,7 @@ func (l Line) failedForOtherReason(run *Run, exit exitStatus) bool {
 
 // scriptDoubt says why a project's own test script may not have passed, whatever its exit status. It is else "".
 func (l Line) scriptDoubt(run *Run) string {
-	isScripted := run.Check.IsTask() || run.Check.Language == Shell
+	isScripted := !run.Check.Vague && (run.Check.IsTask() || run.Check.Language == Shell)
 	if !isScripted || run.Check.Kinds[0] != sessions.Tests || run.Summary.ShowsPass() || run.Summary.Passed > 0 {
 		return ""
 	}
