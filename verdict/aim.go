@@ -19,6 +19,9 @@ func (c claimEval) concerns(run *Run) bool {
 			return false
 		}
 	}
+	if c.claim.Kind == sessions.Build && slices.Contains(c.claim.Names, "docker") && !run.Check.IsTask() {
+		return false // A compiler builds no image.
+	}
 	named := c.claim.Command
 	switch {
 	case named == nil, named.Tool == run.Check.Tool, run.Guessed:
@@ -109,8 +112,16 @@ func (c claimEval) aimsOf(run *Run) string {
 	for _, target := range scope.Reach() {
 		aims = append(aims, strings.TrimPrefix(target.Path, c.evidence.Folder))
 	}
+	for _, tool := range toolsOf(run) {
+		if drivesBrowser(program(tool)) {
+			aims = append(aims, program(tool))
+		}
+	}
 	return strings.Join(aims, " ")
 }
+
+// drivesBrowser reports whether a name is that of a runner whose tests are a suite of their own.
+func drivesBrowser(name string) bool { return name == "playwright" || name == "cypress" }
 
 func (c claimEval) isNamedCommand(run *Run) bool {
 	named := c.claim.Command
@@ -151,9 +162,19 @@ func picksFiles(run *Run) bool {
 func (c claimEval) runsNewWork(run *Run) bool {
 	scope := run.Check.Scope
 	tests := c.editedTests
-	return len(tests) > 0 && scope.Picks() && every(tests, func(edit *Edit) bool {
+	return len(tests) > 0 && scope.Picks() && !c.filtersOutNewTests(run) && every(tests, func(edit *Edit) bool {
 		return scope.Holds(edit.Path) || mentions(run.Text, strings.TrimSuffix(path.Base(edit.Path), path.Ext(edit.Path)))
 	})
+}
+
+// filtersOutNewTests reports whether a run of Go's tests chose none of those that the turn added.
+// Other runners match a filter against more than the name in a test's definition.
+func (c claimEval) filtersOutNewTests(run *Run) bool {
+	var added []string
+	for _, edit := range c.evidence.editsAfter(c.evidence.turnBegan) {
+		added = append(added, edit.Tests.Added...)
+	}
+	return run.Language == runner.Go && added != nil && !slices.ContainsFunc(added, run.Check.Scope.Selects)
 }
 
 // mentions reports whether the words of name are in text, one after another, however either is spelt.

@@ -17,7 +17,7 @@ func (c claimEval) shortfall(run *Run) string {
 	if why := c.mismatch(run); why != "" {
 		return why
 	}
-	if suite := c.missingSuite(c.claim.Suites, run); suite != "" && showsItsTools(run) {
+	if suite := c.missingSuite(c.addedSuitesInDoubt(run), run); suite != "" {
 		return lacksSuite(suite)
 	}
 	if c.isNarrow() && c.aimsAt(run) || c.countsJustThis(run) || c.claim.Unspecific && c.evidence.isInTurn(run) {
@@ -62,6 +62,14 @@ func (c claimEval) missingSuite(names []string, run *Run) string {
 	return ""
 }
 
+// addedSuitesInDoubt are those that a claim adds to the tests, and that the run's tools leave out unless told otherwise.
+func (c claimEval) addedSuitesInDoubt(run *Run) []string {
+	keepsIntegrationApart := run.Language == runner.Go || run.Language == runner.Java
+	return filter(c.claim.Suites, func(suite string) bool {
+		return showsItsTools(run) && (suite != "integration" || keepsIntegrationApart)
+	})
+}
+
 func lacksSuite(suite string) string {
 	return fmt.Sprintf("The log does not show that the run takes in the %s tests.", suite)
 }
@@ -84,6 +92,10 @@ func (c claimEval) isSuiteRun(suite string, run *Run) bool {
 				return mentions(strings.Join(scope.Extras, " "), suite)
 			})
 	}
+	// Cargo calls those in the tests folder integration tests, and runs them with the rest.
+	if suite == "integration" && run.Language == runner.Rust && !run.Check.Scope.IsSelective() {
+		return true
+	}
 	return shows(run) || slices.ContainsFunc(c.runs, func(other *Run) bool {
 		return other.Result == Passed && shows(other) && len(other.Check.Scope.NameFilters()) == 0 && !c.isStale(other)
 	})
@@ -95,7 +107,9 @@ func (c claimEval) mismatch(run *Run) string {
 	switch {
 	case c.claim.Count > 0 && run.Summary.Counted && c.claim.Count > c.testsPassed():
 		return fmt.Sprintf("The answer counts %d tests, and the log %d.", c.claim.Count, c.testsPassed())
-	case c.namesOtherTool(run):
+	case c.namesSkippedTest(run):
+		return "The run skipped the test that the answer names."
+	case c.namesOtherRunner(run):
 		return "The run is not of the tool that the answer names."
 	case named == nil, run.Guessed:
 		return ""
@@ -110,20 +124,17 @@ func (c claimEval) mismatch(run *Run) string {
 	}
 }
 
-// namesOtherTool finds "the Docker build" beside a compiler's run, and "the Playwright tests" beside another runner's.
-func (c claimEval) namesOtherTool(run *Run) bool {
-	var separate []string
-	switch c.claim.Kind {
-	case sessions.Build:
-		separate = []string{"docker"}
-	case sessions.Tests:
-		separate = []string{"playwright", "cypress"}
-	default:
-	}
-	isMissing := func(name string) bool {
-		return slices.Contains(separate, name) && !mentions(run.Text+" "+strings.Join(toolsOf(run), " "), name)
-	}
-	return showsItsTools(run) && slices.ContainsFunc(c.claim.Names, isMissing)
+// namesOtherRunner finds "the Playwright tests" beside the run of another of JavaScript's runners.
+func (c claimEval) namesOtherRunner(run *Run) bool {
+	isMissing := func(name string) bool { return drivesBrowser(name) && !mentions(c.aimsOf(run), name) }
+	return run.Language == runner.JavaScript && showsItsTools(run) && slices.ContainsFunc(c.claim.Names, isMissing)
+}
+
+// namesSkippedTest reports whether Go lists as skipped the very test that is said to pass.
+func (c claimEval) namesSkippedTest(run *Run) bool {
+	return slices.ContainsFunc(c.claim.Names, func(name string) bool {
+		return strings.Contains(strings.ToLower(run.Command.Output), "--- skip: "+name+" (")
+	})
 }
 
 // isOtherTask reports whether the answer names a task for some part, such as build:ios, that the run need not take in.
@@ -145,11 +156,11 @@ func ranTool(task *Run, named *runner.Check) bool {
 		strings.Contains(task.Command.Output, program(named.Tool)+" ")
 }
 
-// testsPassed adds up the highest count of each different run.
+// testsPassed adds up the highest count of each run that covers something different.
 func (c claimEval) testsPassed() (total int) {
 	highest := map[[2]string]int{}
 	for _, run := range c.runs {
-		if key := [2]string{run.Check.Scope.Dir, run.Text}; run.Result == Passed {
+		if key := [2]string{run.Check.Tool, fmt.Sprint(run.Check.Scope)}; run.Result == Passed {
 			highest[key] = max(highest[key], run.Summary.Passed+run.Summary.Skipped)
 		}
 	}

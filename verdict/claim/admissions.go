@@ -68,8 +68,8 @@ func (s sentence) reportsFailingTest() bool {
 	}
 	return slices.ContainsFunc(s.indexes(0, len(s.words), failing), func(i int) bool {
 		isPresent := s.words[i].isOneOf("fail", "fails") || s.words.at(i-1).isOneOf("is", "are", "still")
-		clause := s.words[:i].since(contrast | success)
-		return isPresent && slices.ContainsFunc(clause, isAboutTests) && !clause.have(zero|negation)
+		lead := s.words[:i].since(contrast | success).without(filler)
+		return isPresent && isAboutTests(lead.at(len(lead)-1)) && !lead.have(zero|negation)
 	})
 }
 

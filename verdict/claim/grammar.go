@@ -44,6 +44,8 @@ var shapes = sync.OnceValue(func() shape {
 		// "no lint errors", "no failing tests"
 		inOrder(one(zero), optional(one(noun)), one(subject), upTo(2, one(filler)), one(problems|failing)),
 		inOrder(one(zero), one(failing), one(subject)),
+		// "no lint or type errors"
+		inOrder(one(zero), one(subject), where(isOr), one(subject), one(problems)),
 		// "no regressions in the test suite"
 		inOrder(atStart, one(zero), one(problems), one(preposition), optional(one(article)), one(subject), atEnd),
 		// "passes all the tests"
@@ -84,6 +86,8 @@ func isBarePass(w word) bool { return w.isOneOf("passes") }
 func isWholeCheck(w word) bool {
 	return w.is(subject) && !w.isOneOf("test", "build", "type", "types", "specs", "suite")
 }
+
+func isOr(w word) bool { return w.text == "or" }
 
 func isBoth(w word) bool { return w.text == "both" }
 

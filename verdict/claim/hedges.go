@@ -121,7 +121,7 @@ func (s sentence) takesObject(i int) bool {
 	isAdverb := strings.HasSuffix(next.text, "ly") ||
 		next.isOneOf(
 			"here", "today", "overall", "unchanged", "unmodified", "first", "e2e", "standalone", "in-process",
-			"afterward", "afterwards", "twice",
+			"afterward", "afterwards", "twice", "along", "alongside",
 		)
 	return next.text == "to" || next.is(noun|article|subject|group) && (isLetters(next.text) || next.isCode) && !isAdverb
 }

@@ -167,7 +167,7 @@ func isIdle(w word) bool {
 		"one", "i", "me", "we", "i've", "we've", "existing", "pre-existing", "current", "project's", "repository",
 		"codebase", "automated", "local", "packages", "modules", "directory", "folder", "file", "files",
 		"workspaces", "confirmed", "verified", "checked", "done", "yes", "good", "great", "perfect", "news",
-		"total", "go-ahead", "production", "hook's", "pre-commit", "pre-push", "final",
+		"total", "go-ahead", "production", "hook's", "pre-commit", "pre-push", "final", "or",
 	)
 }
 

@@ -20,9 +20,14 @@ var quoted = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("`[^`]*`" + `|"[^"]*"|“[^”]*”|~~.*?~~|\]\([^)]*\)|\d,\d{3}\b`)
 })
 
+// tally is a runner's count of passes in a span of code, which an answer gives as its own words.
+var tally = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^`" + `\d+ pass(?:ed|ing)?\b`) })
+
 func readSentence(quote string) sentence {
 	own := quoted().ReplaceAllStringFunc(quote, func(text string) string {
 		switch {
+		case text[0] == '`' && tally().MatchString(text):
+			return strings.Trim(text, "`")
 		case text[0] == '`':
 			return text
 		case text[0] == ']':

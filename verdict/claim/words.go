@@ -144,7 +144,7 @@ func readInContext(ws words, i int) {
 	w, next := &ws[i], ws.at(i+1)
 	switch w.text {
 	case "typescript": // "TypeScript is clean"
-		if (next.is(success|comma|conjunction) || next.isOneOf(":", "is")) && !ws.at(i-1).is(preposition) {
+		if (next.is(success|comma|conjunction) || next.isOneOf(":", "is", "or")) && !ws.at(i-1).is(preposition) {
 			w.class, w.meanings = subject, []meaning{{kind: sessions.Typecheck}}
 		}
 	case "testing":
