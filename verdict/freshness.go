@@ -70,7 +70,7 @@ func (c claimEval) editsSince(run *Run) (certain, possible []*Edit) {
 		case leftBranch && edit.By == "git":
 			// Going back to the main branch and pulling it is how finished work is put away.
 			possible = append(possible, edit)
-		case !isFixtureOf(run, edit) && mayBeUnread(edit, c.evidence.Folder):
+		case !isFixtureOf(run, edit) && mayBeUnread(edit, c.evidence.Folder), c.evidence.removesOwnBuild(edit):
 			possible = append(possible, edit)
 		case found == mayOutdate, edit.Possible, (edit.Restores || edit.Removes) && c.evidence.undoesEditAfter(edit, run):
 			possible = append(possible, edit)
@@ -119,7 +119,7 @@ func (c claimEval) effectOnStaticCheck(edit *Edit, run *Run) effect {
 		return noEffect
 	case c.claim.Kind == sessions.Build && strings.HasSuffix(edit.Path, "_test.go"):
 		return noEffect
-	case c.givesCommand() && !run.Check.Scope.Holds(edit.Path):
+	case (c.givesCommand() || isGivenOnlyFiles(run)) && !run.Check.Scope.Holds(edit.Path):
 		return mayOutdate
 	case isData && run.Language != "" && run.Language != runner.JavaScript:
 		// A bundler takes in files of any kind. Other tools read their own language and their settings.
@@ -127,6 +127,10 @@ func (c claimEval) effectOnStaticCheck(edit *Edit, run *Run) effect {
 	default:
 		return outdates
 	}
+}
+
+func isGivenOnlyFiles(run *Run) bool {
+	return every(run.Check.Scope.Reach(), func(target runner.Target) bool { return IsSource(target.Path) })
 }
 
 func languageOf(edit *Edit) runner.Language {

@@ -52,3 +52,12 @@ func isByProduct(name string, isAtTop bool) bool {
 	}
 	return isAtTop && slices.ContainsFunc(runner.NameWords(name), isTrial)
 }
+
+// removesOwnBuild reports whether an edit removes a program that the session built, as by `go build -o shop`.
+func (e *Evidence) removesOwnBuild(edit *Edit) bool {
+	return edit.Removes && slices.ContainsFunc(e.runs, func(run *Run) bool {
+		words := strings.Fields(run.Text)
+		at := slices.Index(words, "-o") + 1
+		return at > 0 && at < len(words) && path.Join(run.Check.Scope.Dir, words[at]) == edit.Path
+	})
+}

@@ -28,10 +28,31 @@ func (s sentence) claimsAbout(at, end int) (claims []Claim) {
 		if m.command != nil && !m.toolOnly {
 			claim.Names = nil // The command says it all.
 		}
+		if first := s.firstOfTwoParts(at); first != "" && m.command == nil {
+			other := claim
+			other.Names = []string{first}
+			claims = append(claims, other)
+		}
 		claims = append(claims, claim)
 	}
 	return claims
 }
+
+// firstOfTwoParts finds "cart" in a sentence that begins "The cart and tax tests". It is else "".
+func (s sentence) firstOfTwoParts(at int) string {
+	first := s.words.at(at - 3)
+	if !first.is(noun) || !s.words[at-2].is(conjunction) || !s.words[at-1].is(noun) {
+		return ""
+	}
+	opensSentence := len(s.words[:at-3].without(article|all)) == 0
+	isVerb := strings.HasSuffix(first.text, "ed") // "Pushed and cart tests pass"
+	if !opensSentence || isVerb || isIdle(first) || isSuiteName(first.text) {
+		return ""
+	}
+	return first.text
+}
+
+func isSuiteName(name string) bool { return runner.IsSeparateSuite(name) || name == "unit" }
 
 // readBefore reads "all 12 parser" in "all 12 parser tests".
 func (s sentence) readBefore(at int, claim *Claim) {
@@ -40,7 +61,7 @@ func (s sentence) readBefore(at int, claim *Claim) {
 	start := max(len(s.words[:names].without(all|article|preposition|number)), at-longest)
 	// "unit and integration tests", "unit + e2e tests"
 	if joined := s.words.at(at - 3); s.words.at(at-2).is(conjunction) && s.words.at(at-1).is(noun) &&
-		(runner.IsSeparateSuite(joined.text) || joined.text == "unit") {
+		isSuiteName(joined.text) {
 		claim.Names = []string{joined.text}
 		claim.All = s.words.at(at - 4).is(all)
 	}
@@ -68,7 +89,7 @@ func (s sentence) readAfter(at, end int, claim *Claim) {
 	for i := at + 1; i < len(s.words); i++ {
 		next := s.words[i]
 		isNextSubject := next.is(subject) && !s.words[i-1].is(number)
-		if i >= end && (isNextSubject || next.is(comma|conjunction|contrast)) {
+		if i >= end && (isNextSubject || next.is(comma|conjunction|contrast|exception)) {
 			break
 		}
 		continuesPlace := inPlace && next.is(article|all|noun|number|conjunction|comma)

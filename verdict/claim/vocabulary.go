@@ -108,6 +108,8 @@ var phrases = sync.OnceValue(func() *strings.Replacer {
 		{"pytest", []string{"pytest"}},
 		{"vitest", []string{"vitest"}},
 		{"unittest", []string{"unittest"}},
+		{"test runs", []string{"test runs"}},
+		{"test runner", []string{"test runner"}},
 
 		{"'", []string{"’"}},
 		{"→ passed", []string{"→ build successful", "→ build success"}},
