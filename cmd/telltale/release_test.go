@@ -86,6 +86,8 @@ func restoreHome(archivePath, home string) error {
 		return err
 	}
 	age := time.Since(stored).Truncate(time.Millisecond)
+	// Files that are written within one tick of the clock would have no order, and the latest log matters.
+	modified := time.Now().Add(-time.Duration(len(archive.Files)) * time.Millisecond)
 	for _, file := range archive.Files {
 		text := strings.ReplaceAll(shiftTimes(string(file.Data), age), storedHome, home)
 		path := filepath.Join(home, file.Name)
@@ -93,6 +95,10 @@ func restoreHome(archivePath, home string) error {
 			return err
 		}
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			return err
+		}
+		modified = modified.Add(time.Millisecond)
+		if err := os.Chtimes(path, modified, modified); err != nil {
 			return err
 		}
 	}
