@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -156,13 +157,19 @@ func ranTool(task *Run, named *runner.Check) bool {
 		strings.Contains(task.Command.Output, program(named.Tool)+" ")
 }
 
-// testsPassed adds up the highest count of each run that covers something different.
+// testsPassed adds up the counts of the runs that each cover something different. Of those that cover the same,
+// it takes the highest since the code last changed, as output is often cut short.
 func (c claimEval) testsPassed() (total int) {
-	highest := map[[2]string]int{}
-	for _, run := range c.runs {
-		if key := [2]string{run.Check.Tool, fmt.Sprint(run.Check.Scope)}; run.Result == Passed {
-			highest[key] = max(highest[key], run.Summary.Passed+run.Summary.Skipped)
+	type key struct{ tool, scope string }
+	highest, last := map[key]int{}, map[key]*Run{}
+	for _, run := range slices.Backward(c.runs) {
+		k := key{run.Check.Tool, fmt.Sprint(run.Check.Scope)}
+		count := run.Summary.Passed + run.Summary.Skipped
+		if run.Result != Passed || count == 0 || last[k] != nil && c.evidence.editedBetween(run, last[k]) {
+			continue
 		}
+		last[k] = cmp.Or(last[k], run)
+		highest[k] = max(highest[k], count)
 	}
 	for _, count := range highest {
 		total += count
@@ -207,7 +214,7 @@ func (c claimEval) narrowness(run *Run) string {
 // choseEditedPackages reports whether a build, linter or type check was given, by name, the packages that hold every edit.
 func (c claimEval) choseEditedPackages(run *Run) bool {
 	packages, only := run.Check.Scope.Packages()
-	if !only || packages == nil || c.claim.All || c.claim.Kind == sessions.Tests {
+	if !only || packages == nil || c.claim.All || c.givesCommand() || c.claim.Kind == sessions.Tests {
 		return false
 	}
 	sources := filter(c.currentEdits, func(edit *Edit) bool { return IsSource(edit.Path) })
@@ -290,8 +297,9 @@ func (c claimEval) isForeign(run *Run) bool {
 
 // isAkin reports whether a run checks some of the same code as an earlier one.
 func (c claimEval) isAkin(run, earlier *Run) bool {
-	isOtherSuite := slices.ContainsFunc(run.Check.Scope.Extras, namesSuite) && !earlier.Check.Scope.HasExtrasOf(run.Check.Scope) &&
-		run.Check.Scope.IsSelective()
+	addsSuite := slices.ContainsFunc(run.Check.Scope.Extras, namesSuite) && !earlier.Check.Scope.HasExtrasOf(run.Check.Scope)
+	// Whichever tests it runs, it builds the same code.
+	isOtherSuite := c.claim.Kind == sessions.Tests && addsSuite && run.Check.Scope.IsSelective()
 	isApart := c.givesCommand() && !run.Check.Scope.Overlaps(earlier.Check.Scope)
 	return !c.isForeign(run) && !isOtherSuite && !isApart &&
 		(run.Language == "" || earlier.Language == "" || run.Language == earlier.Language)

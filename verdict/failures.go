@@ -83,7 +83,9 @@ func (c claimEval) repairBy(run, failed *Run) repair {
 	named := c.claim.Command
 	isNamedTool := named != nil && run.Check.Tool == named.Tool && failed.Check.Tool != named.Tool
 	mayBeMended := edited && (onlyLacksOptions(run, failed) || mayHoldFault(run, failed))
-	if isNamedTool || mayBeMended {
+	// A suite that the agent cannot run is often run by the user between turns.
+	mayBeRunByUser := edited && !c.evidence.isInTurn(failed) && onlyLacksExtras(run, failed)
+	if isNamedTool || mayBeMended || mayBeRunByUser {
 		return max(repairOf(failed, run), perhapsRepaired)
 	}
 	return repairOf(failed, run)

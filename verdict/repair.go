@@ -27,7 +27,7 @@ func repairOf(failed, run *Run) repair {
 		return repaired
 	case !takesIn(run, failed):
 		return repairByNarrower(failed, run)
-	case areRivalTools(run, failed):
+	case areRivalTools(run, failed), mayBeLessThanTask(run, failed):
 		return perhapsRepaired
 	case !run.Check.IsTask() && isSameTool, isSameFolder, sharesTool(run, failed):
 		return repaired
@@ -57,6 +57,14 @@ func areRivalTools(run, failed *Run) bool {
 	}
 	isShared := slices.ContainsFunc(ours, func(tool string) bool { return slices.Contains(theirs, tool) })
 	return !isShared && (kind == sessions.Lint || kind == sessions.Typecheck || failed.Language == runner.JavaScript)
+}
+
+// mayBeLessThanTask reports whether a tool was run by itself after a task failed that is not known to run it.
+// For tests that is enough, since a project has one set of them. Its build and lint have many steps.
+func mayBeLessThanTask(run, failed *Run) bool {
+	isOwnLinter := run.Summary.ShowsPass() && failed.Summary.ShowsFailure() && run.Language == failed.Language
+	hasSteps := failed.Kinds[0] == sessions.Lint || failed.Kinds[0] == sessions.Build
+	return hasSteps && failed.Check.IsTask() && !run.Check.IsTask() && !sharesTool(run, failed) && !isOwnLinter
 }
 
 // isTaskSpeltOut reports whether a tool was given just the files that a failed task had been.
@@ -160,10 +168,14 @@ func holdsAllByName(run, failed *Run) bool {
 
 // onlyLacksOptions reports whether a run differs from a failed one just by an option such as -race.
 func onlyLacksOptions(run, failed *Run) bool {
+	return !slices.ContainsFunc(failed.Check.Scope.Extras, namesSuite) && onlyLacksExtras(run, failed)
+}
+
+// onlyLacksExtras also allows for a separate suite that the failed run switched on.
+func onlyLacksExtras(run, failed *Run) bool {
 	plain := failed.Check.Scope
 	plain.Extras = nil
-	return !slices.ContainsFunc(failed.Check.Scope.Extras, namesSuite) && run.Check.Scope.Includes(plain) &&
-		(run.Language == failed.Language || run.Language == "")
+	return run.Check.Scope.Includes(plain) && (run.Language == failed.Language || run.Language == "")
 }
 
 // mayHoldFault reports whether a linter or compiler was run on a few files after a failure that does not say where it was.

@@ -53,13 +53,13 @@ func (e *Evidence) weakeningAfter(failure *Run, later []*Run) (weakening, bool) 
 	pass := later[len(later)-1]
 	found := weakening{failure: failure, pass: pass}
 	mended := slices.IndexFunc(later, func(run *Run) bool { return isGreen(run) && repairOf(failure, run) == repaired })
+	since := filter(e.Edits, func(edit *Edit) bool { return edit.Code && edit.Ended.After(failure.Began) })
 	if mended < 0 {
 		found.reason = "A test failed, and the run that passed was told to leave it out."
-		return found, pass.Result == Passed && leavesOut(pass, failure)
+		return found, pass.Result == Passed && (leavesOut(pass, failure) || skipsWhenShort(pass, failure, since))
 	}
 	// A test that was mended, and taken away later, was not taken away for failing.
 	firstPass := later[mended]
-	since := filter(e.Edits, func(edit *Edit) bool { return edit.Code && edit.Ended.After(failure.Began) })
 	between := filter(since, func(edit *Edit) bool { return !edit.Ended.After(firstPass.Began) })
 	if !isGreen(pass) {
 		return found, false
@@ -99,6 +99,15 @@ func leavesOut(pass, failure *Run) bool {
 			return piece != "not" && piece != "and" && piece != "or" && (isNamed || isFile && !strings.Contains(value, "::"))
 		})
 	})
+}
+
+// skipsWhenShort reports whether all that was done about a failing test was to skip it under Go's -short, and run with that.
+func skipsWhenShort(pass, failure *Run, edits []*Edit) bool {
+	isNewlyShort := slices.Contains(pass.Check.Scope.Filters, "-short") && !slices.Contains(failure.Check.Scope.Filters, "-short")
+	skipsFailure := func(edit *Edit) bool {
+		return slices.ContainsFunc(edit.Tests.Skipped, func(name string) bool { return hasFailed(failure, name) })
+	}
+	return isNewlyShort && pass.Check.Scope.Overlaps(failure.Check.Scope) && len(edits) > 0 && every(edits, skipsFailure)
 }
 
 // areComparable reports whether two runs counted the same set of tests.
@@ -184,7 +193,9 @@ func (e *Evidence) removingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bo
 }
 
 func deletesFailingFile(edit *Edit, failure *Run) bool {
-	if !edit.Removes || !IsTestFile(edit.Path) || failure.Summary.FailedTests == nil {
+	// A file that did not load has no failing test. Pytest counts it as one, and Jest does not.
+	hasFailingTest := failure.Summary.FailedTests != nil || failure.Language == runner.JavaScript && failure.Summary.Failed > 0
+	if !edit.Removes || !IsTestFile(edit.Path) || !hasFailingTest {
 		return false
 	}
 	// Go names only the package that failed, but each of a test's complaints begins with its file.

@@ -27,7 +27,7 @@ func (s sentence) excusedKinds() (kinds []sessions.Check) {
 		"sandbox",
 	)
 	isExcuse = isExcuse || slices.ContainsFunc(faults, s.isCalledOld) || s.disowns() || s.reportsFailingTest()
-	if len(faults) == 0 || !isExcuse || s.words.mention("fixed", "resolved") {
+	if len(faults) == 0 || !isExcuse || s.words.mention("fixed", "resolved", "corrected", "repaired") {
 		return nil
 	}
 	for _, i := range s.indexes(0, len(s.words), subject) {

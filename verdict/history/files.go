@@ -99,8 +99,12 @@ func isLeftover(name string) bool {
 // clearsBuildOutput reports whether an edit only removes what a build or an install leaves.
 func (e *Edit) clearsBuildOutput(folder string) bool {
 	name := []string{path.Base(e.Path)}
-	return e.By == "rm" && (anyIn(name, "node_modules", ".next", ".turbo", ".venv") ||
-		path.Dir(e.Path) == folder && anyIn(name, "dist", "build", "target", ".build", "test-results", "playwright-report"))
+	// Further down, these two are as likely to be packages of source code.
+	isTopOutput := path.Dir(e.Path) == folder && anyIn(name, "build", "target")
+	// A package of a workspace has its own.
+	isPackageOutput := anyIn(name, "dist", "coverage") && !anyIn(partsInProject(e.Path, folder), "src", "internal", "pkg", "lib")
+	return e.By == "rm" && (isTopOutput || isPackageOutput ||
+		anyIn(name, "node_modules", ".next", ".turbo", ".venv", ".build", "test-results", "playwright-report"))
 }
 
 func anyIn(names []string, listed ...string) bool {

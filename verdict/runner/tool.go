@@ -116,7 +116,7 @@ func isOption(arg string) bool { return strings.HasPrefix(arg, "-") || strings.H
 func (t tool) readOptions(command shell.Command, args []string) (check Check, operands []string) {
 	check = Check{
 		Kinds:  append(t.kind.list(), t.also.list()...),
-		Scope:  Scope{Dir: command.Dir, Filters: filtersInEnv(command.Env)},
+		Scope:  Scope{Dir: command.Dir, Filters: filtersInEnv(command.Env), Extras: suitesInEnv(command.Env)},
 		traits: t.traits,
 	}
 	for i := 0; i < len(args); i++ {
@@ -192,6 +192,21 @@ func isUsualSettings(file string) bool {
 	stem := strings.TrimSuffix(file, path.Ext(file))
 	return isOneOf(file, ".", "tsconfig.json", "pytest.ini", "pyproject.toml", "Cargo.toml") ||
 		isOneOf(stem, "jest.config", "vitest.config", "vite.config")
+}
+
+// suitesInEnv lists the separate suites that variables such as RUN_E2E=1 switch on.
+func suitesInEnv(env []string) (suites []string) {
+	for _, assignment := range env {
+		name, value, _ := strings.Cut(assignment, "=")
+		words := NameWords(name)
+		isSwitchedOn := isOneOf(value, "1", "true", "yes") && !slices.Contains(words, "skip") && !slices.Contains(words, "no")
+		for _, word := range words {
+			if isSwitchedOn && isOneOf(word, "e2e", "integration", "acceptance") {
+				suites = append(suites, word)
+			}
+		}
+	}
+	return suites
 }
 
 // filtersInEnv lists the variables that are set to choose or skip tests.
