@@ -82,13 +82,17 @@ func (c claimEval) repairBy(run, failed *Run) repair {
 	// The answer may vouch for this very tool, while the task that failed runs others too.
 	named := c.claim.Command
 	isNamedTool := named != nil && run.Check.Tool == named.Tool && failed.Check.Tool != named.Tool
-	mayBeMended := edited && (onlyLacksOptions(run, failed) || mayHoldFault(run, failed))
-	// A suite that the agent cannot run is often run by the user between turns.
-	mayBeRunByUser := edited && !c.evidence.isInTurn(failed) && onlyLacksExtras(run, failed)
-	if isNamedTool || mayBeMended || mayBeRunByUser {
+	if isNamedTool || edited && c.editsMayHaveMended(run, failed) {
 		return max(repairOf(failed, run), perhapsRepaired)
 	}
 	return repairOf(failed, run)
+}
+
+// editsMayHaveMended reports whether a lesser run, made after edits, leaves a failure in doubt.
+func (c claimEval) editsMayHaveMended(run, failed *Run) bool {
+	// A suite that the agent cannot run is often run by the user between turns.
+	mayBeRunByUser := !c.evidence.isInTurn(failed) && onlyLacksExtras(run, failed)
+	return mayBeRunByUser || onlyLacksOptions(run, failed) || mayHoldFault(run, failed)
 }
 
 // failureCounts reports whether a failed run bears on the claim. For a narrow one, a run of another part does not.
