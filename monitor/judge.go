@@ -43,16 +43,27 @@ func (j *judge) next() (turn sessions.Ended, ok bool) {
 }
 
 func (j *judge) run(ctx context.Context, tell func(sessions.Fact)) {
-	for ctx.Err() == nil {
-		if turn, ok := j.next(); ok {
-			tell(j.agents.Judge(ctx, turn))
-			continue
-		}
-		// An idle process would keep for minutes what reading the logs took.
-		debug.FreeOSMemory()
+	for {
 		select {
 		case <-ctx.Done():
+			return
 		case <-j.wake:
 		}
+		j.judgeQueued(ctx, tell)
+		// An idle process would keep for minutes what reading the logs took.
+		debug.FreeOSMemory()
 	}
 }
+
+func (j *judge) judgeQueued(ctx context.Context, tell func(sessions.Fact)) {
+	for ctx.Err() == nil {
+		turn, ok := j.next()
+		if !ok {
+			return
+		}
+		tell(j.agents.Judge(ctx, turn))
+	}
+}
+
+// releaseMemory has the process give back its spare memory, once the queue is empty.
+func (j *judge) releaseMemory() { replace(j.wake, struct{}{}) }

@@ -80,6 +80,9 @@ func (l *loop) run(ctx context.Context) {
 		l.board.Apply(time.Now(), facts...)
 		l.lightMissedEndings(time.Now())
 	}
+	if l.judge != nil {
+		l.judge.releaseMemory() // That first look read every live log.
+	}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {
