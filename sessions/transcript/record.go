@@ -67,5 +67,9 @@ func TextOf(content gjson.Result) string {
 
 // IsCut reports whether output has one of the marks that stand in for a dropped part.
 func IsCut(output string) bool {
-	return strings.Contains(output, "truncated] ...") || strings.Contains(output, "truncated…") || strings.Contains(output, elision)
+	// A search is many times quicker when it starts with a rare character.
+	has := func(rarePart, mark string) bool {
+		return strings.Contains(output, rarePart) && strings.Contains(output, mark)
+	}
+	return has("] ...", "truncated] ...") || has("…", "truncated…") || has("…", elision)
 }
