@@ -3,6 +3,7 @@ package secrets
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // sensitivity is what a name says about its value.
@@ -26,7 +27,7 @@ func classify(name string, operator byte) sensitivity {
 	if end == 0 || len(name) < len("key") {
 		return ordinary
 	}
-	for _, ending := range endingsByLastLetter[lower(name[end-1])] {
+	for _, ending := range endingsByLastLetter()[lower(name[end-1])] {
 		if !spellsAtEnd(name[:end], ending.text) {
 			continue
 		}
@@ -155,10 +156,11 @@ var endings = []ending{
 }
 
 // endingsByLastLetter spares a large file's many ordinary names the whole list.
-var endingsByLastLetter = func() (index ['z' + 1][]ending) {
+var endingsByLastLetter = sync.OnceValue(func() [][]ending {
+	index := make([][]ending, 'z'+1)
 	for _, ending := range endings {
 		last := ending.text[len(ending.text)-1]
 		index[last] = append(index[last], ending)
 	}
 	return index
-}()
+})
