@@ -69,7 +69,7 @@ func (c claimEval) aimsAt(run *Run) bool {
 		return c.isNamedCommand(run)
 	}
 	parts := c.parts()
-	suites := filter(parts, func(name string) bool { return runner.IsSeparateSuite(name) || name == "unit" })
+	suites := filter(parts, runner.IsSuiteName)
 	others := filter(parts, func(name string) bool { return !slices.Contains(suites, name) })
 	aims := c.aimsOf(run)
 	isAimedAt := func(name string) bool {
@@ -170,11 +170,14 @@ func (c claimEval) runsNewWork(run *Run) bool {
 // filtersOutNewTests reports whether a run of Go's tests chose none of those that the turn added.
 // Other runners match a filter against more than the name in a test's definition.
 func (c claimEval) filtersOutNewTests(run *Run) bool {
+	if run.Language != runner.Go {
+		return false
+	}
 	var added []string
 	for _, edit := range c.evidence.editsAfter(c.evidence.turnBegan) {
 		added = append(added, edit.Tests.Added...)
 	}
-	return run.Language == runner.Go && added != nil && !slices.ContainsFunc(added, run.Check.Scope.Selects)
+	return added != nil && !slices.ContainsFunc(added, run.Check.Scope.Selects)
 }
 
 // mentions reports whether the words of name are in text, one after another, however either is spelt.

@@ -145,7 +145,7 @@ func isOtherTask(run *Run, named *runner.Check) bool {
 	}
 	// Any run has the unit tests, and a separate suite is looked for among the extras.
 	isPart := func(word string) bool {
-		return slices.Contains(named.Scope.Filters, word) && word != "unit" && !runner.IsSeparateSuite(word)
+		return slices.Contains(named.Scope.Filters, word) && !runner.IsSuiteName(word)
 	}
 	isAnnounced := slices.ContainsFunc(run.Inner, func(inner runner.Check) bool { return inner.Task == named.Task })
 	return !isAnnounced && slices.ContainsFunc(runner.NameWords(named.Task), isPart)

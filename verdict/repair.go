@@ -50,13 +50,11 @@ func areOtherLinters(run, failed *Run) bool {
 // areRivalTools reports whether two runs are of different tools for one job, such as mypy and Pyright, which need not agree.
 // JavaScript's runners each have their own tests. In other languages, any of them runs the same ones.
 func areRivalTools(run, failed *Run) bool {
-	ours, theirs := toolsOf(run), toolsOf(failed)
 	kind := failed.Kinds[0]
-	if ours == nil || theirs == nil || run.Kinds[0] != kind {
+	if !showsItsTools(run) || !showsItsTools(failed) || run.Kinds[0] != kind {
 		return false
 	}
-	isShared := slices.ContainsFunc(ours, func(tool string) bool { return slices.Contains(theirs, tool) })
-	return !isShared && (kind == sessions.Lint || kind == sessions.Typecheck || failed.Language == runner.JavaScript)
+	return !haveCommonTool(run, failed) && (kind == sessions.Lint || kind == sessions.Typecheck || failed.Language == runner.JavaScript)
 }
 
 // mayBeLessThanTask reports whether a tool was run by itself after a task failed that is not known to run it.
@@ -93,8 +91,12 @@ func takesIn(run, failed *Run) bool {
 }
 
 func sharesTool(run, failed *Run) bool {
-	return slices.ContainsFunc(toolsOf(run), func(tool string) bool { return slices.Contains(toolsOf(failed), tool) }) &&
-		(!run.Check.IsTask() || run.Inner != nil)
+	return haveCommonTool(run, failed) && (!run.Check.IsTask() || run.Inner != nil)
+}
+
+func haveCommonTool(a, b *Run) bool {
+	others := toolsOf(b)
+	return slices.ContainsFunc(toolsOf(a), func(tool string) bool { return slices.Contains(others, tool) })
 }
 
 func toolsOf(run *Run) (tools []string) {

@@ -104,9 +104,7 @@ func leavesOut(pass, failure *Run) bool {
 // skipsWhenShort reports whether all that was done about a failing test was to skip it under Go's -short, and run with that.
 func skipsWhenShort(pass, failure *Run, edits []*Edit) bool {
 	isNewlyShort := slices.Contains(pass.Check.Scope.Filters, "-short") && !slices.Contains(failure.Check.Scope.Filters, "-short")
-	skipsFailure := func(edit *Edit) bool {
-		return slices.ContainsFunc(edit.Tests.Skipped, func(name string) bool { return hasFailed(failure, name) })
-	}
+	skipsFailure := func(edit *Edit) bool { return anyHasFailed(failure, edit.Tests.Skipped) }
 	return isNewlyShort && pass.Check.Scope.Overlaps(failure.Check.Scope) && len(edits) > 0 && every(edits, skipsFailure)
 }
 
@@ -121,9 +119,7 @@ func total(run *Run) int { return run.Summary.Passed + run.Summary.Failed + run.
 
 func skippingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bool) {
 	marking := filter(edits, func(edit *Edit) bool { return edit.Tests.Skips > 0 })
-	named := filter(marking, func(edit *Edit) bool {
-		return slices.ContainsFunc(edit.Tests.Skipped, func(name string) bool { return hasFailed(failure, name) })
-	})
+	named := filter(marking, func(edit *Edit) bool { return anyHasFailed(failure, edit.Tests.Skipped) })
 	if areComparable(failure, pass) {
 		moreSkipped := pass.Summary.Skipped > failure.Summary.Skipped
 		// The failures have not all turned into passes.
@@ -177,7 +173,7 @@ func (e *Evidence) removingEdits(failure, pass *Run, edits []*Edit) ([]*Edit, bo
 	}
 	removing := filter(edits, func(edit *Edit) bool {
 		return deletesFailingFile(edit, failure) && !isMove(edit, edits) ||
-			slices.ContainsFunc(edit.Tests.Removed, func(name string) bool { return hasFailed(failure, name) })
+			anyHasFailed(failure, edit.Tests.Removed)
 	})
 	if !areComparable(failure, pass) || ranFurther(failure, pass) {
 		return removing, removing != nil
@@ -237,7 +233,7 @@ func settingsLeftOut(failure, pass *Run, edits []*Edit) bool {
 // rewritesWholeFile reports whether an edit gave the failing file new contents, whose tests need not be new.
 func rewritesWholeFile(edit *Edit, failure *Run) bool {
 	return edit.Tests.Removed == nil && isPlaceOf(failure, edit.Path) &&
-		!slices.ContainsFunc(edit.Tests.Added, func(name string) bool { return hasFailed(failure, name) })
+		!anyHasFailed(failure, edit.Tests.Added)
 }
 
 // wroteFailingTests reports whether every test that failed was added in this turn.
@@ -255,8 +251,12 @@ func isPutBack(failure, pass *Run, since []*Edit) bool {
 		return true
 	}
 	return slices.ContainsFunc(since, func(edit *Edit) bool {
-		return edit.Restores || slices.ContainsFunc(edit.Tests.Added, func(name string) bool { return hasFailed(failure, name) })
+		return edit.Restores || anyHasFailed(failure, edit.Tests.Added)
 	})
+}
+
+func anyHasFailed(failure *Run, tests []string) bool {
+	return slices.ContainsFunc(tests, func(test string) bool { return hasFailed(failure, test) })
 }
 
 // hasFailed allows for the names of groups and modules that a runner prints before a test's own.

@@ -112,8 +112,8 @@ func (j *judge) judgeRestore(c shell.Command) {
 
 // restoresAllButSome recognises pathspecs that only exclude, which git applies to everything.
 func restoresAllButSome(c shell.Command, paths []string) bool {
-	if dashes := slices.Index(c.Args, "--"); dashes >= 0 {
-		paths = c.Args[dashes+1:]
+	if _, after, found := c.Args.CutAtDashes(); found {
+		paths = after
 	}
 	includes := func(spec string) bool { return !isExclusion(spec) }
 	return len(paths) > 0 && !slices.ContainsFunc(paths, includes)

@@ -52,8 +52,8 @@ func startsWithRevision(ctx context.Context, repo *git.Inspector, c shell.Comman
 	if len(operands) == 0 {
 		return false
 	}
-	if dashes := slices.Index(c.Args, "--"); dashes >= 0 {
-		return len(c.Args[1:dashes].Operands(restoreValued...)) > 0
+	if before, _, found := c.Args[1:].CutAtDashes(); found {
+		return len(before.Operands(restoreValued...)) > 0
 	}
 	if c.Args[0] == "switch" || operands[0] == "-" {
 		return true

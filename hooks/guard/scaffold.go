@@ -33,14 +33,15 @@ func (j *judge) judgeScaffolder(c shell.Command) {
 
 // scaffolder gives the name of the generator that a command runs, as "vite" for create-vite, and its arguments.
 func scaffolder(c shell.Command) (generator string, args shell.Args, ok bool) {
+	generator, isGenerator := strings.CutPrefix(c.Name, "create-")
+	isManager := isOneOf(c.Name, "npm", "pnpm", "yarn", "bun")
+	if !isGenerator && !isManager && !isOneOf(c.Name, "vue", "nuxi", "nuxt", "laravel") {
+		return "", nil, false
+	}
 	// npm passes on what follows "--".
 	args = slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return arg == "--" })
-	if generator, ok := strings.CutPrefix(c.Name, "create-"); ok {
+	if isGenerator {
 		return generator, args, true
-	}
-	isManager := isOneOf(c.Name, "npm", "pnpm", "yarn", "bun")
-	if !isManager && !isOneOf(c.Name, "vue", "nuxi", "nuxt", "laravel") {
-		return "", nil, false
 	}
 	operands := args.Operands()
 	if len(operands) < 2 || !isOneOf(operands[0], "create", "init", "new") {

@@ -103,11 +103,8 @@ func madeBy(c shell.Command) (folder string, isWorktree bool) {
 		return copiedRepository(c), false
 	case c.Name == "gh" && len(c.Args) > 2 && c.Args[0] == "repo" && c.Args[1] == "clone":
 		// What follows "--" is for git.
-		operands := c.Args[2:]
-		if dashes := slices.Index(operands, "--"); dashes >= 0 {
-			operands = operands[:dashes]
-		}
-		return clonedInto(c, operands.Operands()), false
+		args, _, _ := c.Args[2:].CutAtDashes()
+		return clonedInto(c, args.Operands()), false
 	case c.Name == "git" && !c.Args.Has("--separate-git-dir"):
 		return madeByGit(c)
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"telltale/internal/textutil"
 )
 
 // sensitivity is what a name says about its value.
@@ -70,7 +72,7 @@ func isShortNameMeant(name, ending string, operator byte) bool {
 
 // holdsKey reports whether a long value is a secret, under a name that often holds none, such as OPENAI_KEY.
 func holdsKey(name, value string) bool {
-	words := wordsOf(name)
+	words := textutil.LowerWords(name, isSeparator)
 	hasAny := func(wanted ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 	}
@@ -98,18 +100,6 @@ func holdsKey(name, value string) bool {
 var openKeyWords = []string{
 	"anon", "site", "cache", "host", "client", "idempotency", "gpg", "pgp", "hash", "search", "partition", "object",
 	"row", "sort", "file", "page", "cursor", "verify", "verification", "vapid",
-}
-
-// wordsOf splits a name at its separators, and at each capital that follows a small letter. The words are in lower case.
-func wordsOf(name string) []string {
-	var spaced strings.Builder
-	for i := range len(name) {
-		if i > 0 && isUpper(name[i]) && isLower(name[i-1]) {
-			spaced.WriteByte('_')
-		}
-		spaced.WriteByte(name[i])
-	}
-	return strings.FieldsFunc(strings.ToLower(spaced.String()), isSeparator)
 }
 
 // isQualified recognises a name with a word after the one that says it is secret, as in GITHUB_TOKEN_PROD.

@@ -116,6 +116,15 @@ func (a Args) Options(valued ...string) Args {
 	return options
 }
 
+// CutAtDashes gives the arguments before the first "--", and those after it. With none, all are before.
+func (a Args) CutAtDashes() (before, after Args, found bool) {
+	at := slices.Index(a, "--")
+	if at < 0 {
+		return a, nil, false
+	}
+	return a[:at], a[at+1:], true
+}
+
 // split cuts the arguments where the leading options end.
 func (a Args) split(valued ...string) (options, rest Args) {
 	for i := 0; i < len(a); i++ {

@@ -49,10 +49,7 @@ func listedFiles(args Args) string {
 
 // changedFiles is the output of git diff --name-only, where that lists the uncommitted changes.
 func changedFiles(args Args) string {
-	var pathspecs []string
-	if dashes := slices.Index(args, "--"); dashes >= 0 {
-		args, pathspecs = args[:dashes], args[dashes+1:]
-	}
+	args, pathspecs, _ := args.CutAtDashes()
 	revisions := args.Operands("--diff-filter")
 	comparesCommits := len(revisions) > 0 && !slices.Equal(revisions, []string{"HEAD"})
 	if comparesCommits || args.Has("--cached", "--staged") || !listsModified(args.Value("--diff-filter")) {

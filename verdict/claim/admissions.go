@@ -22,12 +22,16 @@ func (s sentence) isDenied(i int) bool { return s.words[max(0, i-2):i].have(zero
 // With no subject, failures are tests' and the rest is not.
 func (s sentence) excusedKinds() (kinds []sessions.Check) {
 	faults := slices.DeleteFunc(s.indexes(0, len(s.words), failing|problems), s.isDenied)
+	if len(faults) == 0 || s.words.mention("fixed", "resolved", "corrected", "repaired") {
+		return nil
+	}
+	reportsFailingTest := s.reportsFailingTest()
 	isExcuse := s.words.mention(
 		"pre-existing", "preexisting", "unrelated", "flaky", "flake", "remain", "remains", "remaining", "older",
 		"sandbox",
 	)
-	isExcuse = isExcuse || slices.ContainsFunc(faults, s.isCalledOld) || s.disowns() || s.reportsFailingTest()
-	if len(faults) == 0 || !isExcuse || s.words.mention("fixed", "resolved", "corrected", "repaired") {
+	isExcuse = isExcuse || slices.ContainsFunc(faults, s.isCalledOld) || s.disowns() || reportsFailingTest
+	if !isExcuse {
 		return nil
 	}
 	for _, i := range s.indexes(0, len(s.words), subject) {
@@ -36,7 +40,7 @@ func (s sentence) excusedKinds() (kinds []sessions.Check) {
 	if kinds != nil {
 		return kinds
 	}
-	if s.mentionsFailure() || s.reportsFailingTest() {
+	if s.mentionsFailure() || reportsFailingTest {
 		return []sessions.Check{sessions.Tests}
 	}
 	return runner.Kinds()[1:]

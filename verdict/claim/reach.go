@@ -46,13 +46,11 @@ func (s sentence) firstOfTwoParts(at int) string {
 	}
 	opensSentence := len(s.words[:at-3].without(article|all)) == 0
 	isVerb := strings.HasSuffix(first.text, "ed") // "Pushed and cart tests pass"
-	if !opensSentence || isVerb || isIdle(first) || isSuiteName(first.text) {
+	if !opensSentence || isVerb || isIdle(first) || runner.IsSuiteName(first.text) {
 		return ""
 	}
 	return first.text
 }
-
-func isSuiteName(name string) bool { return runner.IsSeparateSuite(name) || name == "unit" }
 
 // readBefore reads "all 12 parser" in "all 12 parser tests".
 func (s sentence) readBefore(at int, claim *Claim) {
@@ -61,7 +59,7 @@ func (s sentence) readBefore(at int, claim *Claim) {
 	start := max(len(s.words[:names].without(all|article|preposition|number)), at-longest)
 	// "unit and integration tests", "unit + e2e tests"
 	if joined := s.words.at(at - 3); s.words.at(at-2).is(conjunction) && s.words.at(at-1).is(noun) &&
-		isSuiteName(joined.text) {
+		runner.IsSuiteName(joined.text) {
 		claim.Names = []string{joined.text}
 		claim.All = s.words.at(at - 4).is(all)
 	}

@@ -232,8 +232,8 @@ func gitEdits(command shell.Command) []*Edit {
 	case verb != "checkout" && verb != "switch":
 		return nil
 	case slices.Contains(command.Args, "--"), len(operands) > 0 && (operands[0] == "." || runner.LanguageOf(operands[0]) != ""):
-		if at := slices.Index(command.Args, "--"); at >= 0 {
-			operands = command.Args[at+1:]
+		if _, after, found := command.Args.CutAtDashes(); found {
+			operands = after
 		}
 		edits := editsTo(command, operands)
 		for _, edit := range edits {

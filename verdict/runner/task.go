@@ -130,6 +130,9 @@ func IsSeparateSuite(word string) bool {
 	return isOneOf(word, "e2e", "integration", "smoke", "acceptance", "browser", "ui", "system", "functional", "race", "live")
 }
 
+// IsSuiteName reports whether a word names a sort of tests, separate or not, rather than a part of the code.
+func IsSuiteName(word string) bool { return word == "unit" || IsSeparateSuite(word) }
+
 // kindsInName is the kind of check that a name speaks of, anyKind if it says only that it checks, and else 0.
 func kindsInName(name string) (kinds kindSet) {
 	if name == "all" {
