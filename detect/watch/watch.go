@@ -86,7 +86,7 @@ type Watcher struct {
 	wanted Set
 	// awaited holds the next step from a watched ancestor towards each missing folder.
 	awaited map[string]bool
-	// unreachable is set if a missing folder has no ancestor that may be watched.
+	// unreachable is set if a missing folder has no ancestor that may be watched, or a path went before its watch was made.
 	unreachable bool
 	active      map[string]fs.FileInfo
 	// known holds the wanted paths that have been watched at some time.
@@ -216,6 +216,7 @@ func (w *Watcher) needs(path string) bool {
 func (w *Watcher) add(path string) bool {
 	info, err := os.Stat(path)
 	if err != nil {
+		w.noteIfGone(path, err)
 		return false
 	}
 	err = w.addToSystem(path)
@@ -224,11 +225,19 @@ func (w *Watcher) add(path string) bool {
 	case err == nil:
 		w.active[path], w.known[path] = info, true
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
+		w.noteIfGone(path, err)
 		return false // Whoever reads it says so.
 	default:
 		w.refused[path] = err
 	}
 	return true
+}
+
+// noteIfGone asks for another Follow if a path went after plan had seen it, since nothing is watching for its return.
+func (w *Watcher) noteIfGone(path string, err error) {
+	if errors.Is(err, fs.ErrNotExist) && w.known[path] {
+		w.unreachable = true
+	}
 }
 
 func (w *Watcher) addToSystem(path string) error {
