@@ -3,11 +3,13 @@
 package e2e
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"telltale/detect/proc"
 	"telltale/e2e/lab"
 	"telltale/sessions"
 )
@@ -101,7 +103,11 @@ func TestCodexLeftRunningAndTakenUpAgain(t *testing.T) {
 		r.agent.WaitHeld()
 		r.tui.Press("C-c")
 		r.tui.Choose("Run in background", "2")
-		r.tui.WaitFor("Pane is dead")
+		// Tmux does not always say that its pane is dead.
+		r.Eventually("the terminal's Codex to exit", func() bool {
+			_, err := proc.Lookup(r.tui.PID)
+			return errors.Is(err, proc.ErrGone)
+		})
 		r.agent.Release()
 		r.shows(lab.Gone)
 

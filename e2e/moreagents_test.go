@@ -60,6 +60,19 @@ func (c *chatTour) awaitNow(state sessions.State) {
 	c.board.SkipToLatest()
 }
 
+// awaitLasting is awaitNow for a state that must have lasted two seconds.
+func (c *chatTour) awaitLasting(state sessions.State) {
+	c.t.Helper()
+	since := time.Now()
+	c.Eventually("a session that stays "+string(state), func() bool {
+		if c.board.Board().Sessions[0].State != state {
+			since = time.Now()
+		}
+		return time.Since(since) > 2*time.Second
+	})
+	c.board.SkipToLatest()
+}
+
 // turn plays a whole turn.
 func (c *chatTour) turn(text string, want sessions.State, steps ...lab.Step) sessions.Session {
 	c.t.Helper()
@@ -281,7 +294,8 @@ func TestCopilotWithHooks(t *testing.T) {
 		c.prompt("Gate", lab.Shell("sh test.sh"), lab.Say("All tests pass."), lab.Say("One test fails.").Held())
 		c.agent.Release()
 		c.agent.WaitHeld()
-		c.awaitNow(sessions.Working)
+		// The first answer's ending may still be on its way to the board, and must not be taken for the second's.
+		c.awaitLasting(sessions.Working)
 		c.agent.Release()
 		c.awaitNow(sessions.Done)
 		if !c.agent.Received("not backed up") {
