@@ -19,7 +19,9 @@ func TestClaudeAtTheTrustDialog(t *testing.T) {
 		if got := board.WaitState(sessions.Present); got.Folder != lab.Project || !strings.Contains(got.Reason, "trust") {
 			t.Errorf("got %+v", got)
 		}
-		terminal.Press("Down", "Enter")
+		const selected = `❯.* Yes`
+		terminal.PressUntil("Down", selected)
+		terminal.Choose(selected, "Enter")
 		board.Until("the session in its place", func(board sessions.Snapshot) bool {
 			return len(board.Sessions) == 1 && board.Sessions[0].State == sessions.Idle
 		})

@@ -52,7 +52,7 @@ func TestDetectQuestion(t *testing.T) {
 		s.agent.Release()
 		s.tui.WaitFor("Which colour")
 		s.board.Expect(sessions.Working, sessions.Asking)
-		s.tui.Press("Enter")
+		s.tui.Choose("Warm", "Enter")
 		s.board.WaitState(sessions.Working)
 		s.agent.Release()
 		s.board.Expect(sessions.Working, sessions.Asking, sessions.Working, sessions.Done)

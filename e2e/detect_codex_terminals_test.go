@@ -59,7 +59,7 @@ func TestCodexThreadMovesWithinItsTerminal(t *testing.T) {
 
 		// A rewind closes the rollout and opens another.
 		r.answers("A second prompt.")
-		r.tui.Press("Escape")
+		r.tui.PressUntil("Escape", "(?i)esc again")
 		r.tui.Choose("(?i)esc again", "Escape")
 		r.tui.Choose("↵ rewind", "Enter")
 		r.shows(sessions.Present)

@@ -19,10 +19,12 @@ func TestDoctorFollowsCodexsApprovals(t *testing.T) {
 			t.Errorf("install said:\n%s", advice)
 		}
 		trustAll := func(flags ...string) string {
-			terminal := l.Terminal(codex.Argv(flags...)...)
-			terminal.WaitFor(`(?s)Hooks need review.*2\. Trust all`)
-			terminal.Press("2", "Enter")
-			terminal.WaitFor("default ·")
+			const selected = `› 2\. Trust all`
+			tui := codex.TUIAtDialog(flags...)
+			tui.WaitFor("Hooks need review")
+			tui.PressUntil("2", selected)
+			tui.Choose(selected, "Enter")
+			tui.WaitReady()
 			return l.Telltale("doctor")
 		}
 		if report := trustAll("-p", "work"); !strings.Contains(report, "approved in profile work only") {

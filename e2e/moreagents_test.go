@@ -344,8 +344,7 @@ func TestOpenCode(t *testing.T) {
 
 				question := `{"questions": [{"question": "Which colour?", "header": "Colour", "options": [{"label": "Red", "description": "Warm"}]}]}`
 				c.turn("Ask", sessions.Asking, lab.Call("question", question), lab.Say("Thanks."))
-				c.tui.WaitFor("Warm")
-				c.tui.Press("Enter")
+				c.tui.Choose("Warm", "Enter")
 				c.board.WaitState(sessions.Done)
 
 				c.interruptAndError()

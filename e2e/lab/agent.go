@@ -188,19 +188,13 @@ func (t *TUI) WaitDialog() {
 // Approve waits for a permission dialog and says yes.
 func (t *TUI) Approve() {
 	t.lab.t.Helper()
-	t.answer(t.screens.approveKey)
+	t.Choose(t.screens.dialog, t.screens.approveKey)
 }
 
 // Dismiss waits for a permission dialog and presses Esc.
 func (t *TUI) Dismiss() {
 	t.lab.t.Helper()
-	t.answer("Escape")
-}
-
-func (t *TUI) answer(key string) {
-	t.lab.t.Helper()
-	t.WaitDialog()
-	t.pressUntilChange(key, t.screens.dialog)
+	t.Choose(t.screens.dialog, "Escape")
 }
 
 // mergeInto lays settings over those in a file, which need not exist.

@@ -165,9 +165,3 @@ func (a *Agent) TUIInShell() *TUI {
 	tui.WaitFor(tui.screens.ready)
 	return tui
 }
-
-// PressWhile repeats a key for as long as the screen matches.
-func (t *TUI) PressWhile(key, pattern string) {
-	t.lab.t.Helper()
-	t.pressUntilChange(key, pattern)
-}

@@ -4,13 +4,6 @@ import (
 	"regexp"
 )
 
-// Choose waits for a dialog that matches a regular expression, and answers it with a key.
-func (t *TUI) Choose(dialog, key string) {
-	t.lab.t.Helper()
-	t.WaitFor(dialog)
-	t.pressUntilChange(key, dialog)
-}
-
 // Queue leaves Codex a prompt for when its turn has ended.
 func (t *TUI) Queue(prompt string) {
 	t.lab.t.Helper()

@@ -48,7 +48,7 @@ func (t *Terminal) WaitFor(pattern string) {
 	t.lab.Eventually(strconv.Quote(pattern)+" on the screen", func() bool { return t.Shows(pattern) })
 }
 
-// Press sends keys by their tmux names, such as "Escape".
+// Press sends keys by their tmux names, such as "Escape". For a dialog, use Choose or PressUntil.
 func (t *Terminal) Press(keys ...string) {
 	t.lab.t.Helper()
 	t.lab.Must("tmux", append([]string{"send-keys", "-t", t.Pane}, keys...)...)
@@ -64,13 +64,32 @@ func (t *Terminal) Submit(line string) {
 	t.Press("Enter")
 }
 
-// pressUntilChange repeats a key while the screen matches, since a dialog that has just opened ignores keys.
-func (t *Terminal) pressUntilChange(key, pattern string) {
+// Choose waits for a dialog that matches a regular expression, and answers it with a key.
+func (t *Terminal) Choose(dialog, key string) {
+	t.lab.t.Helper()
+	t.WaitFor(dialog)
+	t.PressWhile(key, dialog)
+}
+
+// PressWhile presses a key for as long as the screen matches a regular expression.
+func (t *Terminal) PressWhile(key, pattern string) {
+	t.lab.t.Helper()
+	t.pressUntil(strconv.Quote(pattern)+" to leave the screen", key, func() bool { return !t.Shows(pattern) })
+}
+
+// PressUntil presses a key until the screen matches a regular expression.
+func (t *Terminal) PressUntil(key, pattern string) {
+	t.lab.t.Helper()
+	t.pressUntil(strconv.Quote(pattern)+" on the screen", key, func() bool { return t.Shows(pattern) })
+}
+
+// pressUntil repeats a key until it has had its effect, since agents drop the keys that come as a dialog opens.
+func (t *Terminal) pressUntil(what, key string, done func() bool) {
 	t.lab.t.Helper()
 	const repeat = 2 * time.Second
 	var pressed time.Time
-	t.lab.Eventually("the dialog to close", func() bool {
-		if !t.Shows(pattern) {
+	t.lab.Eventually(what, func() bool {
+		if done() {
 			return true
 		}
 		if time.Since(pressed) > repeat {
