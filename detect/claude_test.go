@@ -38,8 +38,10 @@ func (c *claudeStandIn) transcript() string {
 }
 
 func (c *claudeStandIn) text(status string) string {
+	// The date is in whole milliseconds, and must fall between the records written before and after it.
+	time.Sleep(time.Millisecond)
 	return fmt.Sprintf(`{"pid":%d,"sessionId":%q,"cwd":"/dev/shop","procStart":%q,"kind":"interactive","entrypoint":%q,"name":"private title","status":%q,"statusUpdatedAt":%d}`,
-		c.PID, c.name, c.procStart, c.entrypoint, status, time.Now().UnixMilli()+1)
+		c.PID, c.name, c.procStart, c.entrypoint, status, time.Now().UnixMilli())
 }
 
 func (c *claudeStandIn) status(status string) { c.w.write(c.file(), c.text(status)) }

@@ -16,9 +16,11 @@ func replay(recording string) func(*agenttest.Stage) {
 	return func(s *agenttest.Stage) {
 		process := s.Start("claude")
 		status := func(status string) {
+			// The date is in whole milliseconds, and must fall between the records written before and after it.
+			time.Sleep(time.Millisecond)
 			s.Write(filepath.Join(s.Home, "sessions", fmt.Sprint(process.PID, ".json")), fmt.Sprintf(
 				`{"sessionId":"one","cwd":"/home/dev/project","procStart":"%d","name":"a generated title","status":%q,"statusUpdatedAt":%d}`,
-				process.Ticks, status, time.Now().UnixMilli()+1))
+				process.Ticks, status, time.Now().UnixMilli()))
 		}
 		status("idle")
 		status("busy")
