@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"telltale/internal/fsutil"
 	"telltale/sessions"
 	"telltale/verdict/claim"
 	"telltale/verdict/runner"
@@ -88,6 +89,42 @@ func (c claimEval) aimsAt(run *Run) bool {
 		return slices.ContainsFunc(others, isAimedAt)
 	}
 	return len(suites) > 0 && every(suites, isAimedAt)
+}
+
+// mayNameAnotherFolder reports whether a run in a subfolder shows no trace of the part that the claim names.
+func (c claimEval) mayNameAnotherFolder(run *Run) bool {
+	scope, folder := run.Check.Scope, c.evidence.Folder
+	if scope.Spans(folder) || !fsutil.Within(scope.Dir, folder) || run.Check.FindsRoot() || c.countsJustThis(run) {
+		return false
+	}
+	names := filter(c.parts(), func(name string) bool {
+		return !runner.IsSuiteName(name) && !isPointer(name) && !isAboutNewWork(name)
+	})
+	traces := []string{c.aimsOf(run), run.Text, run.Command.Output}
+	for _, edit := range c.edits {
+		if scope.Holds(edit.Path) {
+			traces = append(traces, strings.TrimPrefix(edit.Path, folder))
+		}
+	}
+	text := strings.Join(traces, " ")
+	hasTrace := func(name string) bool {
+		return slices.ContainsFunc(synonymsOf(name), func(synonym string) bool { return mentions(text, synonym) })
+	}
+	return len(names) > 0 && !c.aimsAt(run) && !slices.ContainsFunc(names, hasTrace)
+}
+
+// synonymsOf lists the usual names of the same half of a project, or else just the name.
+func synonymsOf(name string) []string {
+	halves := [][]string{
+		{"backend", "back-end", "server", "api", "service"},
+		{"frontend", "front-end", "client", "web", "app"},
+	}
+	for _, half := range halves {
+		if slices.Contains(half, name) {
+			return half
+		}
+	}
+	return []string{name}
 }
 
 // isPointer reports whether a name stands for whichever part the agent chose to check.

@@ -52,6 +52,9 @@ func (c claimEval) freshness(run *Run) Claim {
 	if c.isOtherCount(run) {
 		return decide(sessions.CantTell, "The answer counts far fewer tests than the run, so it may speak of another.", run)
 	}
+	if c.mayNameAnotherFolder(run) {
+		return decide(sessions.CantTell, "The run was of one folder, and the log does not show that the part named is in it.", run)
+	}
 	if c.claim.NoWarnings && runner.CountsWarnings(run.Command.Output) {
 		return decide(sessions.CantTell, "The run passed, but its output counts warnings.", run)
 	}

@@ -28,14 +28,43 @@ func (s sentence) claimsAbout(at, end int) (claims []Claim) {
 		if m.command != nil && !m.toolOnly {
 			claim.Names = nil // The command says it all.
 		}
-		if first := s.firstOfTwoParts(at); first != "" && m.command == nil {
-			other := claim
-			other.Names = []string{first}
-			claims = append(claims, other)
-		}
-		claims = append(claims, claim)
+		claims = append(claims, s.oneForEachPart(at, end, claim)...)
 	}
 	return claims
+}
+
+// oneForEachPart splits a claim that names several parts, since each needs a run that takes it in.
+func (s sentence) oneForEachPart(at, end int, claim Claim) (claims []Claim) {
+	if claim.Command != nil {
+		return []Claim{claim}
+	}
+	about := func(part string) Claim {
+		single := claim
+		single.Names = []string{part}
+		return single
+	}
+	if first := s.firstOfTwoParts(at); first != "" {
+		return []Claim{about(first), claim}
+	}
+	parts := s.partsListedAfter(at, end)
+	if len(parts) < 2 || !slices.Equal(parts, claim.Names) || claim.Count > 0 {
+		return []Claim{claim}
+	}
+	for _, part := range parts {
+		claims = append(claims, about(part))
+	}
+	return claims
+}
+
+// partsListedAfter finds "cart", "tax" and "fees" in "tests for cart, tax and fees pass".
+func (s sentence) partsListedAfter(at, end int) (parts []string) {
+	for i := at + 2; i < end; i++ {
+		startsItem := s.words[i-1].is(preposition | article | comma | conjunction)
+		if s.words[i].is(noun) && startsItem {
+			parts = append(parts, s.words[i].text)
+		}
+	}
+	return parts
 }
 
 // firstOfTwoParts finds "cart" in a sentence that begins "The cart and tax tests". It is else "".

@@ -133,6 +133,9 @@ func (r *recorder) editsIn(line runner.Line, command *Command) (edits []*Edit) {
 		if isOwnScript || step.Program == shell.Unknown {
 			own = append(own, &Edit{By: program.Name, Possible: true})
 		}
+		if hookChangedFiles(step, line) {
+			own = append(own, &Edit{By: "a git hook", Possible: true})
+		}
 		for _, edit := range own {
 			edit.Ended.step = i
 			if edit.Path == "" && shell.Known(step.Dir) && r.isElsewhere(step.Dir) {

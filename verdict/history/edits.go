@@ -301,6 +301,14 @@ func settleByOutput(edit *Edit, line runner.Line) bool {
 	return edit.LeavesBranch && !strings.Contains(output, "Already on '") || !reports().none.MatchString(output)
 }
 
+// hookChangedFiles reports whether pre-commit says that a hook which this step ran has rewritten files. It does not say which.
+func hookChangedFiles(step shell.Command, line runner.Line) bool {
+	step = runner.Unwrap(step)
+	commits := step.Name == "git" && step.Args.Has("commit")
+	runsHooks := commits || step.Name == "pre-commit" || step.Name == "prek"
+	return runsHooks && strings.Contains(line.Outcome.Output, "files were modified by this hook")
+}
+
 func followsCheck(line runner.Line, step int) bool {
 	return slices.ContainsFunc(line.Steps[:step], func(earlier shell.Command) bool { return runner.Recognise(earlier) != nil })
 }

@@ -53,13 +53,16 @@ func testChanges(file, written, replaced string) TestChanges {
 	}
 	now, before := readTests(written), readTests(replaced)
 	return TestChanges{
-		Skips:          now.marks - before.marks,
+		Skips:          now.marks - before.marks + unbuiltMarks(written) - unbuiltMarks(replaced),
 		Skipped:        difference(now.skipped, before.skipped),
 		SkipsSometimes: now.conditionalMarks > before.conditionalMarks,
 		Added:          difference(now.names, before.names),
 		Removed:        difference(before.names, now.names),
 	}
 }
+
+// unbuiltMarks counts the constraints that take a whole file of Go's tests out of every build.
+func unbuiltMarks(text string) int { return strings.Count(text, "//go:build ignore") }
 
 // testText is what a piece of source code holds.
 type testText struct {

@@ -271,12 +271,18 @@ func (s *Summary) finishTests(output string) {
 	for _, suite := range []string{"integration", "e2e", "smoke", "acceptance", "functional"} {
 		for text := range linesWith(output, suite[1:]) {
 			text = strings.ToLower(text)
-			if strings.Contains(text, suite) && !containsAny(text, "no test", "skip", "ignore", "exclude", "not ") {
+			if strings.Contains(text, suite) && !containsAny(text, "no test", "skip", "ignore", "exclude", "not ") && !marksOnlySkips(text) {
 				s.Suites = append(s.Suites, suite)
 				break
 			}
 		}
 	}
+}
+
+// marksOnlySkips finds a line of pytest's progress with nothing but skips, as in "tests/test_e2e.py sss [ 50%]".
+func marksOnlySkips(line string) bool {
+	words := strings.Fields(line)
+	return len(words) > 1 && strings.HasSuffix(words[0], ".py") && strings.Trim(words[1], "s") == ""
 }
 
 // linesWith yields each line that holds needle, trimmed.
