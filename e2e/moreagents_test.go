@@ -309,6 +309,30 @@ func TestCopilotWithHooks(t *testing.T) {
 	})
 }
 
+// The hook is the user's own, and Telltale has none.
+func TestCopilotWorksUntilItsStopHookHasEnded(t *testing.T) {
+	const (
+		script = `touch started; until [ -e reply ]; do sleep 0.1; done; cat reply; rm started reply`
+		hooks  = `{"version": 1, "hooks": {"agentStop": [{"type": "command", "bash": "` + script + `", "timeoutSec": 120}]}}`
+	)
+	lab.Run(t, func(l *lab.Lab) {
+		c := newChatTour(t, l, lab.Copilot, "copilot", "C-c")
+		l.WriteFile(lab.Home+"/.copilot/hooks/own.json", hooks)
+		holdAndReply := func(reply string) {
+			c.agent.Release()
+			l.Eventually("the hook to start", func() bool { return l.Exists("started") })
+			c.awaitLasting(sessions.Working)
+			l.WriteFile("reply.new", reply)
+			l.Must("mv", "reply.new", "reply")
+		}
+		c.tui = c.agent.TUI()
+		c.prompt("Hook", lab.Say("Finished."), lab.Say("Now it is.").Held())
+		holdAndReply(`{"decision": "block", "reason": "Not yet."}`)
+		holdAndReply(`{}`)
+		c.board.WaitState(sessions.Done)
+	})
+}
+
 func TestPi(t *testing.T) {
 	lab.Run(t, func(l *lab.Lab) {
 		c := newChatTour(t, l, lab.Pi, "pi", "Escape")

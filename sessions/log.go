@@ -14,6 +14,8 @@ type Log struct {
 	Moved time.Time
 	// Closed is set once the agent has logged that it is through with Turn, its Stop hooks included. Not every mode logs that.
 	Closed bool
+	// StopHooks is how far the hooks that follow an answer have got, if the log records them.
+	StopHooks StopHooks
 	// Queued is set while a message waits to begin the next turn.
 	Queued bool
 	// Question is set while a question that the model asked is unanswered. One can outlive its turn.
@@ -69,6 +71,23 @@ const (
 	Unanswered
 	Interrupted
 	Errored
+)
+
+// StopHooks is the progress of the hooks that run after an answer, any of which may send the agent back to work.
+type StopHooks struct {
+	Stage HookStage
+	Since time.Time
+}
+
+// HookStage is a step in that progress.
+type HookStage int
+
+// The stages. HooksOver is also that of a log that does not record its hooks.
+const (
+	HooksOver HookStage = iota
+	HooksMayStart
+	HooksRunning
+	HooksObjected
 )
 
 // Call is one use of a tool.

@@ -5,8 +5,12 @@ import (
 	"time"
 )
 
-// stopHookGrace is how long an answer is held back, where a hook may yet send the agent back to work.
-const stopHookGrace = 400 * time.Millisecond
+const (
+	// stopHookGrace is how long an answer is held back for a hook that may yet start.
+	stopHookGrace = 400 * time.Millisecond
+	// objectionLife is how long it is held back for the work that a hook has asked for.
+	objectionLife = 10 * time.Second
+)
 
 // logTracker serves an agent whose log, or whose finder in place of one, tells the whole state.
 // The first row that applies wins:
@@ -16,7 +20,9 @@ const stopHookGrace = 400 * time.Millisecond
 //	(a prompt's hook, and not its turn yet)  working, for PromptLife at most
 //	no turn of this process                  present
 //	an open turn                             working
-//	a fresh answer, and there are hooks      working, for stopHookGrace
+//	an answer, and its hooks are running     working
+//	an answer that a hook has objected to    working, for objectionLife at most
+//	a fresh answer, and hooks may follow     working, for stopHookGrace
 //	an ended turn                            at rest
 type logTracker struct {
 	activity Activity
@@ -55,13 +61,29 @@ func (t *logTracker) Advance(now time.Time, hooked bool) {
 		t.status.Since = activity.Place.Started
 	case log.Turn.Open():
 		t.status = activity.Working(byLog)
-	case hooked && log.Turn.Ending == Answered && now.Sub(log.Turn.Ended).Abs() < stopHookGrace:
-		t.status = activity.Working(byLog).HeldUntil(log.Turn.Ended.Add(stopHookGrace))
-		t.status.Turn = Turn{Began: log.Turn.Began}
 	default:
-		t.status = t.Final()
-		t.status.Subagents, t.status.Shells = log.Subagents, log.Shells
+		t.status = t.afterEnding(now, hooked)
 	}
+}
+
+// afterEnding holds an answer back for as long as a hook may send the agent back to work.
+func (t *logTracker) afterEnding(now time.Time, hooked bool) Status {
+	log := t.activity.Log
+	hooks := log.StopHooks
+	working := t.activity.Working(byLog)
+	working.Turn = Turn{Began: log.Turn.Began}
+	switch {
+	case log.Turn.Ending != Answered:
+	case hooks.Stage == HooksRunning:
+		return working
+	case hooks.Stage == HooksObjected && now.Sub(hooks.Since).Abs() < objectionLife:
+		return working.HeldUntil(hooks.Since.Add(objectionLife))
+	case (hooked || hooks.Stage == HooksMayStart) && now.Sub(log.Turn.Ended).Abs() < stopHookGrace:
+		return working.HeldUntil(log.Turn.Ended.Add(stopHookGrace))
+	}
+	resting := t.Final()
+	resting.Subagents, resting.Shells = log.Subagents, log.Shells
+	return resting
 }
 
 func (t *logTracker) Status() Status { return t.status }

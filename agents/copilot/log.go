@@ -16,6 +16,7 @@ import (
 //	user.message                        a turn begins, unless the message steers one
 //	assistant.turn_start                work, even after an answer
 //	assistant.message with no tool      the answer
+//	hook.start, .end, for agentStop     the hooks that follow it run, and may object
 //	permission.requested, .completed    a dialog opens, and closes
 //	abort                               interrupted
 //	session.error                       failed
@@ -118,7 +119,11 @@ func (r record) conversation(kind string) {
 	case "assistant.message":
 		r.assistantMessage()
 	case "session.task_complete":
-		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Answered, Text: r.text("summary")})
+		r.answer(r.text("summary"))
+	case "hook.start":
+		r.hookMoved(sessions.HooksRunning)
+	case "hook.end":
+		r.hookEnded()
 	case "abort":
 		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Interrupted})
 	case "session.error":
@@ -154,7 +159,26 @@ func (r record) assistantMessage() {
 	}
 	moreFollows := r.data.Get("chunkIndex").Int()+1 < r.data.Get("chunkCount").Int() || r.text("phase") == "commentary"
 	if r.data.Get("toolRequests.#").Int() == 0 && !moreFollows {
-		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Answered, Text: r.text("content")})
+		r.answer(r.text("content"))
+	}
+}
+
+func (r record) answer(text string) {
+	r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Answered, Text: text})
+	r.emit(transcript.Event{Kind: transcript.StopHooksMoved, Stage: sessions.HooksMayStart})
+}
+
+func (r record) hookEnded() {
+	if r.text("output.decision") == "block" {
+		r.hookMoved(sessions.HooksObjected)
+		return
+	}
+	r.hookMoved(sessions.HooksOver)
+}
+
+func (r record) hookMoved(stage sessions.HookStage) {
+	if r.text("hookType") == "agentStop" {
+		r.emit(transcript.Event{Kind: transcript.StopHooksMoved, Stage: stage})
 	}
 }
 

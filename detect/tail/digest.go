@@ -96,6 +96,8 @@ func (d *digest) add(e transcript.Event) {
 	case transcript.Rested:
 		d.Rest(e.At)
 		d.log.Closed = true
+	case transcript.StopHooksMoved:
+		d.log.StopHooks = sessions.StopHooks{Stage: e.Stage, Since: e.At}
 	default:
 		d.note(e)
 	}
@@ -229,7 +231,7 @@ func (d *digest) end(e transcript.Event) {
 	if e.Ending == sessions.Interrupted {
 		d.asked, d.approvals = time.Time{}, nil
 	}
-	d.calls = nil
+	d.calls, d.log.StopHooks = nil, sessions.StopHooks{}
 }
 
 // Rest ends a turn that recorded no ending of its own.
@@ -246,6 +248,7 @@ func (d *digest) Rest(at time.Time) {
 // stateKey is the part of a digest that can change a lamp or a name. The rest is routine: calls, tokens and times.
 type stateKey struct {
 	turn                       sessions.Turn
+	stopHooks                  sessions.HookStage
 	asked                      time.Time
 	folder                     string
 	tasks, approvals           int
@@ -254,7 +257,17 @@ type stateKey struct {
 
 func (d *digest) stateKey() stateKey {
 	question := slices.ContainsFunc(d.calls, func(c openCall) bool { return c.Kind == sessions.QuestionCall })
-	return stateKey{d.log.Turn, d.asked, d.log.Folder, len(d.tasks), len(d.approvals), question, d.log.Plan, d.log.AutoReview}
+	return stateKey{
+		turn:       d.log.Turn,
+		stopHooks:  d.log.StopHooks.Stage,
+		asked:      d.asked,
+		folder:     d.log.Folder,
+		tasks:      len(d.tasks),
+		approvals:  len(d.approvals),
+		question:   question,
+		plan:       d.log.Plan,
+		autoReview: d.log.AutoReview,
+	}
 }
 
 // Summary is the log without its counts of background work, and without the calls that were left behind before since.

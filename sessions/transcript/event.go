@@ -30,6 +30,8 @@ const (
 	Proposed
 	// Resumed reopens a turn, because a Stop hook sent the agent back to work.
 	Resumed
+	// StopHooksMoved says how far the hooks that follow an answer have got: Stage.
+	StopHooksMoved
 	// Rested says that the terminal is back at the prompt, however the turn ended.
 	Rested
 	// Called is a tool call: ID, Call, Several, and Subagent for a subagent's call in its parent's log.
@@ -98,6 +100,7 @@ type Event struct {
 	Fault  sessions.Fault
 	Text   string
 	Goal   bool
+	Stage  sessions.HookStage
 
 	ID      string
 	Call    sessions.ToolCall

@@ -29,9 +29,9 @@ var update = flag.Bool("update", false, "rewrite the .events files")
 // describe prints every field of an event that is set, but for times.
 func describe(e transcript.Event) string {
 	kinds := []string{
-		"", "Opened", "Began", "Prompted", "Said", "Ended", "Rejoined", "Proposed", "Resumed", "Rested", "Called", "Returned",
-		"Ran", "Patched", "Delegated", "Detached", "Reported", "Asked", "ApprovalAsked", "ApprovalAnswered", "Configured", "Metered",
-		"Enqueued", "Withdrawn", "ResumeScheduled", "ResumeCancelled", "Compacted", "Unfamiliar", "Damaged",
+		"", "Opened", "Began", "Prompted", "Said", "Ended", "Rejoined", "Proposed", "Resumed", "StopHooksMoved", "Rested",
+		"Called", "Returned", "Ran", "Patched", "Delegated", "Detached", "Reported", "Asked", "ApprovalAsked", "ApprovalAnswered",
+		"Configured", "Metered", "Enqueued", "Withdrawn", "ResumeScheduled", "ResumeCancelled", "Compacted", "Unfamiliar", "Damaged",
 	}
 	line := []string{kinds[e.Kind]}
 	edited := ""
