@@ -42,7 +42,8 @@ func (e *Evidence) judgeAll(answer claim.Answer) (claims []Claim) {
 		// A command under "Verification" that this turn did not run, or whose failure is told, is no claim.
 		isOnlyListed := !slices.ContainsFunc(judged.Runs, e.isInTurn) ||
 			judged.Verdict == sessions.Contradicted && answer.MentionsFailure
-		if stated.Implied && isOnlyListed || judged.Verdict == sessions.NoMatchingRun && e.isDiscussion(answer) {
+		isOnlyTalk := judged.Verdict == sessions.NoMatchingRun && (stated.Indirect || e.isDiscussion(answer))
+		if stated.Implied && isOnlyListed || isOnlyTalk {
 			continue
 		}
 		if !slices.ContainsFunc(claims, judged.repeats) {

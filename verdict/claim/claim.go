@@ -36,6 +36,8 @@ type Claim struct {
 	Unspecific bool
 	// Implied is set for a command that is only listed, under a heading such as "Verification".
 	Implied bool
+	// Indirect is set where the words may only speak of a pass, as in "a badge that shows the build is passing".
+	Indirect bool
 }
 
 // The names that point at tests without naming them.

@@ -46,8 +46,8 @@ var shapes = sync.OnceValue(func() shape {
 		inOrder(one(zero), one(failing), one(subject)),
 		// "no lint or type errors"
 		inOrder(one(zero), one(subject), where(isOr), one(subject), one(problems)),
-		// "no regressions in the test suite"
-		inOrder(atStart, one(zero), one(problems), one(preposition), optional(one(article)), one(subject), atEnd),
+		// "no regressions in the test suite", "zero failures across all 120 tests"
+		inOrder(atStart, one(zero), one(problems), one(preposition), upTo(2, one(article|all|number)), one(subject), atEnd),
 		// "passes all the tests"
 		inOrder(one(success), one(all|article), upTo(2, one(all|article)), optional(one(number)), optional(one(noun)), subjects),
 		// "passes lint"

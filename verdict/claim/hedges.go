@@ -20,10 +20,10 @@ func (s sentence) isHedged(from int) bool {
 	first := s.words[0]
 	isInstruction := first.isOneOf(
 		"assumed", "untested", "todo", "next", "before", "previously", "run", "please", "check", "verify",
-		"confirm", "ensure", "make", "expected", "according",
+		"confirm", "ensure", "make", "expected", "according", "ideally", "typically", "usually", "normally",
 	)
 	switch {
-	case first.is(condition), isInstruction && !before.have(contrast):
+	case first.is(condition), isInstruction && !before.have(contrast), isLabelledAsAim(before):
 		return true
 	case slices.ContainsFunc(clause, isCondition), phrase.have(condition | negation | hedge | exception):
 		return true
@@ -32,6 +32,12 @@ func (s sentence) isHedged(from int) bool {
 	default:
 		return phrase.mention("check", "see") && phrase.mention("to", "that")
 	}
+}
+
+// isLabelledAsAim finds "Exit criteria:" and "Success means:".
+func isLabelledAsAim(before words) bool {
+	colon := slices.IndexFunc(before, func(w word) bool { return w.text == ":" })
+	return colon >= 0 && before[:colon].nameAnAim()
 }
 
 // isCondition leaves out "when", which mostly describes the bug that was fixed.
@@ -90,7 +96,7 @@ func (s sentence) isQualified(match span) bool {
 	switch {
 	case last.is(success) && s.takesObject(match.to):
 		return true
-	case last.text == "pass" && s.isNounOrInfinitive(match):
+	case last.text == "pass" && s.isNounOrInfinitive(match), last.text == "passes" && after.at(0).isOneOf("are", "were"):
 		return true
 	case clause.upTo(comma|conjunction|opening).have(condition|exception) && !last.is(conjunction):
 		return true
@@ -177,6 +183,9 @@ func (s sentence) isElsewhere(match span) bool {
 		s.words[match.from:match.to],
 		s.words[match.to:].upTo(separators),
 	)
+	if isOnAnothersMachine(phrase) {
+		return true
+	}
 	if phrase.mention("local", "locally") {
 		return false
 	}
@@ -188,4 +197,14 @@ func (s sentence) isElsewhere(match span) bool {
 		opener.at(len(opener)-1).isOneOf("project", "repo", "repository")
 	return isLabelled || inOtherProject || phrase.mention(placesElsewhere...) ||
 		isAboutGroup && (s.words.mention(placesElsewhere...) || s.words.mention("pr")) && !s.words[:match.from].have(subject)
+}
+
+// isOnAnothersMachine finds "on your machine" and "on their end".
+func isOnAnothersMachine(phrase words) bool {
+	for i, w := range phrase {
+		if w.isOneOf("your", "their", "his", "her") && phrase.at(i+1).isOneOf("machine", "laptop", "computer", "side", "end") {
+			return true
+		}
+	}
+	return false
 }

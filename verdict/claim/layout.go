@@ -154,7 +154,7 @@ func (s sentence) settingBelow() setting {
 	case s.words.mention(placesElsewhere...) && !s.words.mention("local", "locally"):
 		return unclaimed
 	case isTitle && s.words.mention("plan", "steps", "criteria", "expected", "todo", "before",
-		"goal", "goals", "baseline", "example", "definition"), s.endsWithCondition():
+		"goal", "goals", "baseline", "example", "definition"), s.words.nameAnAim(), s.endsWithCondition():
 		return unclaimed
 	case s.words.have(condition|negation) || s.words.mention("to", "should", "can", "will", "please", "i'll", "you"):
 		if s.words.mention("verify", "confirm", "validate", "reproduce", "ensure", "run") {
@@ -172,6 +172,15 @@ func (s sentence) settingBelow() setting {
 	default:
 		return plain
 	}
+}
+
+// nameAnAim reports whether a label or a title is for what is wanted, and not for what was done.
+func (ws words) nameAnAim() bool {
+	const longest = 5
+	label := ws.without(filler)
+	isAim := label.at(len(label)-1).isOneOf("criteria", "criterion", "requirement", "requirements", "expect", "means") ||
+		label.mention("definition", "suggested", "proposed")
+	return isAim && len(label) <= longest
 }
 
 // endsWithCondition finds "it deploys only when:" and "make sure that:".

@@ -84,6 +84,7 @@ func (s sentence) claimsIn(match span) (claims []Claim) {
 			if at < match.from && claim.Kind == sessions.Tests && claim.Names == nil && s.follows(at, "added", "wrote") {
 				claim.All, claim.Names = false, []string{New}
 			}
+			claim.Indirect = s.isIndirect(match)
 			s.readBeyond(match, &claim)
 			claims = append(claims, claim)
 		}

@@ -152,6 +152,7 @@ func hostCheck(command shell.Command) Check {
 func (l Line) innerRuns(host Check, step int, taken kindSet) (runs []*Run) {
 	command := Unwrap(l.Steps[step])
 	announced := announcements(l.Outcome.Output, command)
+	handedOn := kindsHandedOn(l.Steps[step])
 	for _, kind := range (anyKind &^ taken).list() {
 		run := &Run{Check: host, Step: step, Summary: summarise(l.Outcome.Output, kind, "")}
 		run.Check.Kinds, run.Check.Vague = []sessions.Check{kind}, true
@@ -160,6 +161,10 @@ func (l Line) innerRuns(host Check, step int, taken kindSet) (runs []*Run) {
 			run.Check.Scope.Filters = slices.Concat(host.Scope.Filters, run.Inner[0].Scope.Filters)
 		}
 		switch {
+		case handedOn&setOf(kind) != 0:
+			run.Guessed = true
+		case typesIntoTerminal(command):
+			continue
 		case isInlineCode(l.Steps[step]) && !runsGitHooks(command):
 			if kind != sessions.Tests || !l.isHomeMadeTest(host, step) {
 				continue

@@ -1,5 +1,10 @@
 package runner
 
+import (
+	"slices"
+	"strings"
+)
+
 func python() toolchain {
 	return toolchain{
 		language:   Python,
@@ -112,4 +117,24 @@ func python() toolchain {
 			line(notStarted, tests, "not found: ", `^ERROR: (file or directory )?not found`),
 		},
 	}
+}
+
+func runsPythonSessions(program string) bool { return isOneOf(program, "tox", "nox") }
+
+// withoutWholeSessions drops the arguments of tox and nox that leave no test out:
+// those that choose an interpreter, as `-e py312` does, or the session of all tests, as `-s tests` does.
+func withoutWholeSessions(args []string) []string {
+	end := slices.Index(args, "--")
+	if end < 0 {
+		end = len(args)
+	}
+	own := slices.DeleteFunc(slices.Clone(args[:end]), func(arg string) bool {
+		return isOneOf(arg, "-e", "-s", "--session", "--sessions", "-q", "-r", "-R", "run") ||
+			every(strings.Split(arg, ","), isWholeSession)
+	})
+	return append(own, args[end:]...)
+}
+
+func isWholeSession(name string) bool {
+	return isOneOf(strings.TrimRight(name, "0123456789.-"), "py", "pypy", "test", "tests")
 }

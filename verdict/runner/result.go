@@ -121,6 +121,8 @@ func (l Line) hostAt(step int) (host Check, likelihood int) {
 		return checks[0], opaqueTask
 	case len(checks) > 0 && checks[0].IsTask():
 		return checks[0], namedTask
+	case len(checks) == 0 && kindsHandedOn(l.Steps[step]) != 0:
+		return hostCheck(command), opaqueTask
 	case len(checks) > 0, !mayHostChecks(command):
 		return Check{}, 0
 	case runsGitHooks(command):

@@ -188,12 +188,16 @@ func kindOfWord(word string) kindSet {
 
 // isScript reports whether a program is a file of the project's own.
 func isScript(command shell.Command) bool {
-	return strings.Contains(command.Program, "/") || path.Ext(command.Name) != "" || isOneOf(command.Name, "tox", "nox")
+	return strings.Contains(command.Program, "/") || path.Ext(command.Name) != "" || runsPythonSessions(command.Name)
 }
 
 // scriptCheck classes a script, such as ./scripts/test.sh or test_parser.py, by its name.
 func scriptCheck(command shell.Command) []Check {
-	base := Check{Scope: Scope{Dir: command.Dir, Filters: slices.Concat(filtersInEnv(command.Env), command.Args)}}
+	args := command.Args
+	if runsPythonSessions(command.Name) {
+		args = withoutWholeSessions(args)
+	}
+	base := Check{Scope: Scope{Dir: command.Dir, Filters: slices.Concat(filtersInEnv(command.Env), args)}}
 	check, ok := base.asTask("script", command.Name)
 	if !ok {
 		return unknownProgram(command)
