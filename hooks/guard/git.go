@@ -26,6 +26,8 @@ func (j *judge) judgeGitPaths(c shell.Command) {
 		j.judgeClean(c)
 	case "checkout", "restore":
 		j.judgeRestore(c)
+	case "show", "cat-file":
+		j.judgeShow(c)
 	case "rm":
 		j.judgeGitRemove(c)
 	}
@@ -108,6 +110,22 @@ func (j *judge) judgeRestore(c shell.Command) {
 		return
 	}
 	j.suspectRestore(c, paths)
+}
+
+// judgeShow takes `git show HEAD:a.txt > a.txt` for a restore by another name.
+func (j *judge) judgeShow(c shell.Command) {
+	for _, redirect := range c.Redirects {
+		isSameFile := func(operand string) bool {
+			_, file, namesFile := strings.Cut(operand, ":")
+			return namesFile && path.Base(file) == path.Base(redirect.Path)
+		}
+		if !redirect.Stdout || redirect.Append || !slices.ContainsFunc(c.Args[1:].Operands(), isSameFile) {
+			continue
+		}
+		restore := c
+		restore.Args = shell.Args{"restore", "--", redirect.Path}
+		j.suspectRestore(restore, []string{redirect.Path})
+	}
 }
 
 // restoresAllButSome recognises pathspecs that only exclude, which git applies to everything.

@@ -321,6 +321,13 @@ func TestOlderWorkInAFolder(t *testing.T) {
 			"git restore --staged src/main.go":     passes,
 			"git checkout main":                    passes,
 			"git stash; git restore src/main.go":   passes,
+
+			"git show HEAD:src/main.go > src/main.go":              "discard 1 changed file from over an hour ago",
+			"cd src && git cat-file -p :./main.go > main.go":       "1 changed file",
+			"git show HEAD:a.txt > a.txt":                          passes,
+			"git show HEAD:src/main.go > /tmp/main.go":             passes,
+			"git show HEAD:src/main.go >> src/main.go":             passes,
+			"cp src/main.go x; git show :src/main.go >src/main.go": passes,
 		}},
 		{"staged", `echo 2 > a.txt; git add a.txt; old a.txt`, map[string]string{
 			"git restore a.txt": passes, "git restore -SW a.txt": "1 changed file", "git checkout HEAD a.txt": "1 changed file",
