@@ -79,7 +79,9 @@ func assignmentAt(text string, operator int) (assignment, bool) {
 		return inner, true
 	}
 	isAttached := a.start == nameEnd+1 && text[operator] == '='
-	a.embedded = isAttached && level == password && continuesSettings(text[:nameStart])
+	// Azure's connection strings hold keys, under names such as AccountKey.
+	isNamedKey := level == token && isUpper(name[0]) && strings.HasSuffix(text[:nameStart], ";")
+	a.embedded = isAttached && (isNamedKey || level == password && continuesSettings(text[:nameStart]))
 	isVariableOrFlag := isAttached && (isUpper(name[0]) || strings.HasPrefix(name, "--"))
 	a.loose = !a.alone && (a.embedded || isVariableOrFlag || isQuotedHeader(text, nameStart, a))
 	return a, a.end > a.start

@@ -14,6 +14,9 @@ type declaration struct {
 	links []string
 }
 
+// propertyListLink ends a name in a property list, whose value is the next element.
+const propertyListLink = "</key>"
+
 var declarationForms = []declaration{
 	{mark: " --", links: []string{""}},
 	{mark: "#define ", links: []string{""}},
@@ -24,6 +27,7 @@ var declarationForms = []declaration{
 	{mark: `key="`, links: []string{`" value=`}},
 	{mark: `name="`, links: []string{`">`}},
 	{mark: "<", links: []string{">"}},
+	{mark: "<key>", links: []string{propertyListLink}},
 	{mark: ".set", links: []string{"("}},
 }
 
@@ -66,6 +70,14 @@ func (d declaration) read(text string, nameStart int) (assignment, bool) {
 }
 
 func valueAfterLink(text string, after int, link string, level sensitivity) assignment {
+	if link == propertyListLink {
+		const element = "<string>"
+		after = skip(text, after, func(c byte) bool { return c <= ' ' })
+		if !strings.HasPrefix(text[after:], element) {
+			return assignment{}
+		}
+		after += len(element)
+	}
 	if strings.HasSuffix(link, ">") {
 		end := skip(text, after, func(c byte) bool { return c > ' ' && c != '<' })
 		return assignment{start: after, end: end, sensitivity: level}

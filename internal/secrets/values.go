@@ -37,7 +37,7 @@ func (a assignment) isLiteral(value string, in fileKind) bool {
 		return true
 	}
 	if in.code {
-		return a.embedded && skip(value, 0, isWord) == len(value)
+		return a.embedded && (skip(value, 0, isWord) == len(value) || isRandomBase64(value))
 	}
 	return (a.alone || a.loose) && !strings.ContainsAny(value[:1], yamlMarks)
 }
@@ -203,6 +203,9 @@ func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
 // exampleClaims starts the body of the example JSON Web Token that tutorials copy: {"sub":"1234567890.
 const exampleClaims = ".eyJzdWIiOiIxMjM0NTY3ODkw"
 
+// emulatorKeys start the fixed keys that Microsoft publishes for its Storage and Cosmos DB emulators.
+var emulatorKeys = []string{"Eby8vdM02xNO", "C2y6yDjf5/R+"}
+
 func isPlaceholder(value string) bool {
 	const fewestDistinct = 4
 	var seen [256]bool
@@ -226,7 +229,7 @@ func isPlaceholder(value string) bool {
 	return isStockPassword(lower) || containsAny(lower,
 		"example", "placeholder", "changeme", "change_me", "change-me", "changeit", "replace", "redacted", "dummy",
 		"sample", "insert", "notreal", "not-a-real", "not_a_real", "invalid", "xxxxxx", "00000000", "...", "***",
-		"deadbeef", "foobar") || strings.Contains(value, exampleClaims)
+		"deadbeef", "foobar") || strings.Contains(value, exampleClaims) || containsAny(value, emulatorKeys...)
 }
 
 // hasWord finds a word at the start of a value or beside a separator.
