@@ -8,7 +8,8 @@ import (
 // These are the ways in which words that have a claim's shape turn out to claim nothing.
 
 func (s sentence) isTakenBack(match span) bool {
-	return s.isHedged(match.from) || s.isDescription(match) || s.isQualified(match) || s.isElsewhere(match)
+	return s.isHedged(match.from) || s.isDescription(match) || s.isQualified(match) ||
+		s.isDiscounted(match) || s.isElsewhere(match)
 }
 
 // isHedged reports whether what comes before a word makes it a wish, a condition or a denial.
@@ -112,6 +113,14 @@ func (s sentence) isQualified(match span) bool {
 	}
 }
 
+// isDiscounted finds a pass that is said to prove nothing: "passed by accident", "tests passing isn't enough".
+func (s sentence) isDiscounted(match span) bool {
+	phrase := s.words[match.to:].upTo(comma | conjunction | contrast | opening)
+	isTopic := s.words[match.to-1].text == "passing" && phrase.at(0).isOneOf("is", "isn't", "does", "doesn't")
+	isReason := phrase.at(0).isOneOf("for", "by") && phrase.mention("wrong", "accident", "luck", "chance", "coincidence")
+	return isTopic || isReason || phrase.at(0).isOneOf("accidentally", "vacuously")
+}
+
 // isNounOrInfinitive finds "a lint pass" and "the tests to pass", but not "the tests continue to pass".
 func (s sentence) isNounOrInfinitive(match span) bool {
 	isInfinitive := s.words.at(match.to-2).text == "to" && !s.words.mention("continue", "continues")
@@ -148,7 +157,8 @@ func (s sentence) countsFailures(match span) bool {
 		if next.isOneOf("pre-existing", "preexisting", "unrelated", "known", "existing") {
 			next = at(i + 2)
 		}
-		if at(i).is(number) && (next.is(failing) || next.isOneOf("error", "errors", "failure", "failures")) {
+		isCount := at(i).is(number) && (next.is(failing) || next.isOneOf("error", "errors", "failure", "failures"))
+		if isCount || at(i).text == "one" && next.isOneOf("fails", "failed") {
 			return !s.words[match.to:i].have(contrast) || at(i-1).is(contrast)
 		}
 	}
