@@ -109,9 +109,7 @@ func (r record) conversation(kind string) {
 	case "session.usage_record":
 		r.usage()
 	case "session.compaction_complete":
-		if r.data.Get("success").Bool() {
-			r.emit(transcript.Event{Kind: transcript.Compacted})
-		}
+		r.compaction()
 	case "user.message":
 		r.userMessage()
 	case "assistant.turn_start":
@@ -128,6 +126,12 @@ func (r record) conversation(kind string) {
 		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Interrupted})
 	case "session.error":
 		r.emit(transcript.Event{Kind: transcript.Ended, Ending: sessions.Errored, Fault: r.fault()})
+	}
+}
+
+func (r record) compaction() {
+	if r.data.Get("success").Bool() {
+		r.emit(transcript.Event{Kind: transcript.Compacted})
 	}
 }
 

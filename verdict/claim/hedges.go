@@ -97,7 +97,7 @@ func (s sentence) isQualified(match span) bool {
 	switch {
 	case last.is(success) && s.takesObject(match.to):
 		return true
-	case last.text == "pass" && s.isNounOrInfinitive(match), last.text == "passes" && after.at(0).isOneOf("are", "were"):
+	case s.isNounOrInfinitive(match):
 		return true
 	case clause.upTo(comma|conjunction|opening).have(condition|exception) && !last.is(conjunction):
 		return true
@@ -121,10 +121,17 @@ func (s sentence) isDiscounted(match span) bool {
 	return isTopic || isReason || phrase.at(0).isOneOf("accidentally", "vacuously")
 }
 
-// isNounOrInfinitive finds "a lint pass" and "the tests to pass", but not "the tests continue to pass".
+// isNounOrInfinitive finds "a lint pass", "the lint passes are" and "the tests to pass", but not "the tests continue to pass".
 func (s sentence) isNounOrInfinitive(match span) bool {
-	isInfinitive := s.words.at(match.to-2).text == "to" && !s.words.mention("continue", "continues")
-	return isInfinitive || s.words.at(match.from-1).isOneOf("a", "another")
+	switch s.words[match.to-1].text {
+	case "pass":
+		isInfinitive := s.words.at(match.to-2).text == "to" && !s.words.mention("continue", "continues")
+		return isInfinitive || s.words.at(match.from-1).isOneOf("a", "another")
+	case "passes":
+		return s.words.at(match.to).isOneOf("are", "were")
+	default:
+		return false
+	}
 }
 
 // takesObject reports whether a word carries on from the one before, as in "pass a context" and "fine to ignore".
