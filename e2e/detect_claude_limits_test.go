@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -46,9 +47,21 @@ func TestClaudeLimitsComeFromTheMod(t *testing.T) {
 		})
 		r.Eventually("the newer reading in the status", func() bool { return strings.Contains(r.Telltale("status"), "90%") })
 
+		// Claude Code measures once more as a turn ends, and a write that has begun cannot be called back.
+		second.WaitFor("Hello.")
+		r.Eventually("the mod to rest", func() bool {
+			info, err := os.Stat(lab.Home + "/.claude/telltale/limits.json")
+			return err == nil && time.Since(info.ModTime()) > 2*time.Second
+		})
 		r.Telltale("uninstall")
 		if found := leftovers(); found != "" || r.Telltale("config", "get", "claude_limits") != "false" {
 			t.Errorf("uninstall left the switch on, or these:\n%s", found)
 		}
+
+		// A session that still has the mod loaded writes nothing more.
+		r.agent.Script(lab.Say("Goodbye.").WithHeaders(lab.ClaudeLimit(0.95, reset)))
+		second.Submit("Go on.")
+		second.WaitFor("Goodbye.")
+		r.Consistently("nothing of the mod", 2*time.Second, func() bool { return leftovers() == "" })
 	})
 }

@@ -36,20 +36,25 @@ type modFile struct{ path, text string }
 
 func modFolder(claudeHome string) string { return filepath.Join(claudeHome, "skills", modName) }
 
+func scriptPath(claudeHome string) string {
+	return filepath.Join(modFolder(claudeHome), "hooks", "meter.js")
+}
+
 // modFiles ends with the manifest, so that Claude Code never loads half a mod.
 func modFiles(claudeHome string) []modFile {
-	output, _ := json.Marshal(meterPath(claudeHome)) // A string always encodes, and JSON is JavaScript.
+	// A string always encodes, and JSON is JavaScript.
+	script, _ := json.Marshal(scriptPath(claudeHome))
+	output, _ := json.Marshal(meterPath(claudeHome))
+	paths := strings.NewReplacer(`"SCRIPT"`, string(script), `"OUTPUT"`, string(output))
 	folder := modFolder(claudeHome)
 	return []modFile{
-		{filepath.Join(folder, "hooks", "meter.js"), strings.Replace(meterScript, `"OUTPUT"`, string(output), 1)},
+		{scriptPath(claudeHome), paths.Replace(meterScript)},
 		{filepath.Join(folder, "hooks", "hooks.json"), `{"modules": ["./meter.js"]}` + "\n"},
 		{filepath.Join(folder, modManifestPath), modManifest + "\n"},
 	}
 }
 
-func hasMod(claudeHome string) bool {
-	return fsutil.Exists(filepath.Join(modFolder(claudeHome), "hooks", "meter.js"))
-}
+func hasMod(claudeHome string) bool { return fsutil.Exists(scriptPath(claudeHome)) }
 
 // addMod leaves alone the files that are right, since a change makes Claude Code reload the mod.
 func addMod(claudeHome string) error {
@@ -70,10 +75,12 @@ func addMod(claudeHome string) error {
 
 // removeMod deletes by name, so that whatever else the folders hold stays.
 func removeMod(claudeHome string) error {
-	paths := []string{meterPath(claudeHome)}
+	var paths []string
 	for _, file := range modFiles(claudeHome) {
 		paths = append(paths, file.path)
 	}
+	// Its output goes last, since a running session writes it for as long as the script exists.
+	paths = append(paths, meterPath(claudeHome))
 	for _, path := range paths {
 		err := os.Remove(path)
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) {
