@@ -79,12 +79,18 @@ func assignmentAt(text string, operator int) (assignment, bool) {
 		return inner, true
 	}
 	isAttached := a.start == nameEnd+1 && text[operator] == '='
-	// Azure's connection strings hold keys, under names such as AccountKey.
-	isNamedKey := level == token && isUpper(name[0]) && strings.HasSuffix(text[:nameStart], ";")
-	a.embedded = isAttached && (isNamedKey || level == password && continuesSettings(text[:nameStart]))
+	a.embedded = isAttached && isInConnectionString(text[:nameStart], name, level)
 	isVariableOrFlag := isAttached && (isUpper(name[0]) || strings.HasPrefix(name, "--"))
 	a.loose = !a.alone && (a.embedded || isVariableOrFlag || isQuotedHeader(text, nameStart, a))
 	return a, a.end > a.start
+}
+
+// isInConnectionString finds a password there, or a key under a name such as Azure's AccountKey.
+func isInConnectionString(before, name string, level sensitivity) bool {
+	if level == token {
+		return isUpper(name[0]) && strings.HasSuffix(before, ";")
+	}
+	return level == password && continuesSettings(before)
 }
 
 // continuesSettings tells the text before a part of a connection string from that before a keyword argument.
