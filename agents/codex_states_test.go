@@ -82,6 +82,16 @@ func TestCodex(t *testing.T) {
 			s.finish(sessions.Interrupted)
 			s.shows(sessions.Working, sessions.Asking, sessions.Idle)
 		},
+		"nor does it when Codex is slow to end the turn": func(s *scene) {
+			s.start()
+			s.flag(true)
+			s.log.Aborting = true
+			s.flag(true)
+			s.flag(false)
+			s.wait(sessions.LogLag / 2)
+			s.finish(sessions.Interrupted)
+			s.shows(sessions.Working, sessions.Asking, sessions.Idle)
+		},
 		"an answered dialog stays answered when the daemon goes": func(s *scene) {
 			s.start()
 			s.flag(true)

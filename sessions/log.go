@@ -16,6 +16,8 @@ type Log struct {
 	Closed bool
 	// StopHooks is how far the hooks that follow an answer have got, if the log records them.
 	StopHooks StopHooks
+	// Aborting is set if the turn's latest call was cut short by the user, which a log may show before the turn's ending.
+	Aborting bool
 	// Queued is set while a message waits to begin the next turn.
 	Queued bool
 	// Question is set while a question that the model asked is unanswered. One can outlive its turn.

@@ -44,6 +44,11 @@ func toldOutcome(output gjson.Result) transcript.Outcome {
 	return outcomeWith(printed, exit, process)
 }
 
+// isAborted recognises what the model is told of a call that the user interrupted. A shell's has its time first.
+func isAborted(told string) bool {
+	return strings.HasPrefix(told, "aborted by user") || strings.HasSuffix(told, "seconds\naborted by user")
+}
+
 // cellOutcome reads a cell that printed the result of one command, as the model's cells mostly do.
 func cellOutcome(blocks []gjson.Result) transcript.Outcome {
 	const headingAndResult = 2

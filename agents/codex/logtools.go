@@ -39,7 +39,11 @@ func (r row) call(call sessions.ToolCall, polled string) {
 
 func (r row) result(output gjson.Result) {
 	read := func() transcript.Outcome { return toldOutcome(output) }
-	r.emit(transcript.Event{Kind: transcript.Returned, ID: r.Get("call_id").Str, ReadOutcome: read})
+	returned := transcript.Event{Kind: transcript.Returned, ID: r.Get("call_id").Str, ReadOutcome: read}
+	if isAborted(output.Str) {
+		returned.Ending = sessions.Interrupted
+	}
+	r.emit(returned)
 	// Older rollouts name a subagent only in the results of starting it and of waiting for it.
 	switch text := output.Str; {
 	case strings.HasPrefix(text, `{"agent_id":"`):

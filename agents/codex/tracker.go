@@ -97,6 +97,10 @@ func (t *tracker) Observe(now time.Time, o sessions.Observation) {
 		// Taking a plan up changes the mode just before the next turn begins.
 		t.answerHeldUntil = now.Add(nextPromptWithin)
 	}
+	// Codex waits a tenth of a second between aborting a call and aborting its turn, and longer on a busy machine.
+	if o.Log.Aborting && !before.Aborting {
+		t.askingUntil = now.Add(sessions.LogLag)
+	}
 	daemon, _ := o.Own.(DaemonStatus)
 	t.observeDaemon(now, daemon)
 }
@@ -133,7 +137,7 @@ func (t *tracker) observeDaemon(now time.Time, daemon DaemonStatus) {
 	before := t.daemon
 	t.daemon = daemon
 	if before.Known != daemon.Known || before.Approval != daemon.Approval || before.Question != daemon.Question {
-		t.askingUntil = now.Add(sessions.Settling)
+		t.askingUntil = latest(t.askingUntil, now.Add(sessions.Settling))
 	}
 	switch {
 	case !before.Known || !daemon.Known:

@@ -87,7 +87,7 @@ func (d *digest) add(e transcript.Event) {
 	case transcript.Returned:
 		d.log.Moved, d.log.Turn.Began = e.At, cmp.Or(d.log.Turn.Began, e.At)
 		d.calls = slices.DeleteFunc(d.calls, func(c openCall) bool { return c.ID == e.ID })
-		d.replyDue = true
+		d.replyDue, d.log.Aborting = true, e.Ending == sessions.Interrupted
 	case transcript.Ended:
 		if e.Ending == sessions.Unanswered {
 			e.Ending = d.wordlessEnding()
@@ -112,7 +112,7 @@ func (d *digest) begin(e transcript.Event) {
 	}
 	d.log.Turn = sessions.Turn{ID: strings.Clone(e.Turn), Began: e.At}
 	d.log.Plan, d.log.Goal, d.approvals = false, e.Goal, nil
-	d.log.Closed, d.log.Queued, d.log.ResumesAt = false, false, time.Time{}
+	d.log.Closed, d.log.Queued, d.log.Aborting, d.log.ResumesAt = false, false, false, time.Time{}
 	d.calls, d.spoke, d.worked, d.replyDue, d.emptyHanded = nil, false, false, false, false
 }
 

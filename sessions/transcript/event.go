@@ -37,6 +37,7 @@ const (
 	// Called is a tool call: ID, Call, Several, and Subagent for a subagent's call in its parent's log.
 	Called
 	// Returned is the result of the call named ID. Without Traits.SeparateOutcomes it has an Outcome, and the Cwd that it left.
+	// Its Ending is Interrupted if the user cut the call short.
 	Returned
 	// Ran is a command that has ended: ID, Call, Started, and an Outcome. It may have had no Called.
 	Ran
