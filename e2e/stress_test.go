@@ -32,6 +32,16 @@ func allShow(state sessions.State, crowd ...*standin.Session) func(sessions.Snap
 	}
 }
 
+// logStragglers says why a board does not match allShow.
+func logStragglers(t *testing.T, board sessions.Snapshot, state sessions.State, crowd []*standin.Session) {
+	t.Logf("the board has %d sessions", len(board.Sessions))
+	for _, s := range crowd {
+		if shown, _ := board.Session(s.ID); shown.State != state {
+			t.Logf("%s is shown as %+v", s.ID, shown)
+		}
+	}
+}
+
 func answerAll(crowd []*standin.Session) {
 	for _, s := range crowd {
 		s.Answer()
@@ -55,8 +65,14 @@ func TestStressSessionsComeAndGo(t *testing.T) {
 		monitor := l.Start("telltale", "serve")
 		l.Eventually("the monitor", func() bool { return monitorHealth(l).Running })
 		await := func(state sessions.State, crowd ...*standin.Session) {
+			var board sessions.Snapshot
+			defer func() {
+				if t.Failed() {
+					logStragglers(t, board, state, crowd)
+				}
+			}()
 			l.Eventually(fmt.Sprint(len(crowd), " sessions ", state), func() bool {
-				var board sessions.Snapshot
+				board = sessions.Snapshot{}
 				l.Check(json.Unmarshal([]byte(l.Telltale("status", "--json")), &board))
 				return allShow(state, crowd...)(board)
 			})

@@ -80,12 +80,14 @@ func lookup(pid int) (Process, error) {
 	if err != nil {
 		return Process{}, err
 	}
+	// The time is read first, so that a pause between the two clocks dates the start early, and never after the process's work.
+	now := time.Now()
 	var uptime unix.Timespec
 	if err := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime); err != nil {
 		return Process{}, err
 	}
 	age := time.Duration(uptime.Nano()) - time.Duration(p.Ticks)*tick
-	p.PID, p.Started = pid, time.Now().Add(-age).Truncate(tick)
+	p.PID, p.Started = pid, now.Add(-age).Truncate(tick)
 	return p, nil
 }
 
