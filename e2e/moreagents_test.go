@@ -77,8 +77,12 @@ func (c *chatTour) awaitLasting(state sessions.State) {
 func (c *chatTour) turn(text string, want sessions.State, steps ...lab.Step) sessions.Session {
 	c.t.Helper()
 	c.prompt(text, steps...)
+	released := time.Now().Truncate(time.Second)
 	c.agent.Release()
-	return c.board.WaitState(want)
+	// On a busy machine, the ending of the turn before can reach the board this late.
+	return c.board.WaitSession("a session that is "+string(want), func(s sessions.Session) bool {
+		return s.State == want && (want != sessions.Done || !s.Since.Before(released))
+	})
 }
 
 func (c *chatTour) plainTurn() sessions.Session {
