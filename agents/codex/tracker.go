@@ -13,7 +13,8 @@ const (
 	// silentCall is how long a tool call may stay open, where approvals are invisible, before its line says so.
 	silentCall = time.Minute
 	// nextPromptWithin is how soon after an answer Codex starts on a prompt that was queued. No record tells of the queue.
-	nextPromptWithin = 500 * time.Millisecond
+	// Half a second has been seen, and more on a busy machine.
+	nextPromptWithin = 800 * time.Millisecond
 	// nextGoalTurnWithin is the same for a goal, whose end the rollout does not record.
 	nextGoalTurnWithin = 2 * time.Second
 	// rememberedTurns is how many turns back a late hook is known for what it is.
