@@ -9,13 +9,12 @@ import (
 type declaration struct {
 	// mark comes right before the name.
 	mark string
+	// closer, if there is one, must follow the name before any link.
+	closer string
 	// links are the texts of which one must lead on to the value. White space may stand before a link.
 	// An empty link means that only blanks stand between the two.
 	links []string
 }
-
-// propertyListLink ends a name in a property list, whose value is the next element.
-const propertyListLink = "</key>"
 
 var declarationForms = []declaration{
 	{mark: " --", links: []string{""}},
@@ -27,7 +26,7 @@ var declarationForms = []declaration{
 	{mark: `key="`, links: []string{`" value=`}},
 	{mark: `name="`, links: []string{`">`}},
 	{mark: "<", links: []string{">"}},
-	{mark: "<key>", links: []string{propertyListLink}},
+	{mark: "<key>", closer: "</key>", links: []string{"<string>"}},
 	{mark: ".set", links: []string{"("}},
 }
 
@@ -54,13 +53,13 @@ func (d declaration) read(text string, nameStart int) (assignment, bool) {
 	if level == ordinary {
 		return assignment{}, false
 	}
+	afterName, closed := skipPast(text, nameEnd, d.closer)
+	if !closed {
+		return assignment{}, false
+	}
 	for _, link := range d.links {
-		linkStart := nameEnd
-		if link != "" {
-			linkStart = skip(text, nameEnd, func(c byte) bool { return c <= ' ' })
-		}
-		if strings.HasPrefix(text[linkStart:], link) {
-			a := valueAfterLink(text, linkStart+len(link), link, level)
+		if afterLink, linked := skipPast(text, afterName, link); linked {
+			a := valueAfterLink(text, afterLink, link, level)
 			// These forms are often something else, so the value must look random.
 			a.name, a.loose = name, true
 			return a, a.end > a.start
@@ -69,15 +68,16 @@ func (d declaration) read(text string, nameStart int) (assignment, bool) {
 	return assignment{}, false
 }
 
-func valueAfterLink(text string, after int, link string, level sensitivity) assignment {
-	if link == propertyListLink {
-		const element = "<string>"
-		after = skip(text, after, func(c byte) bool { return c <= ' ' })
-		if !strings.HasPrefix(text[after:], element) {
-			return assignment{}
-		}
-		after += len(element)
+// skipPast gives the end of the expected text, if only white space stands before it. An empty one ends where it starts.
+func skipPast(text string, from int, expected string) (end int, found bool) {
+	if expected == "" {
+		return from, true
 	}
+	start := skip(text, from, func(c byte) bool { return c <= ' ' })
+	return start + len(expected), strings.HasPrefix(text[start:], expected)
+}
+
+func valueAfterLink(text string, after int, link string, level sensitivity) assignment {
 	if strings.HasSuffix(link, ">") {
 		end := skip(text, after, func(c byte) bool { return c > ' ' && c != '<' })
 		return assignment{start: after, end: end, sensitivity: level}

@@ -200,11 +200,13 @@ var (
 
 func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '.' }
 
-// exampleClaims starts the body of the example JSON Web Token that tutorials copy: {"sub":"1234567890.
-const exampleClaims = ".eyJzdWIiOiIxMjM0NTY3ODkw"
-
-// emulatorKeys start the fixed keys that Microsoft publishes for its Storage and Cosmos DB emulators.
-var emulatorKeys = []string{"Eby8vdM02xNO", "C2y6yDjf5/R+"}
+// publishedValues are parts of values that look random, but that everybody knows.
+var publishedValues = []string{
+	// The body of the example JSON Web Token that tutorials copy starts with {"sub":"1234567890.
+	".eyJzdWIiOiIxMjM0NTY3ODkw",
+	// Microsoft's Storage and Cosmos DB emulators have fixed keys.
+	"Eby8vdM02xNO", "C2y6yDjf5/R+",
+}
 
 func isPlaceholder(value string) bool {
 	const fewestDistinct = 4
@@ -229,7 +231,7 @@ func isPlaceholder(value string) bool {
 	return isStockPassword(lower) || containsAny(lower,
 		"example", "placeholder", "changeme", "change_me", "change-me", "changeit", "replace", "redacted", "dummy",
 		"sample", "insert", "notreal", "not-a-real", "not_a_real", "invalid", "xxxxxx", "00000000", "...", "***",
-		"deadbeef", "foobar") || strings.Contains(value, exampleClaims) || containsAny(value, emulatorKeys...)
+		"deadbeef", "foobar") || containsAny(value, publishedValues...)
 }
 
 // hasWord finds a word at the start of a value or beside a separator.
