@@ -7,9 +7,10 @@ import "slices"
 
 // isIndirect reports whether a match depends on other words: a clause around it, or a phrase that sets its scene.
 func (s sentence) isIndirect(match span) bool {
-	lead := s.words[:match.from].without(noun | number).without(article | all | number)
-	if s.words[match.from].is(article | all | number | zero | pronoun) {
-		lead = s.words[:match.from] // The match has its own start, so a noun before it is not part of its subject.
+	lead := s.words[:match.from]
+	// Unless the match has its own start, the nouns before it are part of its subject.
+	if !s.words[match.from].is(article | all | number | zero | pronoun) {
+		lead = lead.without(noun | number).without(article | all | number)
 	}
 	return isInsideClause(lead) || setsScene(lead)
 }

@@ -78,13 +78,14 @@ func (c Claim) repeats(earlier Claim) bool {
 
 func (s sentence) claimsIn(match span) (claims []Claim) {
 	subjects := s.subjectsOf(match)
+	indirect := s.isIndirect(match)
 	for _, at := range subjects {
 		for _, claim := range s.claimsAbout(at, match.to) {
 			// In "added five tests, all passing", all is those five.
 			if at < match.from && claim.Kind == sessions.Tests && claim.Names == nil && s.follows(at, "added", "wrote") {
 				claim.All, claim.Names = false, []string{New}
 			}
-			claim.Indirect = s.isIndirect(match)
+			claim.Indirect = indirect
 			s.readBeyond(match, &claim)
 			claims = append(claims, claim)
 		}
