@@ -96,10 +96,10 @@ func (j *judge) judgeRestore(c shell.Command) {
 	if onlyUnstages || options.Has("-p", "--patch") {
 		return
 	}
+	beforeDashes, _, _ := c.Args.CutAtDashes()
 	for i, spec := range paths {
 		// Without "--" before it, the first operand of a checkout may be a branch, even if a folder has its name.
-		dashes := slices.Index(c.Args, "--")
-		mayBeBranch := c.Args[0] == "checkout" && i == 0 && (dashes < 0 || dashes > slices.Index(c.Args, spec))
+		mayBeBranch := c.Args[0] == "checkout" && i == 0 && slices.Contains(beforeDashes, spec)
 		if j.isWholeTree(c, spec) || restoresFolder(c, spec, mayBeBranch) {
 			j.hit(&gitDiscard, "")
 			return

@@ -3,6 +3,8 @@ package runner
 import (
 	"slices"
 	"strings"
+
+	"telltale/internal/shell"
 )
 
 func python() toolchain {
@@ -123,16 +125,13 @@ func runsPythonSessions(program string) bool { return isOneOf(program, "tox", "n
 
 // withoutWholeSessions drops the arguments of tox and nox that leave no test out:
 // those that choose an interpreter, as `-e py312` does, or the session of all tests, as `-s tests` does.
-func withoutWholeSessions(args []string) []string {
-	end := slices.Index(args, "--")
-	if end < 0 {
-		end = len(args)
-	}
-	own := slices.DeleteFunc(slices.Clone(args[:end]), func(arg string) bool {
+func withoutWholeSessions(args shell.Args) shell.Args {
+	own, _, _ := args.CutAtDashes()
+	kept := slices.DeleteFunc(slices.Clone(own), func(arg string) bool {
 		return isOneOf(arg, "-e", "-s", "--session", "--sessions", "-q", "-r", "-R", "run") ||
 			every(strings.Split(arg, ","), isWholeSession)
 	})
-	return append(own, args[end:]...)
+	return append(kept, args[len(own):]...)
 }
 
 func isWholeSession(name string) bool {
