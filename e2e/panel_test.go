@@ -6,6 +6,7 @@ import (
 	"image"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -259,6 +260,23 @@ func TestPanelDrawsNothingWhileIdle(t *testing.T) {
 		idle := redraws()
 		l.Telltale("config", "set", "private", "true")
 		l.Eventually("a change to be drawn", func() bool { return redraws() > idle })
+	})
+}
+
+func TestPanelQuitsCleanlyAtASignal(t *testing.T) {
+	lab.RunWithPanel(t, func(l *lab.Lab) {
+		d := l.Desktop()
+		for _, parking := range []string{"on", "off"} {
+			l.Setenv("TELLTALE_PARK", parking)
+			for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
+				panel := d.Panel()
+				d.Window("Telltale")
+				l.Check(syscall.Kill(panel.PID(), signal))
+				if result := panel.Wait(); result.Code != 0 || result.Stderr != "" {
+					t.Errorf("%v, with parking %s: %+v", signal, parking, result)
+				}
+			}
+		}
 	})
 }
 

@@ -116,17 +116,13 @@ func (a *App) build(desktop *native.Desktop, do func(func())) {
 // to remove everything, it returns the plan, to be applied once the monitor has stopped.
 func (a *App) Run() *install.Removal {
 	var alerts sync.WaitGroup
-	application := fyne.CurrentApp()
-	application.Lifecycle().SetOnStarted(func() {
+	a.desktop.Run(func() {
 		a.tray.Start(a.ctx, a.trayContent())
-		a.desktop.Rest()
 		go a.follow()
 		if !a.options.Demo {
 			alerts.Go(a.runAlerts)
 		}
-		context.AfterFunc(a.ctx, func() { fyne.Do(application.Quit) })
 	})
-	application.Run()
 	a.quit()
 	a.hotKey.Close()
 	alerts.Wait()

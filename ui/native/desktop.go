@@ -17,7 +17,7 @@ import (
 )
 
 // Desktop is the window system. The zero Desktop makes ordinary windows and
-// no native call. Only Do may be called off the main thread.
+// no native call, and cannot be run. Only Do may be called off the main thread.
 type Desktop struct {
 	// joined is set once GLFW has started.
 	joined  bool
@@ -86,7 +86,7 @@ func Open(ctx context.Context, requests Requests) (*Desktop, error) {
 	if d.noOpenGL != nil {
 		slog.Warn("there is no OpenGL, so no window can open; the menu-bar item and alerts carry on", "cause", d.noOpenGL)
 	}
-	d.loop.done = ctx.Done()
+	d.loop.ctx = ctx
 	if !native {
 		return d, nil
 	}

@@ -59,19 +59,19 @@ func (d *Desktop) InspectKeyboard() error {
 }
 
 // InspectParking parks the loop for one turn, whether or not parking is on. It must sleep, and wake when told to.
-func (*Desktop) InspectParking() error {
+func (d *Desktop) InspectParking() error {
 	// Any event ends a park early, but a loop that does not sleep makes thousands of turns.
 	const nap, timeout, mostTurns = 100 * time.Millisecond, 3 * time.Second, 200
 	var woken atomic.Bool
 	start := time.Now()
 	time.AfterFunc(nap, func() {
 		woken.Store(true)
-		wake()
+		d.loop.wake()
 	})
 	return Attempt(func() error {
 		turns := 0
 		for ; !woken.Load(); turns++ {
-			glfw.WaitEventsTimeout(timeout.Seconds())
+			d.loop.park(timeout, woken.Load)
 		}
 		switch {
 		case time.Since(start) >= timeout:
